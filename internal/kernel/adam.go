@@ -1,0 +1,42 @@
+package kernel
+
+import "math"
+
+// PyTorch's defaults.
+const (
+	beta1   = 0.9
+	beta2   = 0.999
+	epsilon = 1e-8
+)
+
+// The moments of a dead unit decay towards denormals, which some CPUs handle a
+// hundred times slower. Both limits are far too small to matter beside epsilon.
+const (
+	meanQuantum = 1e-20 // adding and subtracting it rounds tiny means away
+	minVariance = 1e-30
+)
+
+// Adam is one step of the Adam optimiser, with its bias corrections folded in.
+type Adam struct{ rate, epsilon float32 }
+
+// AdamStep returns step number step, counted from 1.
+func AdamStep(learningRate float64, step int64) Adam {
+	root := math.Sqrt(1 - math.Pow(beta2, float64(step)))
+	return Adam{float32(learningRate * root / (1 - math.Pow(beta1, float64(step)))), float32(epsilon * root)}
+}
+
+// Apply steps params and their moments m and v. The gradient of params[i] is the
+// sum of grads[0][offset+i], grads[1][offset+i] and so on, in that order.
+func (a Adam) Apply(params, m, v []float32, grads [][]float32, offset int) {
+	var sum [1024]float32
+	for from := 0; from < len(params); from += len(sum) {
+		to := min(from+len(sum), len(params))
+		g := vector(grads[0][offset+from : offset+to])
+		for _, shard := range grads[1:] {
+			total := vector(sum[:to-from])
+			Add(total, g, vector(shard[offset+from:offset+to]))
+			g = total
+		}
+		apply(opAdam, a.rate, a.epsilon, vector(params[from:to]), vector(m[from:to]), vector(v[from:to]), g)
+	}
+}

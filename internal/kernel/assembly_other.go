@@ -1,0 +1,10 @@
+package kernel
+
+// Without assembly families, the functions after the first are never called.
+
+func assemblyFamilies() []family { return nil }
+
+func blockAssembly(*View, *block)                         {}
+func dotsAssembly(_, _, _ *Matrix, _ []float32)           {}
+func transposeAssembly(_, _ *Matrix) (rows, cols int)     { return 0, 0 }
+func applyAssembly(_ operation, _, _ float32, _ []Matrix) {}

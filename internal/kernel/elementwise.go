@@ -1,0 +1,127 @@
+package kernel
+
+// Activation is a function applied to each element.
+type Activation int
+
+// The activations. LeakyReLU has a slope of 0.01 below zero.
+const (
+	Identity Activation = iota
+	Swish
+	Tanh
+	Sigmoid
+	ReLU
+	LeakyReLU
+)
+
+// operation names an elementwise kernel. Its operands are a, b, c and d, in
+// order, and its scalars s and t.
+type operation int
+
+const (
+	opSwish        operation = iota // a = swish(a)
+	opSwishSlope                    // and b = its derivative
+	opTanh                          // a = tanh(a)
+	opTanhSlope                     // and b = its derivative
+	opSigmoid                       // a = sigmoid(a)
+	opSigmoidSlope                  // and b = its derivative
+	opLeaky                         // a = max(a, s*a)
+	opLeakySlope                    // and b = its derivative
+	opCopy                          // a = b
+	opExp                           // a = exp(b)
+	opAdd                           // a = b + c
+	opMul                           // a = b * c
+	opMulAdd                        // a += b * c
+	opNormalize                     // a = clip((b-c) * d)
+	opAdam                          // steps a, with moments b and c, gradient d, rate s and epsilon t
+)
+
+// apply runs op over matrices of one shape.
+func apply(op operation, s, t float32, operands ...Matrix) {
+	rows, cols := operands[0].Rows, operands[0].Cols
+	if rows == 0 || cols == 0 {
+		return
+	}
+	for i := range operands {
+		operands[i].check(rows, cols)
+	}
+	if active.assembly {
+		applyAssembly(op, s, t, operands)
+		return
+	}
+	var row [4][]float32
+	for i := range rows {
+		for n := range operands {
+			row[n] = operands[n].Row(i)
+		}
+		applyPortable(op, s, t, row[0], row[1], row[2], row[3])
+	}
+}
+
+func vector(data []float32) Matrix { return Matrix{data, 1, len(data), 0} }
+
+// Activate applies f to x in place. Unless slope is zero, it receives f's derivative.
+func Activate(f Activation, x, slope Matrix) {
+	var op operation
+	var leak float32
+	switch f {
+	case Swish:
+		op = opSwish
+	case Tanh:
+		op = opTanh
+	case Sigmoid:
+		op = opSigmoid
+	case ReLU:
+		op = opLeaky
+	case LeakyReLU:
+		op, leak = opLeaky, 0.01
+	default:
+		return
+	}
+	if slope.Data == nil {
+		apply(op, leak, 0, x)
+	} else {
+		apply(op+1, leak, 0, x, slope)
+	}
+}
+
+// Copy sets dst to src.
+func Copy(dst, src Matrix) { apply(opCopy, 0, 0, dst, src) }
+
+// Add sets dst to a + b. Rows are taken in order, so those of dst may overlap.
+func Add(dst, a, b Matrix) { apply(opAdd, 0, 0, dst, a, b) }
+
+// Mul sets dst to a ⊙ b.
+func Mul(dst, a, b Matrix) { apply(opMul, 0, 0, dst, a, b) }
+
+// MulAdd adds a ⊙ b to dst.
+func MulAdd(dst, a, b Matrix) { apply(opMulAdd, 0, 0, dst, a, b) }
+
+// Exp sets dst[i] to e^src[i]; dst may be src. The result is 0 below about -87.3,
+// so that it is never denormal, and stops growing at 88.
+func Exp(dst, src []float32) { apply(opExp, 0, 0, vector(dst[:len(src)]), vector(src)) }
+
+// Normalize sets each row of len(mean) floats in dst to (src - mean) * scale,
+// clipped to [-5, 5]. dst may be src.
+func Normalize(dst, src, mean, scale []float32) {
+	if len(src) == 0 {
+		return
+	}
+	cols := len(mean)
+	rows := ceilDiv(len(src), cols)
+	apply(opNormalize, 0, 0, Matrix{dst, rows, cols, cols}, Matrix{src, rows, cols, cols},
+		Matrix{mean, rows, cols, 0}, Matrix{scale, rows, cols, 0})
+}
+
+// Finite reports whether x is free of NaNs and infinities.
+func Finite(x []float32) bool {
+	// Zero times a float is zero unless the float is not finite.
+	const cols = 64
+	var sums, zeros [cols]float32
+	rows := len(x) / cols
+	MulAdd(Matrix{sums[:], rows, cols, 0}, Dense(x, rows, cols), Matrix{zeros[:], rows, cols, 0})
+	var tail float32
+	for _, v := range x[rows*cols:] {
+		tail += v * 0
+	}
+	return tail == 0 && sums == zeros
+}

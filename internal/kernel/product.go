@@ -1,0 +1,113 @@
+package kernel
+
+// Product describes C = Activation(Bias + A·B) ⊙ Scale. Each element of A·B is
+// summed in the order of the shared dimension, however the work is blocked.
+type Product struct {
+	A View
+	B Panels
+	C Matrix
+	// Bias is the row that every sum starts from; nil is zero.
+	Bias []float32
+	// Add starts the sums from C instead.
+	Add bool
+	// Activation is applied to each block of C while it is still in cache.
+	Activation Activation
+	// Slope, unless zero, receives the derivative of Activation.
+	Slope Matrix
+	// Scale, unless zero, multiplies the sums. Backward passes give a Slope here,
+	// and no Activation.
+	Scale Matrix
+}
+
+const (
+	// blockDepth rows of a panel stay in the first-level cache.
+	blockDepth = 128
+	// blockRows rows of A stay in the second-level cache. Every tile height divides it.
+	blockRows = 264
+)
+
+// block is the part of a product that one panel contributes over a range of depth.
+type block struct {
+	row, rows, k, depth int
+	b, c, start, scale  Matrix
+}
+
+// Run computes the product.
+func (p *Product) Run() {
+	rows, depth, cols := p.A.Rows, p.A.Cols, p.B.cols
+	if rows == 0 || cols == 0 {
+		return
+	}
+	p.check()
+	step := ceilDiv(depth, max(1, depth/blockDepth))
+	var b block
+	for b.row = 0; b.row < rows; b.row += blockRows {
+		b.rows = min(blockRows, rows-b.row)
+		for b.k = 0; b.k < depth; b.k += step {
+			b.depth = min(step, depth-b.k)
+			for j := 0; j < cols; j += active.width {
+				p.runBlock(&b, j)
+			}
+		}
+	}
+}
+
+func (p *Product) runBlock(b *block, j int) {
+	b.b = p.B.window(b.k, j, b.depth, p.B.cols-j)
+	cols := b.b.Cols
+	b.c = p.C.Slice(b.row, b.rows).Columns(j, cols)
+	b.start, b.scale = Matrix{}, Matrix{}
+	if p.Add || b.k > 0 {
+		b.start = b.c
+	} else if p.Bias != nil {
+		b.start = Matrix{p.Bias[j:], b.rows, cols, 0}
+	}
+	last := b.k+b.depth == p.A.Cols
+	if last {
+		b.scale = p.Scale.Slice(b.row, b.rows).Columns(j, cols)
+	}
+	if active.assembly {
+		blockAssembly(&p.A, b)
+	} else {
+		blockPortable(&p.A, b)
+	}
+	if last && p.Activation != Identity {
+		Activate(p.Activation, b.c, p.Slope.Slice(b.row, b.rows).Columns(j, cols))
+	}
+}
+
+func (p *Product) check() {
+	a, b := &p.A, &p.B
+	if a.Cols < 1 || a.Cols != b.rows || a.rowOffset(a.Rows-1)+a.colOffset(a.Cols-1) >= len(a.Data) ||
+		len(b.window(b.rows-1, b.cols-1, 1, 1).Data) == 0 || p.Bias != nil && len(p.Bias) != b.cols {
+		panic("kernel: the sides of a product do not fit")
+	}
+	p.C.check(a.Rows, b.cols)
+	if p.Scale.Data != nil {
+		p.Scale.check(a.Rows, b.cols)
+	}
+}
+
+// Dots sets c to bias + a·bᵀ. It is the fast form for a c of a few columns,
+// which would leave most lanes of a Product idle.
+func Dots(c, a, b Matrix, bias []float32) {
+	if a.Rows == 0 {
+		return
+	}
+	a.check(c.Rows, b.Cols)
+	b.check(len(bias), a.Cols)
+	c.check(a.Rows, b.Rows)
+	if active.assembly {
+		dotsAssembly(&c, &a, &b, bias)
+	} else {
+		dotsPortable(&c, &a, &b, bias)
+	}
+}
+
+var one = []float32{1}
+
+// SumRows sets dst to the sum of the rows of m, or adds that sum to it.
+func SumRows(dst []float32, m Matrix, add bool) {
+	p := Product{A: View{Data: one, Rows: 1, Cols: m.Rows}, B: m.Panels(), C: Dense(dst, 1, m.Cols), Add: add}
+	p.Run()
+}

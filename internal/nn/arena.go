@@ -1,0 +1,66 @@
+package nn
+
+import "github.com/gymkhana/gymkhana/internal/kernel"
+
+// arena allocates a Pass's buffers, or only counts them.
+type arena struct {
+	training bool
+	counting bool
+	bytes    int64
+}
+
+// take counts rows × cols four-byte values, and reports whether to allocate them.
+func (a *arena) take(rows, cols int) bool {
+	a.bytes += 4 * int64(rows) * int64(cols)
+	return !a.counting
+}
+
+// matrix returns a matrix with padded rows.
+func (a *arena) matrix(rows, cols int) kernel.Matrix {
+	if !a.take(rows, kernel.PaddedStride(cols)) {
+		return kernel.Matrix{}
+	}
+	return kernel.NewMatrix(rows, cols)
+}
+
+// dense returns a matrix with no gaps.
+func (a *arena) dense(rows, cols int) kernel.Matrix {
+	if !a.take(rows, cols) {
+		return kernel.Matrix{}
+	}
+	return kernel.Dense(kernel.NewVector(rows*cols), rows, cols)
+}
+
+// forTraining returns what alloc does, or the zero matrix in a pass for inference.
+func (a *arena) forTraining(alloc func(rows, cols int) kernel.Matrix, rows, cols int) kernel.Matrix {
+	if !a.training {
+		return kernel.Matrix{}
+	}
+	return alloc(rows, cols)
+}
+
+// stage is the values between two layers.
+type stage struct {
+	value kernel.Matrix
+	slope kernel.Matrix // of the activation that gave value, if there was one
+	grad  kernel.Matrix // of the sums before that activation
+}
+
+// activated returns a stage for the output of a layer with an activation.
+func (a *arena) activated(alloc func(rows, cols int) kernel.Matrix, rows, cols int) stage {
+	s := a.linear(alloc, rows, cols)
+	s.slope = a.forTraining(alloc, rows, cols)
+	return s
+}
+
+// linear returns a stage without a slope.
+func (a *arena) linear(alloc func(rows, cols int) kernel.Matrix, rows, cols int) stage {
+	return stage{value: alloc(rows, cols), grad: a.forTraining(alloc, rows, cols)}
+}
+
+func (s *stage) slice(first, count int) stage {
+	return stage{s.value.Slice(first, count), s.slope.Slice(first, count), s.grad.Slice(first, count)}
+}
+
+// resize sets the number of rows in use.
+func (s *stage) resize(rows int) { s.value.Rows, s.slope.Rows, s.grad.Rows = rows, rows, rows }

@@ -1,0 +1,106 @@
+package nn
+
+import "github.com/gymkhana/gymkhana/internal/kernel"
+
+// maxNarrow is the most outputs for which dot products beat a tiled product.
+const maxNarrow = 7
+
+// dense is a matrix of weights, [in, out], followed in the parameters by its
+// bias. Every parameter of every layer belongs to one.
+type dense struct {
+	name       string
+	shape      []int
+	index      int // in Net.layers
+	offset     int // in the parameters
+	in, out    int
+	biased     bool
+	activation kernel.Activation
+	gain       float64
+	// narrow layers are linear and have few outputs. They work from transposed
+	// weights, so that vectors run along their inputs.
+	narrow bool
+}
+
+func (n *Net) addDense(name string, in, out int, activation kernel.Activation) *dense {
+	d := n.addWeights(name, in, out)
+	d.biased, d.activation = true, activation
+	d.narrow = out <= maxNarrow && activation == kernel.Identity
+	n.size += int64(out)
+	return d
+}
+
+// addWeights adds a linear layer without a bias.
+func (n *Net) addWeights(name string, in, out int) *dense {
+	d := &dense{name: name, shape: []int{in, out}, index: len(n.layers), offset: int(n.size), in: in, out: out, gain: 1}
+	n.layers = append(n.layers, d)
+	n.size += int64(in) * int64(out)
+	return d
+}
+
+// weights returns the layer's weights within params, or within a gradient.
+func (d *dense) weights(params []float32) kernel.Matrix {
+	return kernel.Dense(params[d.offset:], d.in, d.out)
+}
+
+func (d *dense) bias(params []float32) []float32 {
+	if !d.biased {
+		return nil
+	}
+	return params[d.offset+d.in*d.out:][:d.out]
+}
+
+// forward sets y to the layer's output for x and, unless it is zero, slope to
+// the activation's derivative.
+func (d *dense) forward(w *Weights, x, y, slope kernel.Matrix) {
+	if d.narrow {
+		kernel.Dots(y, x, w.copies[d.index].narrow, d.bias(w.Params))
+		return
+	}
+	d.forwardView(w, x.View(), y, slope)
+}
+
+func (d *dense) forwardView(w *Weights, x kernel.View, y, slope kernel.Matrix) {
+	p := kernel.Product{A: x, B: w.copies[d.index].packed, C: y, Bias: d.bias(w.Params), Activation: d.activation, Slope: slope}
+	p.Run()
+}
+
+// gradient is where a backward pass puts the gradient of the parameters.
+type gradient struct {
+	data    []float32 // nil if it is not wanted
+	add     bool
+	scratch []float32 // room for a narrow layer's weights
+}
+
+// accumulate gives g the gradient of the layer's parameters. Here and in
+// backward, dz is the gradient of the sums before the activation.
+func (d *dense) accumulate(g gradient, x, dz kernel.Matrix) {
+	if g.data == nil || !d.narrow {
+		d.accumulateView(g, x.View(), dz)
+		return
+	}
+	transposed := kernel.Dense(g.scratch, d.out, d.in)
+	if g.add {
+		kernel.Transpose(transposed, d.weights(g.data))
+	}
+	p := kernel.Product{A: dz.View().T(), B: x.Panels(), C: transposed, Add: g.add}
+	p.Run()
+	kernel.Transpose(d.weights(g.data), transposed)
+	kernel.SumRows(d.bias(g.data), dz, g.add)
+}
+
+func (d *dense) accumulateView(g gradient, x kernel.View, dz kernel.Matrix) {
+	if g.data == nil {
+		return
+	}
+	p := kernel.Product{A: x.T(), B: dz.Panels(), C: d.weights(g.data), Add: g.add}
+	p.Run()
+	if d.biased {
+		kernel.SumRows(d.bias(g.data), dz, g.add)
+	}
+}
+
+// backward sets dx to the gradient of the layer's input, times slope unless that is zero.
+func (d *dense) backward(w *Weights, dz, dx, slope kernel.Matrix) {
+	p := kernel.Product{A: dz.View(), B: w.transposed(d), C: dx, Scale: slope}
+	p.Run()
+}

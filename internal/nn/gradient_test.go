@@ -1,0 +1,127 @@
+package nn
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func vectors(sizes ...int) []Input {
+	var inputs []Input
+	for _, size := range sizes {
+		inputs = append(inputs, Input{Kind: Vector, Shape: []int{size}})
+	}
+	return inputs
+}
+
+func randoms(r *rand.Rand, n int) []float32 {
+	values := make([]float32, n)
+	for i := range values {
+		values[i] = float32(r.NormFloat64())
+	}
+	return values
+}
+
+// fixture is a network with random weights, biases and input.
+type fixture struct {
+	*Net
+	w            *Weights
+	pass         *Pass
+	steps, batch int
+	x, state     []float32
+	dOut         []float32
+}
+
+func newFixture(tb testing.TB, spec Spec, steps, batch int) *fixture {
+	tb.Helper()
+	net, err := New(spec)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	r := rand.New(rand.NewPCG(1, 2))
+	params := make([]float32, net.Size())
+	net.Init(params, r.NormFloat64, nil)
+	for _, d := range net.layers {
+		for i := range d.bias(params) {
+			d.bias(params)[i] += float32(r.NormFloat64() / 10)
+		}
+	}
+	rows := steps * batch
+	f := &fixture{
+		Net: net, w: net.Bind(params), pass: net.NewPass(rows, true), steps: steps, batch: batch,
+		x: randoms(r, rows*net.InputSize()), state: randoms(r, batch*spec.Memory), dOut: randoms(r, rows*net.OutputSize()),
+	}
+	for i, in := range spec.Inputs {
+		for row := 0; in.Kind == Entities && row < rows*in.Shape[0]; row++ {
+			if r.IntN(27) >= 12 {
+				clear(f.x[row/in.Shape[0]*net.InputSize()+net.encoders[i].input+row%in.Shape[0]*in.Shape[1]:][:in.Shape[1]])
+			}
+		}
+	}
+	return f
+}
+
+func (f *fixture) forward() []float32 {
+	return f.pass.ForwardSequence(f.w, f.x, f.steps, f.batch, slices.Clone(f.state))
+}
+
+// checkSlope compares grad with a central difference of dOut·output as *value moves.
+func (f *fixture) checkSlope(t *testing.T, name string, value *float32, grad float32) {
+	t.Helper()
+	original := *value
+	loss := func(shift float32) (sum float64) {
+		*value = original + shift
+		f.w.Refresh()
+		for i, y := range f.forward() {
+			sum += float64(y) * float64(f.dOut[i])
+		}
+		*value = original
+		return sum
+	}
+	// A long step may cross a ReLU's corner, and a short one drown in rounding.
+	var want float64
+	for _, h := range []float32{1e-2, 1e-3, 2e-4} {
+		want = (loss(h) - loss(-h)) / float64(2*h)
+		if math.Abs(want-float64(grad)) <= 2e-3+1e-2*math.Abs(want) {
+			return
+		}
+	}
+	t.Errorf("%s: gradient %v, finite difference %v", name, grad, want)
+}
+
+var testSpecs = map[string]Spec{
+	"swish":        {Inputs: vectors(4, 3), Hidden: 37, Layers: 2, Outputs: 5},
+	"tanh":         {Inputs: vectors(19), Hidden: 70, Layers: 3, Activation: Tanh, Outputs: 18},
+	"relu":         {Inputs: vectors(3), Hidden: 16, Layers: 1, Activation: ReLU, Outputs: 1},
+	"no head":      {Inputs: vectors(5), Hidden: 9, Layers: 2},
+	"linear":       {Inputs: vectors(5), Outputs: 2},
+	"lstm":         {Inputs: vectors(5), Hidden: 12, Layers: 1, Memory: 38, Outputs: 3},
+	"lstm alone":   {Inputs: vectors(5), Memory: 8},
+	"lstm of unit": {Inputs: vectors(5), Memory: 2, Outputs: 1},
+}
+
+func TestGradientsMatchFiniteDifferences(t *testing.T) {
+	for name, spec := range testSpecs {
+		t.Run(name, func(t *testing.T) {
+			f, r := newFixture(t, spec, 3, 2), rand.New(rand.NewPCG(3, 4))
+			grad := randoms(r, f.Size())
+			f.forward()
+			f.pass.Backward(f.w, f.dOut, grad, false)
+			if f.plain {
+				for i, dx := range slices.Clone(f.pass.BackwardToInput(f.w, f.dOut, nil, false)) {
+					f.checkSlope(t, "input", &f.x[i], dx)
+				}
+			}
+			for _, tensor := range f.Tensors() {
+				size := 1
+				for _, n := range tensor.Shape {
+					size *= n
+				}
+				for _, i := range []int{0, size - 1, r.IntN(size), r.IntN(size), r.IntN(size), r.IntN(size)} {
+					f.checkSlope(t, tensor.Name, &f.w.Params[tensor.Offset+i], grad[tensor.Offset+i])
+				}
+			}
+		})
+	}
+}

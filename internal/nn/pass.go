@@ -1,0 +1,163 @@
+package nn
+
+import "github.com/gymkhana/gymkhana/internal/kernel"
+
+// Pass is the workspace in which one goroutine runs a network.
+type Pass struct {
+	net      *Net
+	maxRows  int
+	training bool
+	encoders []encoderPass
+	// stages holds the features, then the output of each body layer.
+	stages  []stage
+	memory  *lstmPass
+	output  kernel.Matrix
+	scratch []float32
+	x       kernel.Matrix // the input of the last forward pass
+}
+
+// NewPass returns a workspace for up to maxRows rows. Only one made for training
+// can run backward.
+func (n *Net) NewPass(maxRows int, training bool) *Pass {
+	return n.newPass(&arena{training: training}, maxRows)
+}
+
+// PassBytes estimates the memory that NewPass would take.
+func (n *Net) PassBytes(maxRows int, training bool) int64 {
+	a := &arena{training: training, counting: true}
+	n.newPass(a, maxRows)
+	return a.bytes
+}
+
+func (n *Net) newPass(a *arena, rows int) *Pass {
+	p := &Pass{net: n, maxRows: rows, training: a.training, output: a.dense(rows, n.outputSize)}
+	if n.plain {
+		p.stages = []stage{{grad: a.forTraining(a.dense, rows, n.inputSize)}}
+	} else {
+		p.stages = []stage{a.linear(a.matrix, rows, n.featureSize)}
+		for _, e := range n.encoders {
+			p.encoders = append(p.encoders, e.newPass(a, rows))
+		}
+	}
+	for _, d := range n.body {
+		p.stages = append(p.stages, a.activated(a.matrix, rows, d.out))
+	}
+	if n.memory != nil {
+		p.memory = n.memory.newPass(a, rows)
+	}
+	widest := 0
+	for _, d := range n.layers {
+		if d.narrow {
+			widest = max(widest, d.in)
+		}
+	}
+	p.scratch = a.forTraining(a.dense, maxNarrow, widest).Data
+	return p
+}
+
+// Forward runs rows inputs, each InputSize floats of x, and returns OutputSize
+// floats for each. The result is p's, and lasts until the next forward pass.
+// x must stay unchanged until any backward pass is done. A network with memory
+// starts each row from a state of zero.
+func (p *Pass) Forward(w *Weights, x []float32, rows int) []float32 {
+	return p.ForwardSequence(w, x, 1, rows, nil)
+}
+
+// ForwardSequence is Forward for batch sequences of steps rows each, in time-major
+// order: row t*batch+b. state holds Memory floats for each sequence, and is
+// updated in place; nil starts from zero.
+func (p *Pass) ForwardSequence(w *Weights, x []float32, steps, batch int, state []float32) []float32 {
+	n, rows := p.net, steps*batch
+	if rows > p.maxRows || len(x) < rows*n.inputSize || w.Net.size != n.size {
+		panic("nn: the input or the weights do not fit the pass")
+	}
+	p.x = kernel.Dense(x, rows, n.inputSize)
+	if rows == 0 {
+		return nil
+	}
+	for i := range p.stages {
+		p.stages[i].resize(rows)
+	}
+	if n.plain {
+		p.stages[0].value = p.x
+	}
+	for i, pass := range p.encoders {
+		e := &n.encoders[i]
+		pass.forward(w, p.x.Columns(e.input, e.size), p.stages[0].value.Columns(e.feature, e.features()))
+	}
+	for i, d := range n.body {
+		d.forward(w, p.stages[i].value, p.stages[i+1].value, p.stages[i+1].slope)
+	}
+	if p.memory != nil {
+		p.memory.forward(w, p.stages[len(n.body)].value, batch, state)
+	}
+	out := p.output.Slice(0, rows)
+	if n.head != nil {
+		n.head.forward(w, p.top().value, out, kernel.Matrix{})
+	} else {
+		kernel.Copy(out, p.top().value)
+	}
+	return out.Data[:rows*n.outputSize]
+}
+
+// top is the stage that the head reads.
+func (p *Pass) top() *stage {
+	if p.memory != nil {
+		return &p.memory.hidden
+	}
+	return &p.stages[len(p.stages)-1]
+}
+
+// Backward takes dOut, the gradient of the last forward pass's output, and sets
+// grad to the gradient of the parameters, or adds that to it. It may be repeated.
+func (p *Pass) Backward(w *Weights, dOut, grad []float32, add bool) {
+	p.backward(w, dOut, gradient{grad, add, p.scratch}, !p.net.plain)
+}
+
+// BackwardToInput is Backward for a network of vector inputs that also returns
+// the gradient of x, which is p's. With a nil grad it computes only that.
+func (p *Pass) BackwardToInput(w *Weights, dOut, grad []float32, add bool) []float32 {
+	if !p.net.plain {
+		panic("nn: only vector inputs have a gradient")
+	}
+	p.backward(w, dOut, gradient{grad, add, p.scratch}, true)
+	return p.stages[0].grad.Data[:len(p.x.Data)]
+}
+
+func (p *Pass) backward(w *Weights, dOut []float32, g gradient, toFeatures bool) {
+	n := p.net
+	if !p.training || len(dOut) < p.x.Rows*n.outputSize || g.data != nil && len(g.data) < n.Size() {
+		panic("nn: the pass is not for training, or the gradients do not fit it")
+	}
+	if p.x.Rows == 0 {
+		if !g.add {
+			clear(g.data)
+		}
+		return
+	}
+	through := func(d *dense, in *stage, dz kernel.Matrix) {
+		d.accumulate(g, in.value, dz)
+		if toFeatures || in != &p.stages[0] {
+			d.backward(w, dz, in.grad, in.slope)
+		}
+	}
+	dy, top := kernel.Dense(dOut, p.x.Rows, n.outputSize), p.top()
+	switch {
+	case n.head != nil:
+		through(n.head, top, dy)
+	case top.slope.Data != nil:
+		kernel.Mul(top.grad, dy, top.slope)
+	default:
+		kernel.Copy(top.grad, dy)
+	}
+	if p.memory != nil {
+		through(n.memory.input, &p.stages[len(n.body)], p.memory.backward(w, g))
+	}
+	for i := len(n.body) - 1; i >= 0; i-- {
+		through(n.body[i], &p.stages[i], p.stages[i+1].grad)
+	}
+	for i, pass := range p.encoders {
+		e := &n.encoders[i]
+		pass.backward(w, g, p.x.Columns(e.input, e.size), p.stages[0].grad.Columns(e.feature, e.features()))
+	}
+}
