@@ -1,0 +1,150 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/gymkhana/gymkhana/geom"
+)
+
+// manifold is where two shapes overlap, if count is above 0. The normal points from the first to the second.
+type manifold struct {
+	normal geom.Vec
+	points [2]point
+	count  int
+}
+
+// collide fills an empty manifold.
+func (m *manifold) collide(a, b *Shape) {
+	reach := a.radius + b.radius
+	switch {
+	case len(a.edges) == 1 && len(b.edges) == 1:
+		between := b.center.Sub(a.center)
+		if square(between) >= reach*reach {
+			return
+		}
+		normal := geom.V(1, 0)
+		if distance := between.Len(); distance > 0 {
+			normal = between.Scale(1 / distance)
+		}
+		m.single(a, b, a.center, b.center, normal)
+	case len(b.edges) == 1:
+		if onA, normal, distance := closestOn(a.edges, b.center); distance < reach {
+			m.single(a, b, onA, b.center, normal)
+		}
+	case len(a.edges) == 1:
+		if onB, normal, distance := closestOn(b.edges, a.center); distance < reach {
+			m.single(a, b, a.center, onB, normal.Neg())
+		}
+	default:
+		if normal, ok := meet(a.edges, b.edges, reach); ok {
+			m.clip(a, b, normal)
+		}
+	}
+}
+
+// single records one point, given the closest points of the two outlines.
+func (m *manifold) single(a, b *Shape, onA, onB, normal geom.Vec) {
+	m.normal, m.count = normal, 1
+	p := &m.points[0]
+	p.onA, p.onB, p.feature = onA.Add(normal.Scale(a.radius)), onB.Sub(normal.Scale(b.radius)), 0
+}
+
+// meet reports whether two outlines come within reach, and the direction in which b leaves a soonest.
+func meet(a, b []edge, reach float64) (normal geom.Vec, ok bool) {
+	gap, normal := widestGap(a, b, reach)
+	if gap > reach {
+		return normal, false
+	}
+	if other, back := widestGap(b, a, reach); other > gap {
+		gap, normal = other, back.Neg()
+	}
+	if gap > reach || gap < -tiny {
+		return normal, gap <= reach
+	}
+	// The outlines are apart or in line, so corners may be nearer to each other than faces tell.
+	link := shortestLink(a, b)
+	if back := shortestLink(b, a); square(back) < square(link) {
+		link = back.Neg()
+	}
+	distance := link.Len()
+	if distance > max(gap, 0)+tiny {
+		return link.Scale(1 / distance), distance <= reach
+	}
+	return normal, true
+}
+
+// widestGap returns the face of a that b is furthest beyond, or the first that it is beyond by more than enough.
+func widestGap(a, b []edge, enough float64) (gap float64, normal geom.Vec) {
+	gap = math.Inf(-1)
+	for i := range a {
+		start, outward, lowest := a[i].start, a[i].outward(), math.Inf(1)
+		for j := range b {
+			if height := b[j].start.Sub(start).Dot(outward); height < lowest {
+				lowest = height
+			}
+		}
+		if lowest > gap {
+			if gap, normal = lowest, outward; gap > enough {
+				break
+			}
+		}
+	}
+	return gap, normal
+}
+
+// shortestLink returns the shortest vector from an edge of a to a corner of b.
+func shortestLink(a, b []edge) geom.Vec {
+	shortest := geom.V(math.Inf(1), 0)
+	for i := range a {
+		for j := range b {
+			if link := b[j].start.Sub(a[i].closest(b[j].start)); square(link) < square(shortest) {
+				shortest = link
+			}
+		}
+	}
+	return shortest
+}
+
+// clip records the ends of the stretch where the facing edges of two shapes lie across from each other.
+func (m *manifold) clip(a, b *Shape, normal geom.Vec) {
+	m.normal = normal
+	i, j := facing(a.edges, normal), facing(b.edges, normal.Neg())
+	edgeA, edgeB := &a.edges[i], &b.edges[j]
+	across := normal.Perp()
+	// edgeA runs with across, and edgeB against it.
+	low := max(edgeA.start.Dot(across), b.edges[(j+1)%len(b.edges)].start.Dot(across))
+	high := min(a.edges[(i+1)%len(a.edges)].start.Dot(across), edgeB.start.Dot(across))
+	for end, offset := range [...]float64{low, high} {
+		onA := edgeA.at(offset, across, normal).Add(normal.Scale(a.radius))
+		onB := edgeB.at(offset, across, normal.Neg()).Sub(normal.Scale(b.radius))
+		if onB.Sub(onA).Dot(normal) <= 0 && (m.count == 0 || high-low > tiny) {
+			m.points[m.count] = point{onA: onA, onB: onB, feature: (i*len(b.edges)+j)*2 + end}
+			m.count++
+		}
+	}
+}
+
+// facing returns, of the two edges at the corner furthest in a direction, the one that faces it best.
+func facing(edges []edge, direction geom.Vec) int {
+	best, furthest := 0, math.Inf(-1)
+	for i := range edges {
+		if reach := edges[i].start.Dot(direction); reach > furthest {
+			best, furthest = i, reach
+		}
+	}
+	if before := (best + len(edges) - 1) % len(edges); edges[before].outward().Dot(direction) > edges[best].outward().Dot(direction) {
+		return before
+	}
+	return best
+}
+
+// at returns the point of the edge at an offset along an axis. If the edge is square to the axis,
+// that is the end further toward front.
+func (e *edge) at(offset float64, axis, front geom.Vec) geom.Vec {
+	slope := e.along.Dot(axis)
+	distance := (offset - e.start.Dot(axis)) / slope
+	if math.Abs(slope) < tiny {
+		distance = math.Copysign(e.length, e.along.Dot(front))
+	}
+	return e.start.Add(e.along.Scale(clamp(distance, 0, e.length)))
+}

@@ -1,0 +1,185 @@
+package physics
+
+import (
+	"slices"
+
+	"github.com/gymkhana/gymkhana/geom"
+)
+
+// Contact is two shapes that touch: Chipmunk's arbiter. The space reuses it after OnSeparate.
+type Contact struct {
+	// A is the shape that was added first, and B the other.
+	A, B *Shape
+	// Normal is the unit vector along which A pushes B.
+	Normal geom.Vec
+	// Elasticity and Friction are set from the shapes at each step. OnBegin and OnPreSolve may change them.
+	Elasticity, Friction float64
+
+	points [2]point
+	count  int
+
+	touching bool // between OnBegin and OnSeparate
+	began    bool // in this step
+	ignored  bool // until the shapes part
+	skipped  bool // for this step
+}
+
+// point is one place where two shapes touch.
+type point struct {
+	onA, onB     geom.Vec // on each surface, in the space
+	feature      int      // names the edges that made it, to recognise it at the next step
+	press, slide float64  // the solver's impulses, along the normal and across it
+}
+
+// Other returns the shape of the contact that is not on body.
+func (c *Contact) Other(body *Body) *Shape {
+	if c.A.body == body {
+		return c.B
+	}
+	return c.A
+}
+
+// Began reports whether the contact began in the latest step.
+func (c *Contact) Began() bool { return c.began }
+
+// Count returns the number of points at which the shapes touch: 1 or 2, or 0 in OnSeparate.
+func (c *Contact) Count() int { return c.count }
+
+// Point returns where the shapes touch, for i below Count, and how deeply they overlap there.
+func (c *Contact) Point(i int) (at geom.Vec, depth float64) {
+	p := &c.points[:c.count][i]
+	return p.onA.Lerp(p.onB, 0.5), p.onA.Sub(p.onB).Dot(c.Normal)
+}
+
+// Impulse returns the impulse that A gave B, friction included. Read it in OnPostSolve or after the step.
+func (c *Contact) Impulse() geom.Vec {
+	var sum geom.Vec
+	for _, p := range c.points[:c.count] {
+		sum = sum.Add(geom.V(p.press, p.slide).Rotate(c.Normal))
+	}
+	return sum
+}
+
+// Ignore lets the shapes pass through each other until they part, as on a one-way platform.
+// OnPreSolve is not called for them again; OnSeparate is.
+func (c *Contact) Ignore() { c.ignored = true }
+
+// Skip, called from OnBegin or OnPreSolve, keeps the shapes from pushing each other in this step alone.
+func (c *Contact) Skip() { c.skipped = true }
+
+// solid reports whether the solver should act on the contact.
+func (c *Contact) solid() bool {
+	return c.touching && !c.ignored && !c.skipped && canPush(c.A, c.B)
+}
+
+func canPush(a, b *Shape) bool {
+	return !a.Sensor && !b.Sensor && (a.body.kind == Dynamic || b.body.kind == Dynamic)
+}
+
+// findContacts lists the contacts that touch, and those that have just parted. It calls no callbacks,
+// so that it sees every shape at one instant.
+func (s *Space) findContacts() {
+	var m manifold
+	for i := range s.pairs {
+		p := &s.pairs[i]
+		m.count = 0
+		if !p.a.Filter.rejects(p.b.Filter) && !p.a.absent() && !p.b.absent() {
+			m.collide(p.a, p.b)
+		}
+		c := p.contact
+		switch {
+		case m.count > 0:
+			if c == nil {
+				c = s.newContact(p.a, p.b)
+				p.contact = c
+			}
+			c.update(&m)
+		case c == nil:
+			continue
+		default:
+			c.count, p.contact = 0, nil
+			s.spare = append(s.spare, c)
+			if c.touching {
+				s.parted = append(s.parted, *c)
+				c.unlink()
+			}
+			continue
+		}
+		s.contacts = append(s.contacts, c)
+	}
+}
+
+func (s *Space) newContact(a, b *Shape) *Contact {
+	if len(s.spare) == 0 {
+		batch := make([]Contact, 4+len(s.pairs)/16)
+		for i := range batch {
+			s.spare = append(s.spare, &batch[len(batch)-1-i])
+		}
+	}
+	c := s.spare[len(s.spare)-1]
+	s.spare = s.spare[:len(s.spare)-1]
+	*c = Contact{A: a, B: b}
+	return c
+}
+
+// update takes this step's points. Those seen before keep their impulses, as the solver's first guess.
+func (c *Contact) update(m *manifold) {
+	for i := range m.count {
+		p := &m.points[i]
+		p.press, p.slide = 0, 0
+		for j := range c.count {
+			if old := &c.points[j]; old.feature == p.feature {
+				p.press, p.slide = old.press, old.slide
+			}
+		}
+	}
+	c.Normal, c.points, c.count = m.normal, m.points, m.count
+	c.Elasticity, c.Friction = c.A.Elasticity*c.B.Elasticity, c.A.Friction*c.B.Friction
+	c.began, c.skipped = !c.touching, false
+}
+
+// announceContacts calls OnSeparate, then OnBegin and OnPreSolve.
+func (s *Space) announceContacts() {
+	for i := range s.parted {
+		if s.OnSeparate != nil {
+			s.OnSeparate(&s.parted[i])
+		}
+	}
+	s.parted = s.parted[:0]
+	for _, c := range s.contacts {
+		if c.count == 0 || c.A.absent() || c.B.absent() { // a callback has ended it
+			c.count = 0
+			continue
+		}
+		if !c.touching {
+			c.touching, c.ignored = true, false
+			c.A.body.touches = append(c.A.body.touches, c)
+			c.B.body.touches = append(c.B.body.touches, c)
+			if s.OnBegin != nil {
+				s.OnBegin(c)
+			}
+		}
+		if s.OnPreSolve != nil && c.touching && !c.ignored {
+			s.OnPreSolve(c)
+		}
+	}
+}
+
+// end ends a contact whether or not its shapes have parted.
+func (s *Space) end(c *Contact) {
+	if !c.touching {
+		return
+	}
+	c.unlink()
+	if s.OnSeparate != nil {
+		s.OnSeparate(c)
+	}
+}
+
+func (c *Contact) unlink() {
+	c.touching, c.count = false, 0
+	for _, b := range [...]*Body{c.A.body, c.B.body} {
+		i := slices.Index(b.touches, c)
+		b.touches = slices.Delete(b.touches, i, i+1)
+	}
+}
