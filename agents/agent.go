@@ -1,0 +1,72 @@
+// Package agents holds what decides in a game, and the model file that stores it.
+//
+// A scene sees an [Agent]: it reads the agent's action and gives it rewards,
+// and never knows who chose the action. The engine sees the agent's [Seat],
+// and gathers the seats that must decide into a [Batch] for a [Policy]: the
+// keyboard, a [Script], chance or a trained [Brain]. A [Model] holds the
+// brains of one run.
+package agents
+
+// Agent is one decision maker in a scene. Make one with scenes.World.AddAgent.
+type Agent struct {
+	Behavior *Behavior
+	// Team is the agent's side, counted from 0. Teammates share group rewards and results.
+	Team int
+	// Scripts are hand-written players for this agent, by name.
+	Scripts map[string]Script
+	// Allowed masks discrete actions; nil allows all. It is asked at each
+	// decision, and must allow at least one action of each branch.
+	Allowed func(branch, action int) bool
+
+	action              []float32
+	reward, groupReward float64 // since the last decision
+	total, groupTotal   float64 // since the episode began
+	present             bool    // what the scene wants; the seat follows at the end of the tick
+	requested, decided  bool
+}
+
+// Script is a hand-written player. It sets d.Action, which starts as zeros.
+type Script func(d Decision)
+
+// Decision is what a Script works with.
+type Decision struct {
+	Observation []float32
+	// Memory holds ScriptMemory numbers that last from one decision to the next,
+	// and are zero when an episode begins. A script keeps its state nowhere else.
+	Memory []float32
+	Action []float32
+}
+
+// ScriptMemory is the length of a Decision's Memory.
+const ScriptMemory = 8
+
+// Action returns the index of the action chosen in the first branch.
+func (a *Agent) Action() int { return int(a.action[0]) }
+
+// Choice returns the index of the action chosen in the given branch.
+func (a *Agent) Choice(branch int) int { return int(a.action[branch]) }
+
+// Axis returns the value of a continuous action, from -1 to 1.
+func (a *Agent) Axis(i int) float64 { return float64(a.action[len(a.Behavior.Branches)+i]) }
+
+// Decided reports whether the action is new on this tick, and not a repeat.
+func (a *Agent) Decided() bool { return a.decided }
+
+// RequestDecision makes the agent decide before the next tick.
+func (a *Agent) RequestDecision() { a.requested = true }
+
+// AddReward credits the agent's last decision with reward.
+func (a *Agent) AddReward(reward float64) {
+	a.reward += reward
+	a.total += reward
+}
+
+// Leave terminates this agent's episode at the end of the tick, while the others
+// play on. It decides nothing until it Joins or the scene's next episode starts.
+func (a *Agent) Leave() { a.present = false }
+
+// Join starts an episode at the end of the tick, for an agent that left on an earlier one.
+func (a *Agent) Join() { a.present = true }
+
+// Present reports whether the agent is in play.
+func (a *Agent) Present() bool { return a.present }

@@ -1,0 +1,146 @@
+package agents
+
+import (
+	"math"
+
+	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/nn"
+)
+
+// AxisRange is the size of a raw draw that sets an axis to 1, as in ML-Agents.
+const AxisRange = 3
+
+// Network is the Policy that plays a Brain.
+type Network struct {
+	// Brain may be swapped between decisions for another of the same layout.
+	Brain *Brain
+	// Deterministic takes the likeliest action, and draws nothing.
+	Deterministic bool
+	// WithValues runs the critic too, so that Value works and its memory keeps up.
+	WithValues bool
+
+	// Draws and LogProbs describe the last batch, in rows of Layout.ActionSize():
+	// each action before its axes were scaled, and how likely each part of it was.
+	Draws, LogProbs []float32
+
+	actor, critic  runner
+	distribution   Distribution
+	input          []float32
+	values         []float32
+	valueAt, width int // where the first value is in a row of values, and the row's length
+}
+
+// MemorySize returns how many numbers a seat remembers: the actor's, then the critic's.
+func (n *Network) MemorySize() int {
+	size := n.Brain.Actor.Net.Spec().Memory
+	if n.WithValues && n.Brain.Critic != nil {
+		size += n.Brain.Critic.Net.Spec().Memory
+	}
+	return size
+}
+
+// Decide draws an action for each seat.
+func (n *Network) Decide(b *Batch) {
+	if size := n.MemorySize(); size > 0 {
+		for _, s := range b.Seats {
+			s.remember(size)
+		}
+	}
+	x := n.Brain.Input(b.Observations, &n.input)
+	outputs := n.actor.forward(n.Brain.Actor, x, b.Seats, 0)
+	n.values, n.valueAt, n.width = outputs, b.Layout.PolicySize(), n.Brain.Actor.Net.OutputSize()
+	n.distribution.Set(b.Layout, outputs, n.width, b.Forbidden)
+	if critic := n.Brain.Critic; n.WithValues && critic != nil {
+		n.values = n.critic.forward(critic, x, b.Seats, n.Brain.Actor.Net.Spec().Memory)
+		n.valueAt, n.width = 0, critic.Net.OutputSize()
+	}
+	n.Draws, n.LogProbs = resize(n.Draws, len(b.Actions)), resize(n.LogProbs, len(b.Actions))
+	for row, s := range b.Seats {
+		n.draw(b, row, &s.Rand)
+	}
+}
+
+func (n *Network) draw(b *Batch, row int, r *geom.Rand) {
+	at := row * b.actionSize
+	probs, logs := n.distribution.Choices(row)
+	for _, branch := range b.Layout.Branches {
+		choice := n.choose(probs[:len(branch)], r)
+		b.Actions[at], n.Draws[at], n.LogProbs[at] = float32(choice), float32(choice), logs[choice]
+		probs, logs, at = probs[len(branch):], logs[len(branch):], at+1
+	}
+	means, logDeviations := n.distribution.Axes(row)
+	for i, mean := range means {
+		noise := 0.0
+		if !n.Deterministic {
+			noise = r.Normal()
+		}
+		n.Draws[at] = mean + float32(noise*geom.Exp(float64(logDeviations[i])))
+		n.LogProbs[at] = NormalLogProb(float32(noise), logDeviations[i])
+		b.Actions[at] = n.Draws[at] / AxisRange
+		at++
+	}
+}
+
+func (n *Network) choose(probs []float32, r *geom.Rand) int {
+	if !n.Deterministic {
+		left := float32(r.Float())
+		for i, p := range probs {
+			if left -= p; left < 0 {
+				return i
+			}
+		}
+	}
+	// The likeliest action also takes what rounding left of the draw, as it is never a forbidden one.
+	best, highest := 0, float32(math.Inf(-1))
+	for i, p := range probs {
+		if p > highest {
+			best, highest = i, p
+		}
+	}
+	return best
+}
+
+// Probabilities returns the chance of each action of each branch, for a row of the last batch.
+func (n *Network) Probabilities(row int) []float32 {
+	probs, _ := n.distribution.Choices(row)
+	return probs
+}
+
+// Value returns the reward that the brain expects from a row of the last batch
+// on, if it has an estimate. See WithValues.
+func (n *Network) Value(row int) (value float32, ok bool) {
+	if n.valueAt >= n.width {
+		return 0, false
+	}
+	return n.values[row*n.width+n.valueAt], true
+}
+
+// runner is the workspace of one network.
+type runner struct {
+	net   *nn.Net
+	pass  *nn.Pass
+	rows  int
+	state []float32
+}
+
+// forward runs w on one row for each seat, whose memory for w starts at memoryAt.
+func (r *runner) forward(w *nn.Weights, x []float32, seats []*Seat, memoryAt int) []float32 {
+	rows := len(seats)
+	if r.net != w.Net || rows > r.rows {
+		r.net, r.rows = w.Net, max(rows, r.rows)
+		r.pass = w.Net.NewPass(r.rows, false)
+	}
+	size := w.Net.Spec().Memory
+	if size == 0 {
+		return r.pass.Forward(w, x, rows)
+	}
+	r.state = r.state[:0]
+	for _, s := range seats {
+		r.state = append(r.state, s.Memory[memoryAt:][:size]...)
+	}
+	outputs := r.pass.ForwardSequence(w, x, 1, rows, r.state)
+	for row, s := range seats {
+		copy(s.Memory[memoryAt:], r.state[row*size:][:size])
+	}
+	return outputs
+}

@@ -1,0 +1,3 @@
+# The plain arena, with a tile that boosts whoever steps on it.
+version: 1
+button: boost

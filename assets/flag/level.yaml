@@ -1,0 +1,2 @@
+# Two players on an empty floor with a wall around it.
+version: 1

@@ -1,0 +1,63 @@
+package arena
+
+import (
+	"fmt"
+	"math"
+	"os"
+
+	"github.com/gymkhana/gymkhana/physics"
+	"github.com/gymkhana/gymkhana/sensors"
+)
+
+// sensors returns what a player observes. Everything is relative to the
+// observer, so that one model plays either colour.
+func (p *player) sensors() []sensors.Sensor {
+	a := p.arena
+	per, deg, rad, fper, fdeg, frad := 10, 150.0, 0.5, 0, 0.0, 0.0
+	fmt.Sscan(os.Getenv("RAYS"), &per, &deg, &rad, &fper, &fdeg, &frad)
+	senses := []sensors.Sensor{
+		sensors.Vector("state", 7, p.observeState),
+		&sensors.Rays{
+			Body: p.body, Tags: []string{"flag", "rival", "wall"}, PerSide: per, Degrees: deg, Radius: rad, Length: 30,
+			Filter: physics.Filter{Mask: flagLayer | playerLayer | wallLayer}, Sensors: true,
+		},
+	}
+	if fper > 0 {
+		senses = append(senses, &sensors.Rays{Name: "flag rays",
+			Body: p.body, PerSide: fper, Degrees: fdeg, Radius: frad, Length: 30,
+			Filter: physics.Filter{Mask: flagLayer},
+		})
+	}
+	if a.button != nil {
+		senses = append(senses, sensors.Vector("button", 3, p.observeButton), &sensors.Rays{
+			Name: "button rays", Body: p.body, Tags: []string{"button"}, PerSide: 5, Degrees: 150, Radius: 1, Length: 30,
+			Filter: physics.Filter{Mask: buttonLayer}, Sensors: true,
+		})
+	}
+	if a.world.Param("observe_distance") == 1 {
+		senses = append(senses, sensors.Vector("flag distance", 1, func(dst []float32) {
+			dst[0] = float32(p.body.Position().Dist(a.flag.Position()) / (2 * math.Sqrt2 * halfFloor))
+		}))
+	}
+	return senses
+}
+
+func (p *player) observeState(dst []float32) {
+	a := p.arena
+	velocity := p.body.Velocity().Unrotate(p.body.Heading()).Scale(1 / topSpeed)
+	dst[0] = sensors.Bit(a.holder == nil)
+	dst[1] = sensors.Bit(a.holder == p)
+	dst[2] = sensors.Bit(a.holder != nil && a.holder != p)
+	dst[3] = float32(a.countdown.Left() / countdown)
+	dst[4] = sensors.Bit(p.body.Touching(a.flag))
+	dst[5], dst[6] = float32(velocity.X), float32(velocity.Y)
+}
+
+// observeButton is the same for every effect, so that a model trained with one can play the others.
+func (p *player) observeButton(dst []float32) {
+	dst[0] = sensors.Bit(p.arena.button.active())
+	dst[1] = float32(p.pressed.Left() / boostSeconds)
+	if rival := p.arena.rival(p); rival != nil {
+		dst[2] = float32(rival.pressed.Left() / boostSeconds)
+	}
+}

@@ -1,0 +1,14 @@
+// Package builtin lists the scenes that ship with Gymkhana.
+package builtin
+
+import (
+	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/scenes/arena"
+	"github.com/gymkhana/gymkhana/scenes/cartpole"
+)
+
+// All is every built-in scene, in the order of the menu.
+var All = []*scenes.Definition{
+	arena.Flag, arena.Solo, arena.Void, arena.Walls, arena.Button,
+	cartpole.Definition,
+}

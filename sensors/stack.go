@@ -1,0 +1,43 @@
+package sensors
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Stack returns a sensor that gives the last count outputs of inner, oldest
+// first, one for each decision. Those from before the episode's start are zero.
+func Stack(count int, inner Sensor) Sensor {
+	size := inner.Spec().Size()
+	return &stack{inner: inner, count: count, size: size, past: make([]float32, (count-1)*size)}
+}
+
+type stack struct {
+	inner       Sensor
+	count, size int
+	past        []float32
+}
+
+func (s *stack) Spec() Spec {
+	spec := s.inner.Spec()
+	spec.Name = fmt.Sprintf("%s x%d", spec.Name, s.count)
+	spec.Shape = slices.Clone(spec.Shape)
+	spec.Shape[0] *= s.count
+	return spec
+}
+
+func (s *stack) Observe(dst []float32) {
+	copy(dst, s.past)
+	s.inner.Observe(dst[len(s.past):])
+	copy(s.past, dst[s.size:])
+}
+
+func (s *stack) Reset() {
+	clear(s.past)
+	if inner, ok := s.inner.(Resetter); ok {
+		inner.Reset()
+	}
+}
+
+// Unwrap returns the stacked sensor, so that an overlay can draw it.
+func (s *stack) Unwrap() Sensor { return s.inner }
