@@ -17,12 +17,15 @@ const (
 )
 
 // Adam is one step of the Adam optimiser, with its bias corrections folded in.
-type Adam struct{ rate, epsilon float32 }
+type Adam struct {
+	rate    float32 // negative, as it is added
+	epsilon float32
+}
 
 // AdamStep returns step number step, counted from 1.
 func AdamStep(learningRate float64, step int64) Adam {
 	root := math.Sqrt(1 - math.Pow(beta2, float64(step)))
-	return Adam{float32(learningRate * root / (1 - math.Pow(beta1, float64(step)))), float32(epsilon * root)}
+	return Adam{float32(-learningRate * root / (1 - math.Pow(beta1, float64(step)))), float32(epsilon * root)}
 }
 
 // Apply steps params and their moments m and v. The gradient of params[i] is the

@@ -96,7 +96,7 @@ func Mul(dst, a, b Matrix) { apply(opMul, 0, 0, dst, a, b) }
 // MulAdd adds a ⊙ b to dst.
 func MulAdd(dst, a, b Matrix) { apply(opMulAdd, 0, 0, dst, a, b) }
 
-// Exp sets dst[i] to e^src[i]; dst may be src. The result is 0 below about -87.3,
+// Exp sets dst[i] to e^src[i]; dst may be src. The result is 0 below about -87,
 // so that it is never denormal, and stops growing at 88.
 func Exp(dst, src []float32) { apply(opExp, 0, 0, vector(dst[:len(src)]), vector(src)) }
 

@@ -20,8 +20,9 @@ import (
 type family struct {
 	name     string
 	assembly bool
-	lanes    int // floats in a vector register
-	width    int // columns in a tile, and so in a packed panel
+	lanes    int    // floats in a vector register
+	width    int    // columns in a tile, and so in a packed panel
+	heights  [5]int // rows in the tallest tile of each number of vectors
 }
 
 var portable = family{name: "portable", lanes: 4, width: 16}

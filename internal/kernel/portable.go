@@ -116,7 +116,7 @@ func applyPortable(op operation, s, t float32, a, b, c, d []float32) {
 		for i, g := range d {
 			b[i] = float32(beta1*b[i]+(1-beta1)*g+meanQuantum) - meanQuantum
 			c[i] = max(beta2*c[i]+(1-beta2)*g*g, minVariance)
-			a[i] -= s * (b[i] / (float32(math.Sqrt(float64(c[i]))) + t))
+			a[i] += s * (b[i] / (float32(math.Sqrt(float64(c[i]))) + t))
 		}
 	default:
 		activatePortable(op, s, a, b)

@@ -1,0 +1,8 @@
+package kernel
+
+func assemblyFamilies() []family { return []family{neon} }
+
+func tileKernel(key int, args *tileArgs)        { neonTile(key, args) }
+func applyKernel(op operation, args *applyArgs) { neonApply(op, args) }
+func dotsKernel(args *dotsArgs)                 { neonDots(args) }
+func transposeKernel(args *transposeArgs)       { neonTranspose(args) }

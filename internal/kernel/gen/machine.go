@@ -1,0 +1,93 @@
+package main
+
+// gpr is an integer register, from 1 to 13; 0 is none.
+type gpr int
+
+// vec is a vector register.
+type vec int
+
+// address is base + index + offset, in bytes.
+type address struct {
+	base, index gpr
+	offset      int
+}
+
+// target describes an instruction set.
+type target struct {
+	name, arch string
+	lanes      int
+	// registers is the number of vector registers left to the kernels.
+	registers int
+}
+
+func (t target) bytes() int { return 4 * t.lanes }
+
+// machine emits instructions. Destinations come first. A field is one of the
+// struct that the kernel's argument points to.
+type machine interface {
+	target() target
+	begin(name, args string)
+	end()
+	text() (string, error)
+
+	integers
+	vectors
+}
+
+type integers interface {
+	get(r gpr, field string)
+	put(field string, r gpr)
+	set(r gpr, n int)
+	sum(r, a, b gpr)
+	addConst(r gpr, n int)
+	loadInt32(r, base gpr, offset int)
+	// addFloats advances r by n floats.
+	addFloats(r, base, n gpr)
+
+	label(name string)
+	jump(label string)
+	jumpIfBelow(r gpr, n int, label string)
+	jumpIfZero(r gpr, label string)
+	// countDown decrements r, and jumps unless it reaches zero.
+	countDown(r gpr, label string)
+}
+
+type vectors interface {
+	// setTail makes partial loads and stores touch the first r lanes. It destroys r and temp.
+	setTail(r, temp gpr)
+	load(v vec, from address, partial bool)
+	store(to address, v vec, partial bool)
+	// constant may use r.
+	constant(v vec, value float32, r gpr)
+	broadcastField(v vec, field string)
+	zero(v vec)
+	// loadScalar reads float number index after base, for addScaled to multiply by.
+	loadScalar(v vec, base, index gpr)
+	addScaled(sum, v, scalar vec)
+
+	binary(op binaryOp, d, a, b vec)
+	// fma sets d to a*b + c.
+	fma(d, a, b, c vec)
+	sqrt(d, a vec)
+	// toExponent shifts the low bits of a into a float's exponent.
+	toExponent(d, a vec)
+
+	// loadQuad reads four floats into group number quad of v, starting with group 0.
+	loadQuad(v vec, quad int, from address)
+	// sumQuads adds all of v's groups of four into the first.
+	sumQuads(v, temp vec)
+	storeLane(to gpr, v vec, lane int)
+}
+
+type binaryOp int
+
+const (
+	add binaryOp = iota
+	sub
+	mul
+	div
+	maximum // a NaN in a comes through
+	minimum
+	zipLow // interleaves the low halves of each group of four lanes
+	zipHigh
+)

@@ -1,0 +1,158 @@
+package main
+
+import "fmt"
+
+// A tile has one integer register for each row of A, and these.
+const (
+	maxTileRows     = 8
+	rOffset     gpr = maxTileRows + iota
+	rStep
+	rB
+	rStride
+	rCount
+)
+
+// tile is a block of C whose sums stay in registers for the whole depth.
+type tile struct {
+	machine
+	rows, vectors int
+	partial       bool // the last vector is the tail
+}
+
+// tiles emits every shape of tile, and the family's description.
+func tiles(s *stubs) {
+	t := s.m.target()
+	widest := min(t.registers/8+1, 4) // 6x2 vectors in 16 registers, 6x4 in 32
+	heights := "0"
+	var cases []string
+	for vectors := 1; vectors <= widest; vectors++ {
+		// Besides the sums, a row of B and one element of A need registers.
+		height := min(maxTileRows, (t.registers-vectors-1)/vectors)
+		heights += fmt.Sprint(", ", height)
+		for rows := 1; rows <= height; rows++ {
+			for partial, suffix := range []string{"", "Partial"} {
+				name := s.function(fmt.Sprintf("Tile%dx%d%s", rows, vectors, suffix), "tileArgs", tile{s.m, rows, vectors, partial == 1}.emit)
+				cases = append(cases, dispatchCase(fmt.Sprintf("%d*keyVector + %d*keyRow + %d", vectors, rows, partial), name))
+			}
+		}
+	}
+	s.dispatcher("Tile", "int", "tileArgs", cases)
+	s.printf("\nvar %s = family{name: %[1]q, assembly: true, lanes: %d, width: %d, heights: [5]int{%s}}\n", t.name, t.lanes, widest*t.lanes, heights)
+}
+
+func (t tile) sums(row, v int) vec { return vec(row*t.vectors + v) }
+func (t tile) spare(n int) vec     { return vec(t.rows*t.vectors + n) }
+func (t tile) isTail(v int) bool   { return t.partial && v == t.vectors-1 }
+func (t tile) at(v int) address    { return address{base: rB, offset: v * t.target().bytes()} }
+
+// emit computes args.tiles tiles, one below another.
+func (t tile) emit() {
+	if t.partial {
+		t.get(rCount, "tail")
+		t.setTail(rCount, rB)
+	}
+	t.label("tile")
+	t.get(rB, "start")
+	t.jumpIfZero(rB, "zero")
+	t.walk("start", func(sum vec, v int) { t.load(sum, t.at(v), t.isTail(v)) })
+	t.jump("multiply")
+	t.label("zero")
+	for v := range t.spare(0) {
+		t.zero(v)
+	}
+
+	t.label("multiply")
+	t.get(rB, "b")
+	t.get(rStride, "bStride")
+	t.get(rCount, "depth")
+	t.get(rStep, "rowIndex")
+	t.jumpIfZero(rStep, "strided")
+	t.gathered()
+	t.jump("scale")
+	t.label("strided")
+	t.strided()
+
+	t.label("scale")
+	t.get(rB, "scale")
+	t.jumpIfZero(rB, "store")
+	t.walk("scale", func(sum vec, v int) {
+		t.load(t.spare(0), t.at(v), t.isTail(v))
+		t.binary(mul, sum, sum, t.spare(0))
+	})
+	t.label("store")
+	t.get(rB, "c")
+	t.walk("c", func(sum vec, v int) { t.store(t.at(v), sum, t.isTail(v)) })
+
+	t.get(rCount, "tiles")
+	t.addConst(rCount, -1)
+	t.put("tiles", rCount)
+	t.jumpIfZero(rCount, "done")
+	t.jump("tile")
+	t.label("done")
+	for _, field := range []string{"a", "rowIndex", "c", "start", "scale"} {
+		t.put(field, rCount)
+	}
+}
+
+// walk visits the tile's place in the matrix that rB points to, and moves field past it.
+func (t tile) walk(field string, visit func(sum vec, v int)) {
+	t.get(rStride, field+"Stride")
+	for row := range t.rows {
+		for v := range t.vectors {
+			visit(t.sums(row, v), v)
+		}
+		t.sum(rB, rB, rStride)
+	}
+	t.put(field, rB)
+}
+
+func rowOfA(row int) gpr { return gpr(1 + row) }
+
+// strided multiplies by an A whose rows and columns are evenly spaced.
+func (t tile) strided() {
+	t.get(rowOfA(0), "a")
+	t.get(rStep, "rowStride")
+	for row := 1; row < t.rows; row++ {
+		t.addFloats(rowOfA(row), rowOfA(row-1), rStep)
+	}
+	t.addFloats(rOffset, rowOfA(t.rows-1), rStep)
+	t.put("a", rOffset)
+	t.set(rOffset, 0)
+	t.get(rStep, "colStride")
+	t.label("stridedStep")
+	t.step()
+	t.sum(rOffset, rOffset, rStep)
+	t.countDown(rCount, "stridedStep")
+}
+
+// gathered multiplies by an A whose rows and columns are listed.
+func (t tile) gathered() {
+	t.get(rOffset, "a")
+	for row := range t.rows {
+		t.loadInt32(rowOfA(row), rStep, 4*row)
+		t.addFloats(rowOfA(row), rOffset, rowOfA(row))
+	}
+	t.addConst(rStep, 4*t.rows)
+	t.put("rowIndex", rStep)
+	t.get(rStep, "colIndex")
+	t.label("gatheredStep")
+	t.loadInt32(rOffset, rStep, 0)
+	t.step()
+	t.addConst(rStep, 4)
+	t.countDown(rCount, "gatheredStep")
+}
+
+// step adds the outer product of one column of A and one row of B.
+func (t tile) step() {
+	for v := range t.vectors {
+		t.load(t.spare(v), t.at(v), t.isTail(v))
+	}
+	scalar := t.spare(t.vectors)
+	for row := range t.rows {
+		t.loadScalar(scalar, rowOfA(row), rOffset)
+		for v := range t.vectors {
+			t.addScaled(t.sums(row, v), t.spare(v), scalar)
+		}
+	}
+	t.sum(rB, rB, rStride)
+}
