@@ -2,7 +2,7 @@
 
 package kernel
 
-//go:generate go run -C gen .
+//go:generate go run -C gen . ..
 
 // The assembly reads its arguments from the structs in this file, by the offsets
 // in go_asm.h. Strides are in bytes, except those of a tile's A. A tail is the

@@ -115,8 +115,8 @@ func Normalize(dst, src, mean, scale []float32) {
 // Finite reports whether x is free of NaNs and infinities.
 func Finite(x []float32) bool {
 	// Zero times a float is zero unless the float is not finite.
-	const cols = 64
-	var sums, zeros [cols]float32
+	const cols = len(zeros)
+	var sums [cols]float32
 	rows := len(x) / cols
 	MulAdd(Matrix{sums[:], rows, cols, 0}, Dense(x, rows, cols), Matrix{zeros[:], rows, cols, 0})
 	var tail float32

@@ -81,7 +81,7 @@ type View struct {
 }
 
 // Gather returns the view whose element (i, j) is data[rows[i]+cols[j]].
-// Both lists must ascend from 0 or more.
+// No offset may be negative, and the last of each list must be its largest.
 func Gather(data []float32, rows, cols []int32) View {
 	return View{Data: data, Rows: len(rows), Cols: len(cols), rowIndex: rows, colIndex: cols}
 }

@@ -89,14 +89,18 @@ func (p *Product) check() {
 }
 
 // Dots sets c to bias + a·bᵀ. It is the fast form for a c of a few columns,
-// which would leave most lanes of a Product idle.
+// which would leave most lanes of a Product idle. A nil bias is up to 64 zeros.
 func Dots(c, a, b Matrix, bias []float32) {
 	if a.Rows == 0 {
 		return
 	}
 	a.check(c.Rows, b.Cols)
-	b.check(len(bias), a.Cols)
+	b.check(c.Cols, a.Cols)
 	c.check(a.Rows, b.Rows)
+	if bias == nil {
+		bias = zeros[:]
+	}
+	bias = bias[:c.Cols]
 	if active.assembly {
 		dotsAssembly(&c, &a, &b, bias)
 	} else {
@@ -104,7 +108,10 @@ func Dots(c, a, b Matrix, bias []float32) {
 	}
 }
 
-var one = []float32{1}
+var (
+	one   = []float32{1}
+	zeros [64]float32
+)
 
 // SumRows sets dst to the sum of the rows of m, or adds that sum to it.
 func SumRows(dst []float32, m Matrix, add bool) {

@@ -11,13 +11,29 @@ func mlp(inputs, hidden, outputs int) Spec {
 	return Spec{Inputs: vectors(inputs), Hidden: hidden, Layers: 2, Outputs: outputs}
 }
 
+var (
+	frames       = []int{4, 84, 84}
+	natureSpec   = Spec{Inputs: []Input{{Kind: Image, Shape: frames, Encoder: NatureCNN}}, Hidden: 512, Outputs: 6}
+	simpleSpec   = Spec{Inputs: []Input{{Kind: Image, Shape: frames}}, Hidden: 128, Outputs: 6}
+	entitiesSpec = Spec{Inputs: []Input{observerInput}, Hidden: 128, Layers: 2, Outputs: 6}
+)
+
 // multiplies counts the multiply-adds for one row: those of the forward pass, and
 // those of the backward pass, which takes no gradient of the input.
 func (n *Net) multiplies() (forward, backward int) {
+	uses := map[*dense]int{}
+	switch e := n.encoders[0].encoder.(type) {
+	case *image:
+		for _, c := range e.convolutions {
+			uses[c.dense] = c.pixels()
+		}
+	case *entities:
+		uses[e.embed[0]], uses[e.embed[1]], uses[e.score] = 12, 12, 12
+	}
 	for i, d := range n.layers {
-		uses := 1
-		forward += uses * d.in * d.out
-		backward += uses * d.in * d.out * min(i+1, 2)
+		count := max(uses[d], 1) * d.in * d.out
+		forward += count
+		backward += count * min(i+1, 2)
 	}
 	return forward, backward
 }
@@ -63,13 +79,18 @@ func BenchmarkTraining(b *testing.B) {
 	remembering := mlp(62, 128, 5)
 	remembering.Memory = 128
 	benchmarkTraining(b, "lstm/64", remembering, 16, 8)
+	benchmarkTraining(b, "entities", entitiesSpec, 1, 128)
+	for _, rows := range []int{8, 16, 32} {
+		benchmarkTraining(b, "image/nature", natureSpec, 1, rows)
+		benchmarkTraining(b, "image/simple", simpleSpec, 1, rows)
+	}
 }
 
 func BenchmarkInference(b *testing.B) {
 	for _, c := range []struct {
 		name string
 		spec Spec
-	}{{"reference", mlp(62, 128, 5)}} {
+	}{{"reference", mlp(62, 128, 5)}, {"entities", entitiesSpec}, {"nature", natureSpec}, {"simple", simpleSpec}} {
 		for _, rows := range []int{1, 16, 32} {
 			b.Run(fmt.Sprintf("%s/rows=%d", c.name, rows), func(b *testing.B) {
 				f := newFixture(b, c.spec, 1, rows)
@@ -86,7 +107,7 @@ func BenchmarkAdam(b *testing.B) {
 		name   string
 		spec   Spec
 		shards int
-	}{{"reference", mlp(62, 128, 5), 8}} {
+	}{{"reference", mlp(62, 128, 5), 8}, {"nature", natureSpec, 2}} {
 		b.Run(c.name, func(b *testing.B) {
 			f := newFixture(b, c.spec, 1, 2)
 			grads := make([][]float32, c.shards)

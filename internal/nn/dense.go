@@ -15,7 +15,6 @@ type dense struct {
 	in, out    int
 	biased     bool
 	activation kernel.Activation
-	gain       float64
 	// narrow layers are linear and have few outputs. They work from transposed
 	// weights, so that vectors run along their inputs.
 	narrow bool
@@ -31,7 +30,7 @@ func (n *Net) addDense(name string, in, out int, activation kernel.Activation) *
 
 // addWeights adds a linear layer without a bias.
 func (n *Net) addWeights(name string, in, out int) *dense {
-	d := &dense{name: name, shape: []int{in, out}, index: len(n.layers), offset: int(n.size), in: in, out: out, gain: 1}
+	d := &dense{name: name, shape: []int{in, out}, index: len(n.layers), offset: int(n.size), in: in, out: out}
 	n.layers = append(n.layers, d)
 	n.size += int64(in) * int64(out)
 	return d
@@ -85,7 +84,7 @@ func (d *dense) accumulate(g gradient, x, dz kernel.Matrix) {
 	p := kernel.Product{A: dz.View().T(), B: x.Panels(), C: transposed, Add: g.add}
 	p.Run()
 	kernel.Transpose(d.weights(g.data), transposed)
-	kernel.SumRows(d.bias(g.data), dz, g.add)
+	d.accumulateBias(g, dz)
 }
 
 func (d *dense) accumulateView(g gradient, x kernel.View, dz kernel.Matrix) {
@@ -94,6 +93,10 @@ func (d *dense) accumulateView(g gradient, x kernel.View, dz kernel.Matrix) {
 	}
 	p := kernel.Product{A: x.T(), B: dz.Panels(), C: d.weights(g.data), Add: g.add}
 	p.Run()
+	d.accumulateBias(g, dz)
+}
+
+func (d *dense) accumulateBias(g gradient, dz kernel.Matrix) {
 	if d.biased {
 		kernel.SumRows(d.bias(g.data), dz, g.add)
 	}

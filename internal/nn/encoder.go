@@ -35,6 +35,10 @@ func (n *Net) addEncoder(i int, activation kernel.Activation) error {
 	switch in.Kind {
 	case Vector:
 		e = identity(size)
+	case Entities:
+		e, err = n.addEntities(fmt.Sprint("input.", i), in, activation)
+	case Image:
+		e, err = n.addImage(fmt.Sprint("input.", i), in)
 	default:
 		err = fmt.Errorf("unknown kind %q; choose from %s, %s, %s", in.Kind, Vector, Entities, Image)
 	}

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/gymkhana/gymkhana/internal/kernel"
 )
 
 func vectors(sizes ...int) []Input {
@@ -54,7 +56,7 @@ func newFixture(tb testing.TB, spec Spec, steps, batch int) *fixture {
 	}
 	for i, in := range spec.Inputs {
 		for row := 0; in.Kind == Entities && row < rows*in.Shape[0]; row++ {
-			if r.IntN(27) >= 12 {
+			if r.IntN(27) >= 12 && (!in.Attention.Observer || row%in.Shape[0] > 0) {
 				clear(f.x[row/in.Shape[0]*net.InputSize()+net.encoders[i].input+row%in.Shape[0]*in.Shape[1]:][:in.Shape[1]])
 			}
 		}
@@ -92,6 +94,7 @@ func (f *fixture) checkSlope(t *testing.T, name string, value *float32, grad flo
 
 var testSpecs = map[string]Spec{
 	"swish":        {Inputs: vectors(4, 3), Hidden: 37, Layers: 2, Outputs: 5},
+	"wide":         {Inputs: vectors(300), Hidden: 100, Layers: 2, Outputs: 7},
 	"tanh":         {Inputs: vectors(19), Hidden: 70, Layers: 3, Activation: Tanh, Outputs: 18},
 	"relu":         {Inputs: vectors(3), Hidden: 16, Layers: 1, Activation: ReLU, Outputs: 1},
 	"no head":      {Inputs: vectors(5), Hidden: 9, Layers: 2},
@@ -99,12 +102,28 @@ var testSpecs = map[string]Spec{
 	"lstm":         {Inputs: vectors(5), Hidden: 12, Layers: 1, Memory: 38, Outputs: 3},
 	"lstm alone":   {Inputs: vectors(5), Memory: 8},
 	"lstm of unit": {Inputs: vectors(5), Memory: 2, Outputs: 1},
+	"simple":       {Inputs: []Input{{Kind: Image, Shape: []int{3, 29, 35}}, vectors(2)[0]}, Hidden: 10, Layers: 1, Outputs: 3},
+	"nature":       {Inputs: []Input{{Kind: Image, Shape: []int{2, 45, 53}, Encoder: NatureCNN}}, Hidden: 20, Outputs: 6},
+	"entities":     {Inputs: []Input{vectors(3)[0], {Kind: Entities, Shape: []int{2, 3}}}, Hidden: 9, Layers: 1, Outputs: 2},
+	"crowd":        {Inputs: []Input{{Kind: Entities, Shape: []int{200, 3}, Attention: Attention{Width: 11, Heads: 9}}}},
+	"observer":     {Inputs: []Input{observerInput}, Hidden: 9, Layers: 1, Memory: 6, Outputs: 2},
 }
+
+// observerInput is the observation of Knights Archers Zombies.
+var observerInput = Input{Kind: Entities, Shape: []int{27, 5}, Attention: Attention{
+	Types: []int{0, 1, 3, 5, 7, 17}, Observer: true, Heading: [2]int{3, 4},
+	Rotate: []Pair{{X: 1, Y: 2, Aspect: 1280. / 720, Bearing: true}, {X: 3, Y: 4}},
+}}
 
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	for name, spec := range testSpecs {
 		t.Run(name, func(t *testing.T) {
 			f, r := newFixture(t, spec, 3, 2), rand.New(rand.NewPCG(3, 4))
+			for _, d := range f.layers {
+				if d.activation == kernel.LeakyReLU {
+					d.activation = kernel.Swish // an image has too many corners to step between
+				}
+			}
 			grad := randoms(r, f.Size())
 			f.forward()
 			f.pass.Backward(f.w, f.dOut, grad, false)

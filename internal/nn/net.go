@@ -120,7 +120,7 @@ func (n *Net) Init(params []float32, normal func() float64, headGain func(output
 	for _, d := range n.layers {
 		weights := d.weights(params).Data
 		for i := range weights {
-			gain := d.gain
+			gain := 1.0
 			if d == n.head && headGain != nil {
 				gain = headGain(i % d.out)
 			}

@@ -111,7 +111,7 @@ func (p *Pass) top() *stage {
 // Backward takes dOut, the gradient of the last forward pass's output, and sets
 // grad to the gradient of the parameters, or adds that to it. It may be repeated.
 func (p *Pass) Backward(w *Weights, dOut, grad []float32, add bool) {
-	p.backward(w, dOut, gradient{grad, add, p.scratch}, !p.net.plain)
+	p.backward(w, dOut, gradient{grad[:p.net.size], add, p.scratch}, !p.net.plain)
 }
 
 // BackwardToInput is Backward for a network of vector inputs that also returns

@@ -36,7 +36,8 @@ const (
 	// Entities inputs have Shape [rows, columns]. Rows of zeros are absent, and
 	// attention pools the others.
 	Entities Kind = "entities"
-	// Image inputs have Shape [height, width, channels], and go through convolutions.
+	// Image inputs have Shape [channels, height, width], so stacked frames follow
+	// one another. They go through convolutions.
 	Image Kind = "image"
 )
 
