@@ -35,6 +35,7 @@ type Body struct {
 	disabled, removed bool
 	swings            bool  // turning it moves one of its shapes
 	obstacle          int32 // 1 + its place in space.blocked, or 0
+	account           int32 // 1 + its place in space.ledger, or 0
 
 	heading      geom.Vec
 	headingAngle float64 // the angle that heading was computed for

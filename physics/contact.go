@@ -52,6 +52,7 @@ func (c *Contact) Point(i int) (at geom.Vec, depth float64) {
 }
 
 // Impulse returns the impulse that A gave B, friction included. Read it in OnPostSolve or after the step.
+// In a step whose impulses were scaled down so as to add no energy, it is the impulse before scaling.
 func (c *Contact) Impulse() geom.Vec {
 	var sum geom.Vec
 	for _, p := range c.points[:c.count] {

@@ -51,13 +51,10 @@ func (s *Space) first(ray *Ray) (hit *Shape, distance float64) {
 	distance = ray.Length
 	try := func(shapes []*Shape) {
 		for _, shape := range shapes {
-			if !ray.sees(shape) {
+			if !ray.mayCross(shape.loose, distance) || !ray.sees(shape) {
 				continue
 			}
-			d := 0.0
-			if !shape.contains(ray.From) {
-				d = shape.reach(ray.From, ray.Direction, shape.radius+ray.Radius)
-			}
+			d := shape.reach(ray.From, ray.Direction, shape.radius+ray.Radius)
 			if d < distance || d == distance && hit != nil && shape.id < hit.id {
 				hit, distance = shape, d
 			}
@@ -85,68 +82,4 @@ func (r *Ray) mayCross(box geom.Rect, length float64) bool {
 	depth := half.Dot(slant) + r.Radius
 	ahead := to.Dot(d)
 	return math.Abs(d.Cross(to)) <= half.Dot(geom.V(slant.Y, slant.X))+r.Radius && -depth <= ahead && ahead <= length+depth
-}
-
-func (s *Shape) contains(p geom.Vec) bool {
-	_, _, distance := closestOn(s.edges, p)
-	return distance < s.radius
-}
-
-// reach returns how far a point travels before it comes within radius of the shape's outline, or +Inf.
-// A point that starts that near gives 0 if it heads nearer still, and otherwise +Inf.
-func (s *Shape) reach(from, direction geom.Vec, radius float64) float64 {
-	if len(s.edges) <= 2 {
-		return s.edges[0].reach(from, direction, radius)
-	}
-	if _, normal, distance := closestOn(s.edges, from); distance <= radius {
-		if normal.Dot(direction) < -tiny {
-			return 0
-		}
-		return math.Inf(1)
-	}
-	nearest := math.Inf(1)
-	for i := range s.edges {
-		nearest = min(nearest, s.edges[i].reach(from, direction, radius))
-	}
-	return nearest
-}
-
-// reach is Shape.reach for one edge.
-func (e *edge) reach(from, direction geom.Vec, radius float64) float64 {
-	// In the edge's frame, mirrored so that the edge lies at or above the start, p.Y away.
-	p, d := e.start.Sub(from).Unrotate(e.along), direction.Unrotate(e.along)
-	if math.Signbit(p.Y) {
-		p.Y, d.Y = -p.Y, -d.Y
-	}
-	travel := 0.0
-	if p.Y > radius && d.Y > tiny {
-		travel = (p.Y - radius) / d.Y
-	}
-	arrival := float64(travel * d.X)
-	x := clamp(arrival, p.X, p.X+e.length)
-	if travel > 0 && math.Abs(x-arrival) <= tiny {
-		return travel
-	}
-	// It does not arrive on the flat side, so only the circle about the nearest point of the edge is left.
-	p.X = x
-	ahead, aside := p.Dot(d), p.Cross(d)
-	room := float64(radius*radius) - float64(aside*aside)
-	if ahead > tiny && room >= 0 {
-		return positive(ahead - math.Sqrt(room))
-	}
-	return math.Inf(1)
-}
-
-// CastFan casts one ray for each of turns: ray i points along ray.Direction.Rotate(turns[i]).
-// It sets the Shape and Fraction of hits[i] to what Cast would return, and leaves the rest.
-func (s *Space) CastFan(ray Ray, turns []geom.Vec, hits []Hit) {
-	forward := ray.Direction
-	for i, turn := range turns {
-		ray.Direction = forward.Rotate(turn)
-		shape, distance := s.first(&ray)
-		hits[i].Shape, hits[i].Fraction = shape, 1
-		if shape != nil {
-			hits[i].Fraction = distance / ray.Length
-		}
-	}
 }

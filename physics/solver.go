@@ -36,10 +36,20 @@ func (s *Space) solve(dt float64) {
 			}
 		}
 	}
+	// One equation is solved exactly by one pass.
+	simple := len(s.rows) == 1 && s.rows[0].friction == 0 && len(s.joints) == 0
+	for _, c := range s.contacts {
+		if !simple && c.solid() {
+			s.ledger.open(c)
+		}
+	}
 	for _, j := range s.joints {
 		j.prepare(dt, s.rates.correction)
 	}
 	s.accelerate(dt)
+	for i := range s.ledger {
+		s.ledger[i].after = s.ledger[i].body.motion()
+	}
 
 	// The last step's impulses are the first guess.
 	carried := 0.0
@@ -54,8 +64,8 @@ func (s *Space) solve(dt float64) {
 		j.warmStart(carried)
 	}
 	passes := s.Iterations
-	if len(rows) == 1 && rows[0].friction == 0 && len(s.joints) == 0 {
-		passes = min(passes, 1) // one equation is solved at once
+	if simple {
+		passes = min(passes, 1)
 	}
 	for range passes {
 		settled := relax(rows)
@@ -65,6 +75,9 @@ func (s *Space) solve(dt float64) {
 		if settled && len(s.joints) == 0 {
 			break
 		}
+	}
+	if len(s.ledger) > 0 {
+		s.limitEnergy()
 	}
 	for i := range rows {
 		r := &rows[i]

@@ -47,10 +47,12 @@ type Space struct {
 	pairs    []pair
 	fresh    []pair // scratch for updatePairs
 	nearby   []*Shape
+	targets  []target   // scratch for rays
 	contacts []*Contact // this step's, in the order of pairs
 	parted   []Contact  // copies of those that ended in this step, for OnSeparate
 	spare    []*Contact
 	rows     []row
+	ledger   ledger
 	blocked  []obstacle
 
 	lastStep float64 // the previous dt, or 0

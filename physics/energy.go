@@ -1,0 +1,122 @@
+package physics
+
+import "github.com/gymkhana/gymkhana/geom"
+
+// Sequential impulses can make energy from nothing: a bounce with friction does, and so does a first
+// guess that the passes fail to take back. So each island of touching bodies keeps an account, and where
+// its impulses would add energy they are all scaled down until they add none. Momentum is unharmed.
+
+// account follows one dynamic body through the solver.
+type account struct {
+	body   *Body
+	parent int32 // toward the account that holds the island's sums
+	exempt bool  // a joint, or an elasticity above 1, may rightly add energy
+
+	before, after motion // around gravity, forces and damping
+	// Impulses scaled by x add an energy of linear*x + quadratic*x*x.
+	linear, quadratic float64
+}
+
+type motion struct {
+	velocity geom.Vec
+	spin     float64
+}
+
+func (b *Body) motion() motion { return motion{b.velocity, b.spin} }
+
+func (m motion) sub(n motion) motion { return motion{m.velocity.Sub(n.velocity), m.spin - n.spin} }
+
+// work returns the dot product of two motions, weighted by the body's mass and moment.
+func (b *Body) work(m, n motion) float64 {
+	work := float64(b.mass * m.velocity.Dot(n.velocity))
+	if b.invMoment != 0 {
+		work += float64(b.moment * m.spin * n.spin)
+	}
+	return work
+}
+
+type ledger []account
+
+// open gives each dynamic body of a contact an account, and joins their islands.
+func (l *ledger) open(c *Contact) {
+	root := int32(-1)
+	for _, b := range [...]*Body{c.A.body, c.B.body} {
+		if b.kind != Dynamic {
+			continue
+		}
+		if b.account == 0 {
+			*l = append(*l, account{body: b, parent: int32(len(*l)), before: b.motion()})
+			b.account = int32(len(*l))
+		}
+		island := l.island(b)
+		if c.Elasticity > 1 {
+			island.exempt = true
+		}
+		if root >= 0 {
+			island.parent = root
+		}
+		root = island.parent
+	}
+}
+
+// island returns the account that holds the sums for a body's island.
+func (l ledger) island(b *Body) *account {
+	i := b.account - 1
+	for l[i].parent != i {
+		l[i].parent = l[l[i].parent].parent
+		i = l[i].parent
+	}
+	return &l[i]
+}
+
+// scale returns the largest share of an island's impulses that adds no energy.
+func (a *account) scale() float64 {
+	if a.exempt || a.quadratic == 0 || a.linear+a.quadratic <= tiny*a.quadratic {
+		return 1
+	}
+	return positive(-a.linear / a.quadratic)
+}
+
+// limitEnergy closes the accounts.
+func (s *Space) limitEnergy() {
+	l := s.ledger
+	for _, j := range s.joints {
+		for _, b := range [...]*Body{j.a, j.b} {
+			if j.active && b.account != 0 {
+				l.island(b).exempt = true
+			}
+		}
+	}
+	for i := range l {
+		a, b := &l[i], l[i].body
+		island, change := l.island(b), b.motion().sub(a.after)
+		island.exempt = island.exempt || a.exempt
+		// A bounce returns the speed from before gravity acted, as off a ceiling. That is not a gain.
+		island.linear += b.work(change, a.after) - float64(positive(b.work(change, a.after.sub(a.before)))/2)
+		island.quadratic += float64(b.work(change, change) / 2)
+	}
+	for i := range s.rows { // nor is the work of a moving platform
+		if r := &s.rows[i]; r.a.account == 0 {
+			l.island(r.b).linear -= r.workOf(r.a, r.pressA, r.slideA)
+		} else if r.b.account == 0 {
+			l.island(r.a).linear += r.workOf(r.b, r.pressB, r.slideB)
+		}
+	}
+	for i := range l {
+		a, b := &l[i], l[i].body
+		if scale := l.island(b).scale(); scale < 1 {
+			b.velocity = a.after.velocity.Lerp(b.velocity, scale)
+			b.spin = a.after.spin + float64((b.spin-a.after.spin)*scale)
+		}
+	}
+	for i := range l {
+		l[i].body.account = 0
+	}
+	s.ledger = l[:0]
+}
+
+// workOf returns the work of the row's impulses at the velocity of one of its bodies.
+func (r *row) workOf(b *Body, pressTorque, slideTorque float64) float64 {
+	impulse := geom.V(r.press, r.slide)
+	return impulse.Rotate(r.normal).Dot(b.velocity) + float64(b.spin*impulse.Dot(geom.V(pressTorque, slideTorque)))
+}
