@@ -31,13 +31,17 @@ func AdamStep(learningRate float64, step int64) Adam {
 // Apply steps params and their moments m and v. The gradient of params[i] is the
 // sum of grads[0][offset+i], grads[1][offset+i] and so on, in that order.
 func (a Adam) Apply(params, m, v []float32, grads [][]float32, offset int) {
-	var sum [1024]float32
+	var sum [2048]float32
 	for from := 0; from < len(params); from += len(sum) {
 		to := min(from+len(sum), len(params))
-		g := vector(grads[0][offset+from : offset+to])
-		for _, shard := range grads[1:] {
-			total := vector(sum[:to-from])
-			Add(total, g, vector(shard[offset+from:offset+to]))
+		shard := func(i int) Matrix { return vector(grads[i][offset+from : offset+to]) }
+		g, total := shard(0), vector(sum[:to-from])
+		for i := 1; i < len(grads); i += 2 {
+			if i+1 < len(grads) {
+				apply(opAdd3, 0, 0, total, g, shard(i), shard(i+1))
+			} else {
+				Add(total, g, shard(i))
+			}
 			g = total
 		}
 		apply(opAdam, a.rate, a.epsilon, vector(params[from:to]), vector(m[from:to]), vector(v[from:to]), g)

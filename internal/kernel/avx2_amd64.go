@@ -183,6 +183,9 @@ func avx2Exp(args *applyArgs)
 func avx2Add(args *applyArgs)
 
 //go:noescape
+func avx2Add3(args *applyArgs)
+
+//go:noescape
 func avx2Mul(args *applyArgs)
 
 //go:noescape
@@ -218,6 +221,8 @@ func avx2Apply(key operation, args *applyArgs) {
 		avx2Exp(args)
 	case opAdd:
 		avx2Add(args)
+	case opAdd3:
+		avx2Add3(args)
 	case opMul:
 		avx2Mul(args)
 	case opMulAdd:

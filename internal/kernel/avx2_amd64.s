@@ -5528,6 +5528,111 @@ next:
 	VZEROUPPER
 	RET
 
+// func avx2Add3(args *struct{})
+// Requires: AVX, AVX2, BMI2
+TEXT ·avx2Add3(SB), NOSPLIT, $0-8
+	MOVQ      args+0(FP), AX
+	MOVQ      applyArgs_tail+0(AX), R8
+	MOVQ      $-1, R10
+	SHLQ      $0x03, R8
+	BZHIQ     R8, R10, R10
+	VMOVQ     R10, X15
+	VPMOVSXBD X15, Y15
+	MOVQ      applyArgs_rows+0(AX), R9
+	MOVQ      applyArgs_data+0+0(AX), BX
+	MOVQ      applyArgs_data+8+0(AX), CX
+	MOVQ      applyArgs_data+16+0(AX), DX
+	MOVQ      applyArgs_data+24+0(AX), SI
+
+row:
+	MOVQ $+0, DI
+	MOVQ applyArgs_cols+0(AX), R8
+
+vectors4:
+	CMPQ    R8, $+32
+	JLT     after4
+	VMOVUPS (CX)(DI*1), Y0
+	VMOVUPS 32(CX)(DI*1), Y1
+	VMOVUPS 64(CX)(DI*1), Y2
+	VMOVUPS 96(CX)(DI*1), Y3
+	VMOVUPS (DX)(DI*1), Y4
+	VMOVUPS 32(DX)(DI*1), Y5
+	VMOVUPS 64(DX)(DI*1), Y6
+	VMOVUPS 96(DX)(DI*1), Y7
+	VADDPS  Y4, Y0, Y0
+	VADDPS  Y5, Y1, Y1
+	VADDPS  Y6, Y2, Y2
+	VADDPS  Y7, Y3, Y3
+	VMOVUPS (SI)(DI*1), Y4
+	VMOVUPS 32(SI)(DI*1), Y5
+	VMOVUPS 64(SI)(DI*1), Y6
+	VMOVUPS 96(SI)(DI*1), Y7
+	VADDPS  Y4, Y0, Y0
+	VADDPS  Y5, Y1, Y1
+	VADDPS  Y6, Y2, Y2
+	VADDPS  Y7, Y3, Y3
+	VMOVUPS Y0, (BX)(DI*1)
+	VMOVUPS Y1, 32(BX)(DI*1)
+	VMOVUPS Y2, 64(BX)(DI*1)
+	VMOVUPS Y3, 96(BX)(DI*1)
+	ADDQ    $+128, DI
+	ADDQ    $-32, R8
+	JMP     vectors4
+
+after4:
+	CMPQ    R8, $+16
+	JLT     after2
+	VMOVUPS (CX)(DI*1), Y0
+	VMOVUPS 32(CX)(DI*1), Y1
+	VMOVUPS (DX)(DI*1), Y4
+	VMOVUPS 32(DX)(DI*1), Y5
+	VADDPS  Y4, Y0, Y0
+	VADDPS  Y5, Y1, Y1
+	VMOVUPS (SI)(DI*1), Y4
+	VMOVUPS 32(SI)(DI*1), Y5
+	VADDPS  Y4, Y0, Y0
+	VADDPS  Y5, Y1, Y1
+	VMOVUPS Y0, (BX)(DI*1)
+	VMOVUPS Y1, 32(BX)(DI*1)
+	ADDQ    $+64, DI
+	ADDQ    $-16, R8
+
+after2:
+	CMPQ    R8, $+8
+	JLT     after1
+	VMOVUPS (CX)(DI*1), Y0
+	VMOVUPS (DX)(DI*1), Y4
+	VADDPS  Y4, Y0, Y0
+	VMOVUPS (SI)(DI*1), Y4
+	VADDPS  Y4, Y0, Y0
+	VMOVUPS Y0, (BX)(DI*1)
+	ADDQ    $+32, DI
+	ADDQ    $-8, R8
+
+after1:
+	TESTQ      R8, R8
+	JEQ        next
+	VMASKMOVPS (CX)(DI*1), Y15, Y0
+	VMASKMOVPS (DX)(DI*1), Y15, Y4
+	VADDPS     Y4, Y0, Y0
+	VMASKMOVPS (SI)(DI*1), Y15, Y4
+	VADDPS     Y4, Y0, Y0
+	VMASKMOVPS Y0, Y15, (BX)(DI*1)
+
+next:
+	MOVQ applyArgs_stride+0+0(AX), R10
+	LEAQ (BX)(R10*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R10
+	LEAQ (CX)(R10*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R10
+	LEAQ (DX)(R10*1), DX
+	MOVQ applyArgs_stride+24+0(AX), R10
+	LEAQ (SI)(R10*1), SI
+	DECQ R9
+	JNE  row
+	VZEROUPPER
+	RET
+
 // func avx2Mul(args *struct{})
 // Requires: AVX, AVX2, BMI2
 TEXT ·avx2Mul(SB), NOSPLIT, $0-8

@@ -343,6 +343,9 @@ func avx512Exp(args *applyArgs)
 func avx512Add(args *applyArgs)
 
 //go:noescape
+func avx512Add3(args *applyArgs)
+
+//go:noescape
 func avx512Mul(args *applyArgs)
 
 //go:noescape
@@ -378,6 +381,8 @@ func avx512Apply(key operation, args *applyArgs) {
 		avx512Exp(args)
 	case opAdd:
 		avx512Add(args)
+	case opAdd3:
+		avx512Add3(args)
 	case opMul:
 		avx512Mul(args)
 	case opMulAdd:

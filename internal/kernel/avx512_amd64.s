@@ -13223,6 +13223,109 @@ next:
 	VZEROUPPER
 	RET
 
+// func avx512Add3(args *struct{})
+// Requires: AVX, AVX512F, BMI2
+TEXT ·avx512Add3(SB), NOSPLIT, $0-8
+	MOVQ  args+0(FP), AX
+	MOVQ  applyArgs_tail+0(AX), R8
+	MOVQ  $-1, R10
+	BZHIQ R8, R10, R10
+	KMOVW R10, K1
+	MOVQ  applyArgs_rows+0(AX), R9
+	MOVQ  applyArgs_data+0+0(AX), BX
+	MOVQ  applyArgs_data+8+0(AX), CX
+	MOVQ  applyArgs_data+16+0(AX), DX
+	MOVQ  applyArgs_data+24+0(AX), SI
+
+row:
+	MOVQ $+0, DI
+	MOVQ applyArgs_cols+0(AX), R8
+
+vectors4:
+	CMPQ    R8, $+64
+	JLT     after4
+	VMOVUPS (CX)(DI*1), Z0
+	VMOVUPS 64(CX)(DI*1), Z1
+	VMOVUPS 128(CX)(DI*1), Z2
+	VMOVUPS 192(CX)(DI*1), Z3
+	VMOVUPS (DX)(DI*1), Z4
+	VMOVUPS 64(DX)(DI*1), Z5
+	VMOVUPS 128(DX)(DI*1), Z6
+	VMOVUPS 192(DX)(DI*1), Z7
+	VADDPS  Z4, Z0, Z0
+	VADDPS  Z5, Z1, Z1
+	VADDPS  Z6, Z2, Z2
+	VADDPS  Z7, Z3, Z3
+	VMOVUPS (SI)(DI*1), Z4
+	VMOVUPS 64(SI)(DI*1), Z5
+	VMOVUPS 128(SI)(DI*1), Z6
+	VMOVUPS 192(SI)(DI*1), Z7
+	VADDPS  Z4, Z0, Z0
+	VADDPS  Z5, Z1, Z1
+	VADDPS  Z6, Z2, Z2
+	VADDPS  Z7, Z3, Z3
+	VMOVUPS Z0, (BX)(DI*1)
+	VMOVUPS Z1, 64(BX)(DI*1)
+	VMOVUPS Z2, 128(BX)(DI*1)
+	VMOVUPS Z3, 192(BX)(DI*1)
+	ADDQ    $+256, DI
+	ADDQ    $-64, R8
+	JMP     vectors4
+
+after4:
+	CMPQ    R8, $+32
+	JLT     after2
+	VMOVUPS (CX)(DI*1), Z0
+	VMOVUPS 64(CX)(DI*1), Z1
+	VMOVUPS (DX)(DI*1), Z4
+	VMOVUPS 64(DX)(DI*1), Z5
+	VADDPS  Z4, Z0, Z0
+	VADDPS  Z5, Z1, Z1
+	VMOVUPS (SI)(DI*1), Z4
+	VMOVUPS 64(SI)(DI*1), Z5
+	VADDPS  Z4, Z0, Z0
+	VADDPS  Z5, Z1, Z1
+	VMOVUPS Z0, (BX)(DI*1)
+	VMOVUPS Z1, 64(BX)(DI*1)
+	ADDQ    $+128, DI
+	ADDQ    $-32, R8
+
+after2:
+	CMPQ    R8, $+16
+	JLT     after1
+	VMOVUPS (CX)(DI*1), Z0
+	VMOVUPS (DX)(DI*1), Z4
+	VADDPS  Z4, Z0, Z0
+	VMOVUPS (SI)(DI*1), Z4
+	VADDPS  Z4, Z0, Z0
+	VMOVUPS Z0, (BX)(DI*1)
+	ADDQ    $+64, DI
+	ADDQ    $-16, R8
+
+after1:
+	TESTQ     R8, R8
+	JEQ       next
+	VMOVUPS.Z (CX)(DI*1), K1, Z0
+	VMOVUPS.Z (DX)(DI*1), K1, Z4
+	VADDPS    Z4, Z0, Z0
+	VMOVUPS.Z (SI)(DI*1), K1, Z4
+	VADDPS    Z4, Z0, Z0
+	VMOVUPS   Z0, K1, (BX)(DI*1)
+
+next:
+	MOVQ applyArgs_stride+0+0(AX), R10
+	LEAQ (BX)(R10*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R10
+	LEAQ (CX)(R10*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R10
+	LEAQ (DX)(R10*1), DX
+	MOVQ applyArgs_stride+24+0(AX), R10
+	LEAQ (SI)(R10*1), SI
+	DECQ R9
+	JNE  row
+	VZEROUPPER
+	RET
+
 // func avx512Mul(args *struct{})
 // Requires: AVX, AVX512F, BMI2
 TEXT ·avx512Mul(SB), NOSPLIT, $0-8

@@ -29,6 +29,7 @@ const (
 	opCopy                          // a = b
 	opExp                           // a = exp(b)
 	opAdd                           // a = b + c
+	opAdd3                          // a = b + c + d
 	opMul                           // a = b * c
 	opMulAdd                        // a += b * c
 	opNormalize                     // a = clip((b-c) * d)

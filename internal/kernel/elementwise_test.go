@@ -111,7 +111,7 @@ func TestFinite(t *testing.T) {
 
 func TestAdamFollowsThePaper(t *testing.T) {
 	eachFamily(t, func(t *testing.T, r *rand.Rand) {
-		const size, offset, rate = 1100 + 3, 5, 0.01
+		const size, offset, rate = 2100 + 3, 5, 0.01
 		params := newGuarded(r, 1, size)
 		m, v := make([]float32, size), make([]float32, size)
 		var want, mean, variance [size]float64
@@ -119,7 +119,7 @@ func TestAdamFollowsThePaper(t *testing.T) {
 			want[i] = params.at(0, i)
 		}
 		for step := 1.0; step <= 9; step++ {
-			grads := make([][]float32, 1+int(step)%3)
+			grads := make([][]float32, 1+int(step)%5)
 			var sum [size]float64
 			for shard := range grads {
 				grads[shard] = newGuarded(r, 1, offset+size).Data

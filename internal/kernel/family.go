@@ -25,7 +25,9 @@ type family struct {
 	heights  [5]int // rows in the tallest tile of each number of vectors
 }
 
-var portable = family{name: "portable", lanes: 4, width: 16}
+const portableWidth = 32
+
+var portable = family{name: "portable", lanes: 4, width: portableWidth}
 
 var active, errForced = choose(os.Getenv("GYMKHANA_KERNEL"))
 

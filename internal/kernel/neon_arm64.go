@@ -343,6 +343,9 @@ func neonExp(args *applyArgs)
 func neonAdd(args *applyArgs)
 
 //go:noescape
+func neonAdd3(args *applyArgs)
+
+//go:noescape
 func neonMul(args *applyArgs)
 
 //go:noescape
@@ -378,6 +381,8 @@ func neonApply(key operation, args *applyArgs) {
 		neonExp(args)
 	case opAdd:
 		neonAdd(args)
+	case opAdd3:
+		neonAdd3(args)
 	case opMul:
 		neonMul(args)
 	case opMulAdd:

@@ -18000,6 +18000,179 @@ next:
 	BNE row
 	RET
 
+// func neonAdd3(args *applyArgs)
+TEXT ·neonAdd3(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD applyArgs_tail(R0), R6
+	MOVD R6, R14
+	MOVD applyArgs_rows(R0), R7
+	MOVD applyArgs_data+0(R0), R1
+	MOVD applyArgs_data+8(R0), R2
+	MOVD applyArgs_data+16(R0), R3
+	MOVD applyArgs_data+24(R0), R4
+
+row:
+	MOVD $0, R5
+	MOVD applyArgs_cols(R0), R6
+
+vectors4:
+	CMP $16, R6
+	BLT after4
+	ADD R5, R2, R15
+	FMOVQ 0(R15), F0
+	ADD R5, R2, R15
+	FMOVQ 16(R15), F1
+	ADD R5, R2, R15
+	FMOVQ 32(R15), F2
+	ADD R5, R2, R15
+	FMOVQ 48(R15), F3
+	ADD R5, R3, R15
+	FMOVQ 0(R15), F4
+	ADD R5, R3, R15
+	FMOVQ 16(R15), F5
+	ADD R5, R3, R15
+	FMOVQ 32(R15), F6
+	ADD R5, R3, R15
+	FMOVQ 48(R15), F7
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x4e25d421 // fadd v1, v1, v5
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	ADD R5, R4, R15
+	FMOVQ 0(R15), F4
+	ADD R5, R4, R15
+	FMOVQ 16(R15), F5
+	ADD R5, R4, R15
+	FMOVQ 32(R15), F6
+	ADD R5, R4, R15
+	FMOVQ 48(R15), F7
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x4e25d421 // fadd v1, v1, v5
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	ADD R5, R1, R15
+	FMOVQ F0, 0(R15)
+	ADD R5, R1, R15
+	FMOVQ F1, 16(R15)
+	ADD R5, R1, R15
+	FMOVQ F2, 32(R15)
+	ADD R5, R1, R15
+	FMOVQ F3, 48(R15)
+	ADD $64, R5
+	ADD $-16, R6
+	B vectors4
+
+after4:
+
+vectors2:
+	CMP $8, R6
+	BLT after2
+	ADD R5, R2, R15
+	FMOVQ 0(R15), F0
+	ADD R5, R2, R15
+	FMOVQ 16(R15), F1
+	ADD R5, R3, R15
+	FMOVQ 0(R15), F4
+	ADD R5, R3, R15
+	FMOVQ 16(R15), F5
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x4e25d421 // fadd v1, v1, v5
+	ADD R5, R4, R15
+	FMOVQ 0(R15), F4
+	ADD R5, R4, R15
+	FMOVQ 16(R15), F5
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x4e25d421 // fadd v1, v1, v5
+	ADD R5, R1, R15
+	FMOVQ F0, 0(R15)
+	ADD R5, R1, R15
+	FMOVQ F1, 16(R15)
+	ADD $32, R5
+	ADD $-8, R6
+
+after2:
+
+vectors1:
+	CMP $4, R6
+	BLT after1
+	ADD R5, R2, R15
+	FMOVQ 0(R15), F0
+	ADD R5, R3, R15
+	FMOVQ 0(R15), F4
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	ADD R5, R4, R15
+	FMOVQ 0(R15), F4
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	ADD R5, R1, R15
+	FMOVQ F0, 0(R15)
+	ADD $16, R5
+	ADD $-4, R6
+
+after1:
+	CBZ R6, next
+	VMOVI $0, V0.B16
+	ADD R5, R2, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V0.S[0]
+	CMP $2, R14
+	BLT tail1
+	VLD1.P 4(R15), V0.S[1]
+	CMP $3, R14
+	BLT tail1
+	VLD1.P 4(R15), V0.S[2]
+
+tail1:
+	VMOVI $0, V4.B16
+	ADD R5, R3, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V4.S[0]
+	CMP $2, R14
+	BLT tail2
+	VLD1.P 4(R15), V4.S[1]
+	CMP $3, R14
+	BLT tail2
+	VLD1.P 4(R15), V4.S[2]
+
+tail2:
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	VMOVI $0, V4.B16
+	ADD R5, R4, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V4.S[0]
+	CMP $2, R14
+	BLT tail3
+	VLD1.P 4(R15), V4.S[1]
+	CMP $3, R14
+	BLT tail3
+	VLD1.P 4(R15), V4.S[2]
+
+tail3:
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	ADD R5, R1, R15
+	MOVD $0(R15), R15
+	VST1.P V0.S[0], 4(R15)
+	CMP $2, R14
+	BLT tail4
+	VST1.P V0.S[1], 4(R15)
+	CMP $3, R14
+	BLT tail4
+	VST1.P V0.S[2], 4(R15)
+
+tail4:
+
+next:
+	MOVD applyArgs_stride+0(R0), R8
+	ADD R8, R1, R1
+	MOVD applyArgs_stride+8(R0), R8
+	ADD R8, R2, R2
+	MOVD applyArgs_stride+16(R0), R8
+	ADD R8, R3, R3
+	MOVD applyArgs_stride+24(R0), R8
+	ADD R8, R4, R4
+	SUBS $1, R7
+	BNE row
+	RET
+
 // func neonMul(args *applyArgs)
 TEXT ·neonMul(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0

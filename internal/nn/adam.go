@@ -30,6 +30,9 @@ type part struct {
 func NewAdam(w *Weights) *Adam {
 	a := &Adam{M: kernel.NewVector(len(w.Params)), V: kernel.NewVector(len(w.Params)), weights: w}
 	for _, d := range w.Net.layers {
+		if !d.leading {
+			w.transposed(d) // now, so that training allocates nothing
+		}
 		rows := max(1, partSize/d.out/partRows) * partRows
 		for first := 0; first < d.in; first += rows {
 			a.parts = append(a.parts, part{d, first, min(rows, d.in-first)})

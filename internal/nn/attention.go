@@ -84,12 +84,14 @@ func (p *attentionPass) softmax(from, to int) {
 	for i := from; i < to; i++ {
 		s := p.ofInputs(i, i+1)
 		for head := range min(heads, len(s)) {
-			best := s[head]
+			least := -s[head] // a chain of min is shorter than one of max
 			for j := head + heads; j < len(s); j += heads {
-				best = max(best, s[j])
+				least = min(least, -s[j])
 			}
 			for j := head; j < len(s); j += heads {
-				s[j] = max(s[j]-best, -scoreRange)
+				if s[j] += least; s[j] < -scoreRange {
+					s[j] = -scoreRange
+				}
 			}
 		}
 	}

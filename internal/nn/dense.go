@@ -18,6 +18,8 @@ type dense struct {
 	// narrow layers are linear and have few outputs. They work from transposed
 	// weights, so that vectors run along their inputs.
 	narrow bool
+	// leading layers read the input, so Backward stops at them.
+	leading bool
 }
 
 func (n *Net) addDense(name string, in, out int, activation kernel.Activation) *dense {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/gymkhana/gymkhana/internal/kernel"
 )
@@ -46,6 +45,7 @@ func (n *Net) addEntities(name string, in *Input, activation kernel.Activation) 
 		}
 	}
 	e.embed[0] = n.addDense(name+".embed.0", features, e.Width, activation)
+	e.embed[0].leading = true
 	e.embed[1] = n.addDense(name+".embed.1", e.Width, e.Width, activation)
 	e.score = n.addWeights(name+".score", e.Width, e.Heads) // a bias would cancel in the softmax
 	e.score.narrow = e.Heads <= maxNarrow
@@ -93,6 +93,15 @@ func (e *entities) observerCols() int {
 
 func (e *entities) features() int { return e.Heads*e.Width + e.observerCols() }
 
+// absent reports whether row is all zeros, of either sign, without a branch for each.
+func absent(row []float32) bool {
+	var bits uint32
+	for _, v := range row {
+		bits |= math.Float32bits(v)
+	}
+	return bits<<1 == 0
+}
+
 // describe writes the features of each present row of x into dst, and counts them.
 func (e *entities) describe(dst kernel.Matrix, x []float32) (count int) {
 	observer, kind := x[:e.observerCols()], 0
@@ -101,7 +110,7 @@ func (e *entities) describe(dst kernel.Matrix, x []float32) (count int) {
 			kind++
 		}
 		row := x[r*e.cols:][:e.cols]
-		if !slices.ContainsFunc(row, func(v float32) bool { return v != 0 }) {
+		if absent(row) {
 			continue
 		}
 		f := dst.Row(count)

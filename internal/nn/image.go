@@ -60,7 +60,7 @@ func (n *Net) addImage(name string, in *Input) (*image, error) {
 		height, width = (height-f.size)/f.stride+1, (width-f.size)/f.stride+1
 		to := grid{height, width, f.channels, width * f.channels, f.channels, 1}
 		d := n.addDense(fmt.Sprintf("%s.conv.%d", name, i), f.size*f.size*from.channels, f.channels, kernel.LeakyReLU)
-		d.shape = []int{f.size, f.size, from.channels, f.channels}
+		d.shape, d.leading = []int{f.size, f.size, from.channels, f.channels}, i == 0
 		e.convolutions = append(e.convolutions, convolution{d, f, from, to})
 		from = to
 	}

@@ -71,6 +71,9 @@ func New(spec Spec) (*Net, error) {
 		width = spec.Outputs
 	}
 	n.outputSize = width
+	if n.plain && len(n.layers) > 0 {
+		n.layers[0].leading = true
+	}
 	if n.size > maxParameters {
 		return nil, fmt.Errorf("the network has %d parameters; the limit is %d", n.size, maxParameters)
 	}

@@ -75,8 +75,6 @@ func TestShardsAddUpToTheBatch(t *testing.T) {
 func TestAdamStepsEveryParameterAndItsCopies(t *testing.T) {
 	eachSpec(t, 2, 2, func(t *testing.T, f *fixture) {
 		grad, before := make([]float32, f.Size()), slices.Clone(f.w.Params)
-		f.forward()
-		f.pass.Backward(f.w, f.dOut, grad, false) // makes the transposed copies
 		opt, ones := NewAdam(f.w), slices.Repeat([]float32{1}, f.Size())
 		opt.Begin(0.01)
 		var parts sync.WaitGroup

@@ -19,8 +19,8 @@ type layerCopies struct {
 	packed kernel.Panels // unless the layer is narrow
 	narrow kernel.Matrix // [out, in], if it is
 
-	// The transpose is made by the first backward pass that needs it, so that
-	// inference never pays for it, nor training for that of a first layer.
+	// The transpose is made by NewAdam, or by the first backward pass that needs
+	// it, so that inference never pays for it.
 	once          sync.Once
 	hasTransposed bool
 	transposed    kernel.Panels

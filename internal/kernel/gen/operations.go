@@ -152,11 +152,13 @@ func copyValues(l *loop) {
 	})
 }
 
-func combine(l *loop, op binaryOp) {
-	l.run(3, 2, func(v []value) {
+func combine(l *loop, op binaryOp, operands int) {
+	l.run(operands, 2, func(v []value) {
 		l.load(v[0], b)
-		l.load(v[1], c)
-		l.do(op, v[0], v[0], v[1])
+		for operand := c; operand < operands; operand++ {
+			l.load(v[1], operand)
+			l.do(op, v[0], v[0], v[1])
+		}
 		l.store(a, v[0])
 	})
 }
