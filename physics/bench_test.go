@@ -52,3 +52,15 @@ func run(s *Space, steps int) {
 		s.Step(tick)
 	}
 }
+
+// BenchmarkNewArena reports in B/op the memory of one small space, with its first 100 decisions.
+func BenchmarkNewArena(b *testing.B) {
+	b.ReportAllocs()
+	for b.Loop() {
+		a := newArena(11, false)
+		for range 100 {
+			a.act()
+			a.look()
+		}
+	}
+}

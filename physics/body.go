@@ -34,6 +34,7 @@ type Body struct {
 	kind              Kind
 	disabled, removed bool
 	swings            bool  // turning it moves one of its shapes
+	lopsided          bool  // turning it moves the centre of one
 	obstacle          int32 // 1 + its place in space.blocked, or 0
 	account           int32 // 1 + its place in space.ledger, or 0
 
@@ -193,9 +194,12 @@ func (b *Body) ApplyTorque(torque float64) { b.torque += torque }
 // ApplyImpulse changes the body's momentum at once, by a blow at a point of the space.
 func (b *Body) ApplyImpulse(impulse, at geom.Vec) { b.push(impulse, at.Sub(b.position)) }
 
-func (b *Body) push(impulse, arm geom.Vec) {
-	b.velocity = b.velocity.Add(impulse.Scale(b.invMass))
-	b.spin += float64(b.invMoment * arm.Cross(impulse))
+func (b *Body) push(impulse, arm geom.Vec) { b.kick(impulse, arm.Cross(impulse)) }
+
+func (b *Body) kick(impulse geom.Vec, twist float64) {
+	b.velocity.X += float64(impulse.X * b.invMass)
+	b.velocity.Y += float64(impulse.Y * b.invMass)
+	b.spin += float64(twist * b.invMoment)
 }
 
 // Enabled reports whether the body takes part in the space: it is neither disabled nor removed.

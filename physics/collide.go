@@ -37,9 +37,23 @@ func (m *manifold) collide(a, b *Shape) {
 		}
 	default:
 		if normal, ok := meet(a.edges, b.edges, reach); ok {
+			if a.body.kind == Static {
+				normal = wayBack(a, b, normal)
+			} else if b.body.kind == Static {
+				normal = wayBack(b, a, normal.Neg()).Neg()
+			}
 			m.clip(a, b, normal)
 		}
 	}
+}
+
+// wayBack returns the direction in which a wall should push a shape. That is the shortest way out,
+// unless the shape is so deep that its core is held, or the way leads through the wall, as in a corner.
+func wayBack(wall, s *Shape, shortest geom.Vec) geom.Vec {
+	if _, back, distance := closestOn(wall.edges, s.center); back.Dot(shortest) < 0 || distance < wall.radius+s.core+skin {
+		return back
+	}
+	return shortest
 }
 
 // single records one point, given the closest points of the two outlines.

@@ -9,12 +9,12 @@ import (
 
 // index finds shapes by their loose boxes. New shapes wait in a plain list, which is all that a small
 // space ever has. When that grows long they go into a tree of boxes. A moving shape only stretches
-// the boxes above it, and the tree is built again once there have been as many changes as shapes.
+// the boxes above it, and the tree is built again once its wear has cost about as much as that.
 type index struct {
 	waiting []*Shape
 	planted []*Shape // in the order of the tree's leaves
 	nodes   []node   // depth first, so a node's first child follows it
-	changes int
+	wear    int      // stretched boxes, and searches of a long list, since the tree was built
 }
 
 type node struct {
@@ -24,8 +24,8 @@ type node struct {
 }
 
 const (
-	maxWaiting = 32
-	leafSize   = 4
+	shortList = 32 // a list of fewer shapes is searched as fast as a tree
+	leafSize  = 4
 )
 
 // nowhere is the box that overlaps nothing.
@@ -60,22 +60,27 @@ func (x *index) dropRemoved() {
 
 // stretch makes the tree cover a shape's new loose box.
 func (x *index) stretch(s *Shape) {
-	x.changes++
+	x.wear++
+	if s.removed { // its leaf may be gone
+		return
+	}
 	for i := s.leaf - 1; i >= 0 && !holds(&x.nodes[i].box, s.loose); i = x.nodes[i].parent {
+		x.wear++
 		x.nodes[i].box = union(x.nodes[i].box, s.loose)
 	}
 }
 
 // refresh comes before a search.
 func (x *index) refresh() {
-	if len(x.waiting) > maxWaiting || x.changes > len(x.planted) {
+	x.wear += len(x.waiting) / shortList
+	if x.wear > len(x.planted) {
 		x.rebuild()
 	}
 }
 
 func (x *index) rebuild() {
 	x.planted = slices.DeleteFunc(append(x.planted, x.waiting...), func(s *Shape) bool { return s.removed })
-	x.waiting, x.nodes, x.changes = x.waiting[:0], slices.Grow(x.nodes[:0], len(x.planted)), 0
+	x.waiting, x.nodes, x.wear = x.waiting[:0], slices.Grow(x.nodes[:0], len(x.planted)), 0
 	x.plant(0, len(x.planted), -1)
 }
 

@@ -29,12 +29,12 @@ func byAge(a, b *Shape) int { return cmp.Compare(a.id, b.id) }
 const stepsAhead = 8
 
 // loosen gives the shape a new loose box, around its bounds now and at the start of the step.
-func (s *Shape) loosen(bounds geom.Rect) {
-	margin := 1000 * tiny
+func (s *Shape) loosen() {
+	margin := 2 * skin
 	if s.body.kind != Static {
 		margin += float64(s.core / 2)
 	}
-	bounds = bounds.Grow(margin)
+	bounds := s.Bounds().Grow(margin)
 	step := s.center.Sub(s.lastCenter)
 	behind, ahead := step.Neg(), step.Scale(stepsAhead)
 	if square(step) > s.core*s.core { // a long box would gather pairs that never meet

@@ -13,7 +13,7 @@ import (
 type Ray struct {
 	From      geom.Vec
 	Direction geom.Vec // a unit vector
-	Length    float64
+	Length    float64  // finite
 	Radius    float64
 	Filter    Filter
 	Ignore    *Body // usually the body that is looking
@@ -41,7 +41,7 @@ func (s *Space) Cast(ray Ray) Hit {
 	}
 	near := shape.Nearest(stop)
 	if distance > 0 && shape.radius+ray.Radius == 0 { // stop is on the outline itself, so step back to learn the side
-		near.Normal = shape.Nearest(stop.Sub(ray.Direction.Scale(1000 * tiny))).Normal
+		near.Normal = shape.Nearest(stop.Sub(ray.Direction.Scale(skin))).Normal
 	}
 	return Hit{shape, distance / ray.Length, near.Point, near.Normal}
 }

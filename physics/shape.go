@@ -100,10 +100,11 @@ func (b *Body) AddPolygon(radius float64, vertices ...geom.Vec) *Shape {
 	}
 	copy(s.edges, s.local)
 	_, _, inside := closestOn(s.local, s.localCenter)
-	s.core = max((radius-inside)/2, 1000*tiny)
+	s.core = max((radius-inside)/2, skin)
 	s.centered = n == 1 && corners[0] == geom.Vec{}
 
 	b.swings = b.swings || !s.centered
+	b.lopsided = b.lopsided || s.localCenter != geom.Vec{}
 	b.shapes = append(b.shapes, s)
 	b.space.nextID++
 	b.space.shapes = append(b.space.shapes, s)
@@ -168,17 +169,18 @@ func (s *Shape) transform() {
 
 // place follows the body during a step, and keeps the path from lastCenter inside the loose box.
 func (s *Shape) place() {
-	var box geom.Rect
-	if s.centered {
+	var swept geom.Rect
+	if s.centered { // its start is in the box already
 		p := s.body.position
 		s.center, s.edges[0].start = p, p
-		box = geom.Rect{Min: p, Max: p}.Grow(s.radius)
+		swept = geom.Rect{Min: p, Max: p}.Grow(s.radius + skin)
 	} else {
 		s.transform()
-		box = s.Bounds()
+		swept = s.Bounds().Grow(skin)
+		swept = union(swept, shifted(swept, s.lastCenter.Sub(s.center)))
 	}
-	if !holds(&s.loose, box) {
-		s.loosen(box)
+	if !holds(&s.loose, swept) {
+		s.loosen()
 	}
 }
 
@@ -189,7 +191,7 @@ func (s *Shape) teleport() {
 	if s.absent() {
 		s.setLoose(nowhere)
 	} else {
-		s.loosen(s.Bounds())
+		s.loosen()
 	}
 }
 
@@ -221,20 +223,4 @@ func closestOn(edges []edge, p geom.Vec) (point, normal geom.Vec, distance float
 		return point, nearest.outward(), distance
 	}
 	return point, away.Scale(1 / distance), distance
-}
-
-// tiny is a length or a sine that only rounding can have made.
-const tiny = 1e-9
-
-func square(v geom.Vec) float64 { return v.Dot(v) }
-
-// clamp compares, since the built-in min and max spend time on NaN and the sign of zero.
-func clamp(x, low, high float64) float64 {
-	if x < low {
-		return low
-	}
-	if x > high {
-		return high
-	}
-	return x
 }

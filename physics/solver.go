@@ -1,10 +1,6 @@
 package physics
 
-import (
-	"math"
-
-	"github.com/gymkhana/gymkhana/geom"
-)
+import "github.com/gymkhana/gymkhana/geom"
 
 // row is one contact point, laid out for the solver.
 type row struct {
@@ -104,7 +100,7 @@ func (s *Space) addRow(c *Contact, p *point) {
 		r.slideA, r.slideB, r.slide = armA.Dot(normal), armB.Dot(normal), p.slide
 		r.slideMass = 1 / mobility(a, b, r.slideA, r.slideB)
 	}
-	r.bounce = -float64(c.Elasticity * parting(a, b, normal, r.pressA, r.pressB))
+	r.bounce = -float64(c.Elasticity * b.armVelocity(armB).Sub(a.armVelocity(armA)).Dot(normal))
 	if excess := p.onA.Sub(p.onB).Dot(normal) - s.Slop; excess > 0 {
 		r.escape = excess * s.rates.correction
 	}
@@ -115,61 +111,58 @@ func mobility(a, b *Body, torqueA, torqueB float64) float64 {
 	return a.invMass + b.invMass + float64(a.invMoment*torqueA*torqueA) + float64(b.invMoment*torqueB*torqueB)
 }
 
-// parting returns how fast b's side of a contact moves away from a's, along an axis.
-func parting(a, b *Body, axis geom.Vec, torqueA, torqueB float64) float64 {
-	return b.velocity.Sub(a.velocity).Dot(axis) + (float64(b.spin*torqueB) - float64(a.spin*torqueA))
-}
-
-func (b *Body) kick(axis geom.Vec, torque, impulse float64) {
-	b.velocity = b.velocity.Add(axis.Scale(b.invMass).Scale(impulse))
-	b.spin += float64(b.invMoment * torque * impulse)
-}
-
-func (b *Body) nudge(axis geom.Vec, torque, impulse float64) {
-	b.drift = b.drift.Add(axis.Scale(b.invMass).Scale(impulse))
-	b.driftSpin += float64(b.invMoment * torque * impulse)
-}
-
 func (r *row) warmStart(carried float64) {
 	r.press, r.slide = float64(r.press*carried), float64(r.slide*carried)
-	r.a.kick(r.normal, r.pressA, -r.press)
-	r.b.kick(r.normal, r.pressB, r.press)
-	if r.friction != 0 {
-		r.a.kick(r.normal.Perp(), r.slideA, -r.slide)
-		r.b.kick(r.normal.Perp(), r.slideB, r.slide)
-	}
+	impulse := geom.V(r.press, r.slide)
+	push := impulse.Rotate(r.normal)
+	r.a.kick(push.Neg(), -impulse.Dot(geom.V(r.pressA, r.slideA)))
+	r.b.kick(push, impulse.Dot(geom.V(r.pressB, r.slideB)))
 }
+
+// A pass works through several strands of a long list side by side. Neighbouring rows tend
+// to share a body, so in plain order each would wait for the result of the one before.
+const (
+	strands  = 4
+	longList = 128
+)
 
 // relax makes one pass over the rows, and reports whether it left them as they were.
 func relax(rows []row) bool {
 	var change, total float64
-	for i := range rows {
-		r := &rows[i]
-		a, b, normal := r.a, r.b, r.normal
-
-		drifting := b.drift.Sub(a.drift).Dot(normal) + (float64(b.driftSpin*r.pressB) - float64(a.driftSpin*r.pressA))
-		shove := positive(r.shove + float64((r.escape-drifting)*r.pressMass))
-		a.nudge(normal, r.pressA, r.shove-shove)
-		b.nudge(normal, r.pressB, shove-r.shove)
-
-		press := positive(r.press + float64((r.bounce-parting(a, b, normal, r.pressA, r.pressB))*r.pressMass))
-		if r.friction != 0 {
-			across, grip := normal.Perp(), float64(r.friction*press)
-			slide := clamp(r.slide-float64(parting(a, b, across, r.slideA, r.slideB)*r.slideMass), -grip, grip)
-			a.kick(across, r.slideA, r.slide-slide)
-			b.kick(across, r.slideB, slide-r.slide)
-			change += math.Abs(slide - r.slide)
-			r.slide = slide
-		}
-		a.kick(normal, r.pressA, r.press-press)
-		b.kick(normal, r.pressB, press-r.press)
-
-		change += math.Abs(press-r.press) + math.Abs(shove-r.shove)
-		total += press + shove
-		r.press, r.shove = press, shove
+	stride := 1
+	if len(rows) >= longList {
+		stride = (len(rows) + strands - 1) / strands
 	}
-	return change <= converged*total
-}
+	for first := range stride {
+		for i := first; i < len(rows); i += stride {
+			r := &rows[i]
+			a, b, normal := r.a, r.b, r.normal
 
-// positive returns x, or 0 if it is negative, with no branch to mispredict.
-func positive(x float64) float64 { return float64((x + math.Abs(x)) * 0.5) }
+			// Undo overlap, by a drift that leaves no velocity behind.
+			drifting := b.drift.Sub(a.drift).Dot(normal) + (float64(b.driftSpin*r.pressB) - float64(a.driftSpin*r.pressA))
+			shove := positive(r.shove + float64((r.escape-drifting)*r.pressMass))
+			shoved := shove - r.shove
+			push := normal.Scale(shoved)
+			a.drift, b.drift = a.drift.Sub(push.Scale(a.invMass)), b.drift.Add(push.Scale(b.invMass))
+			a.driftSpin -= float64(a.invMoment * r.pressA * shoved)
+			b.driftSpin += float64(b.invMoment * r.pressB * shoved)
+
+			// Stop the approach, then the slip as far as friction can.
+			speed := b.velocity.Sub(a.velocity).Unrotate(normal)
+			speed.X += float64(b.spin*r.pressB) - float64(a.spin*r.pressA)
+			speed.Y += float64(b.spin*r.slideB) - float64(a.spin*r.slideA)
+			press := positive(r.press + float64((r.bounce-speed.X)*r.pressMass))
+			grip := float64(r.friction * press)
+			slide := clamp(r.slide-float64(speed.Y*r.slideMass), -grip, grip)
+			pressed, slid := press-r.press, slide-r.slide
+			push = geom.V(pressed, slid).Rotate(normal)
+			a.kick(push.Neg(), -(float64(r.pressA*pressed) + float64(r.slideA*slid)))
+			b.kick(push, float64(r.pressB*pressed)+float64(r.slideB*slid))
+
+			r.press, r.slide, r.shove = press, slide, shove
+			change += float64(pressed*pressed) + float64(slid*slid) + float64(shoved*shoved)
+			total += press + shove
+		}
+	}
+	return change <= converged*converged*total*total
+}

@@ -7,7 +7,6 @@
 package physics
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -196,26 +195,4 @@ func (s *Space) dropRemoved() {
 	s.shapes = slices.DeleteFunc(slices.Clone(s.shapes), func(shape *Shape) bool { return shape.removed })
 	s.joints = slices.DeleteFunc(slices.Clone(s.joints), func(j *Joint) bool { return j.removed || gone(j.a) || gone(j.b) })
 	s.index.dropRemoved()
-}
-
-func requirePositive(name string, x float64) {
-	if !(x > 0 && x <= math.MaxFloat64) {
-		refuse(name, x, "finite and above 0")
-	}
-}
-
-func requireSize(name string, x float64) {
-	if !(x >= 0 && x <= math.MaxFloat64) {
-		refuse(name, x, "finite and 0 or more")
-	}
-}
-
-func requireFinite(name string, v geom.Vec) {
-	if math.IsNaN(v.Scale(0).Dot(v)) {
-		refuse(name, v, "finite")
-	}
-}
-
-func refuse(name string, value any, want string) {
-	panic(fmt.Sprintf("physics: %s is %v; it must be %s", name, value, want))
 }

@@ -20,7 +20,9 @@ func TestPinnedHash(t *testing.T) {
 			digest = geom.Mix(digest, math.Float64bits(hit.Fraction))
 		}
 	}
-	if got, want := geom.Mix(digest, a.Hash()), uint64(0x7dc3f81ff1eab972); got != want {
+	pile := newPile(200, true)
+	run(pile, 30)
+	if got, want := geom.Mix(digest, a.Hash(), pile.Hash()), uint64(0x7aa9201f97f4586b); got != want {
 		t.Errorf("hash %#x, want %#x: saved replays will no longer match", got, want)
 	}
 }
@@ -144,6 +146,22 @@ func TestSteppingAllocatesNothing(t *testing.T) {
 	run(chaos, 300)
 	if allocations := testing.AllocsPerRun(5, work); allocations > 0 {
 		t.Errorf("%v allocations", allocations)
+	}
+}
+
+func TestRemovedBodyIsHarmless(t *testing.T) {
+	s := newPile(200, false)
+	s.Step(tick)
+	bodies := s.Bodies()[1:]
+	for range 2 {
+		for _, b := range bodies {
+			b.Remove()
+			b.SetPosition(geom.V(5, 5))
+		}
+		run(s, 2)
+	}
+	if found := s.AppendAt(nil, geom.V(5, 5), 1, Filter{}); len(found) != 0 || len(s.Bodies()) != 1 {
+		t.Errorf("%d shapes found, %d bodies left", len(found), len(s.Bodies()))
 	}
 }
 

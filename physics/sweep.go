@@ -14,12 +14,15 @@ type obstacle struct {
 	retreat  geom.Vec // which is the move plus this
 }
 
-// slidingRounds bounds how often a move is redirected. A last round only shortens moves,
-// and that cannot lead into a static shape.
-const slidingRounds = 3
+// A changed move is checked again. The first rounds may redirect it. Later ones only shorten it,
+// which cannot lead a core that travels straight into a static shape.
+const (
+	slidingRounds = 3
+	lastRound     = 7
+)
 
 func (s *Space) preventTunnelling() {
-	for round := 0; round <= slidingRounds; round++ {
+	for round := 0; round <= lastRound; round++ {
 		for i := range s.pairs {
 			s.sweep(&s.pairs[i], round < slidingRounds)
 		}
@@ -27,20 +30,33 @@ func (s *Space) preventTunnelling() {
 			return
 		}
 		for _, o := range s.blocked {
-			b := o.body
-			if o.slides {
-				b.position = b.position.Add(o.retreat)
-			} else {
-				b.position, b.angle = b.Between(o.fraction)
-			}
-			b.obstacle = 0
-			for _, shape := range b.shapes {
-				shape.transform()
-				shape.loosen(shape.Bounds())
-			}
+			o.stopBody(round)
 		}
 		s.blocked = s.blocked[:0]
 		s.updatePairs()
+	}
+}
+
+// stopBody changes the body's move so that it ends at the obstacle.
+func (o obstacle) stopBody(round int) {
+	b := o.body
+	switch {
+	case o.slides:
+		b.position = b.position.Add(o.retreat)
+	case !b.lopsided:
+		b.position, _ = b.Between(o.fraction)
+	case round < slidingRounds && o.fraction > 0.001:
+		b.position, b.angle = b.Between(o.fraction)
+	default:
+		// Its cores travel on arcs, of which only the start is known to be safe. Its spin is what
+		// wedges it, and would wedge it again at every step.
+		b.spin = float64(b.spin / 2)
+		b.position, b.angle = b.Between(min(o.fraction, float64(lastRound-round)/lastRound))
+	}
+	b.obstacle = 0
+	for _, shape := range b.shapes {
+		shape.transform()
+		shape.loosen()
 	}
 }
 
@@ -55,13 +71,14 @@ func (s *Space) sweep(p *pair, maySlide bool) {
 		others = other.center.Sub(other.lastCenter)
 	}
 	move, radius := own.Sub(others), mover.core+other.radius
+	touching := p.contact != nil && p.contact.touching
 	if other.body.kind == Dynamic {
-		if square(move) <= mover.core*mover.core { // the solver has time to act
+		// Between slow bodies the solver has time to act. Tangled ones would freeze if they were stopped.
+		if square(move) <= mover.core*mover.core || touching && !maySlide {
 			return
 		}
 		radius -= float64(other.radius / 2)
 	}
-	touching := p.contact != nil && p.contact.touching
 	if move == (geom.Vec{}) || !canPush(mover, other) || touching && !p.contact.solid() ||
 		mover.Filter.rejects(other.Filter) || mover.absent() || other.absent() {
 		return

@@ -10,6 +10,21 @@ import (
 // fastest is 20 times a boosted player's top speed.
 const fastest = 20 * 24
 
+// addProjectile adds a hammer of two shapes (kind 0), a random solid (1) or a player.
+func addProjectile(s *Space, r *geom.Rand, kind int, mass float64) {
+	switch kind {
+	case 0:
+		b := s.AddBody(mass, mass/2)
+		b.AddSegment(geom.V(-1, 0), geom.V(0.5, 0), 0.1).Friction = 1
+		b.AddCircle(0.3, geom.V(0.5, 0)).Elasticity = 1
+	case 1:
+		shape := addSolid(r, s.AddBody(mass, mass/10))
+		shape.Elasticity, shape.Friction = r.Float(), r.Float()
+	default:
+		addPlayer(s, mass, geom.Vec{}, geom.Vec{})
+	}
+}
+
 func TestNoShotEscapes(t *testing.T) { fireShots(t, 20_000) }
 
 // fireShots sends players and other solids about rooms whose walls have no thickness.
@@ -30,12 +45,7 @@ func fireShots(t *testing.T, shots int) {
 			wall.Elasticity, wall.Friction = elasticity, friction
 		}
 		for _, mass := range []float64{100, 10} {
-			if room%2 == 0 {
-				addPlayer(s, mass, geom.Vec{}, geom.Vec{})
-			} else {
-				shape := addSolid(&r, s.AddBody(mass, mass/10))
-				shape.Elasticity, shape.Friction = r.Float(), r.Float()
-			}
+			addProjectile(s, &r, room%4, mass)
 		}
 		for shot := range 100 {
 			s.Reset()
@@ -61,6 +71,35 @@ func fireShots(t *testing.T, shots int) {
 	}
 	if bounces < 2*shots {
 		t.Errorf("only %d contacts in %d shots", bounces, shots)
+	}
+}
+
+func TestNoShotFreezes(t *testing.T) {
+	r := geom.Rand(9)
+	for trial := range 3000 {
+		s := NewSpace()
+		addRoom(s, 5, 0, r.Float())
+		for _, wall := range s.Shapes() {
+			wall.Friction = 1
+		}
+		addProjectile(s, &r, trial%3, 10)
+		addProjectile(s, &r, trial%3, 100)
+		for _, b := range s.movers {
+			b.SetPosition(randomPoint(&r, 3))
+			b.SetVelocity(randomDirection(&r).Scale(fastest))
+		}
+		var held [2]int
+		for range 80 {
+			s.Step(tick)
+			for i, b := range s.movers {
+				if held[i]++; b.Velocity().Len() < 5 || b.position.Dist(b.lastPosition) > 0.001 {
+					held[i] = 0
+				}
+				if held[i] > 25 {
+					t.Fatalf("trial %d: held at %v for half a second, with velocity %v", trial, b.Position(), b.Velocity())
+				}
+			}
+		}
 	}
 }
 
