@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 	"math/rand/v2"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -32,8 +33,12 @@ func TestKnownOutput(t *testing.T) {
 	if got := net.NewPass(2, false).Forward(w, []float32{1, 0, 0, 1}, 2); !slices.Equal(got, []float32{322, 42}) {
 		t.Errorf("the output is %v", got)
 	}
-	if err := kernel.Check(); err != nil {
-		t.Error(err) // these tests would not cover the family that was asked for
+}
+
+// Reading the variable here also keeps Go's test cache from mixing families up.
+func TestTheForcedFamilyIsTheOneTested(t *testing.T) {
+	if forced := os.Getenv("GYMKHANA_KERNEL"); forced != "" && !strings.EqualFold(forced, kernel.Family()) {
+		t.Errorf("%s is in use: %v", kernel.Family(), kernel.Check())
 	}
 }
 
