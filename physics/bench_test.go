@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-// BenchmarkDecision is the work of bench/peers/chipmunk_arena.c, its two halves, and a larger level.
+// BenchmarkDecision is the work of Chipmunk's arena peer, its two halves, and a larger level.
 func BenchmarkDecision(b *testing.B) {
 	run := func(name string, a *arena, work func(*arena)) {
 		b.Run(name, func(b *testing.B) {

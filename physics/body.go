@@ -73,6 +73,9 @@ func (s *Space) addBody(kind Kind) *Body {
 	return b
 }
 
+// Space returns the space that the body was added to.
+func (b *Body) Space() *Space { return b.space }
+
 // Kind returns whether the body is dynamic, kinematic or static.
 func (b *Body) Kind() Kind { return b.kind }
 

@@ -65,7 +65,7 @@ func (c *Contact) Impulse() geom.Vec {
 // OnPreSolve is not called for them again; OnSeparate is.
 func (c *Contact) Ignore() { c.ignored = true }
 
-// Skip, called from OnBegin or OnPreSolve, keeps the shapes from pushing each other in this step alone.
+// Skip keeps the shapes from pushing each other in this step alone. Call it from OnBegin or OnPreSolve.
 func (c *Contact) Skip() { c.skipped = true }
 
 // solid reports whether the solver should act on the contact.

@@ -110,8 +110,11 @@ func checkQueries(t *testing.T, s *Space, ray Ray) {
 
 func TestFanEqualsItsRays(t *testing.T) {
 	r := geom.Rand(4)
-	for range 300 {
+	for room := range 300 {
 		s := NewSpace()
+		if room%30 == 0 {
+			scatter(s, &r, fanShapes, 20)
+		}
 		addRoom(s, 6, float64(r.Int(2))/4, 0)
 		scatter(s, &r, r.Int(40), 6)
 		turns := make([]geom.Vec, r.Int(70))
