@@ -32,9 +32,9 @@ type Network struct {
 
 // MemorySize returns how many numbers a seat remembers: the actor's, then the critic's.
 func (n *Network) MemorySize() int {
-	size := n.Brain.Actor.Net.Spec().Memory
+	size := n.Brain.Actor.Net.MemorySize()
 	if n.WithValues && n.Brain.Critic != nil {
-		size += n.Brain.Critic.Net.Spec().Memory
+		size += n.Brain.Critic.Net.MemorySize()
 	}
 	return size
 }
@@ -51,7 +51,7 @@ func (n *Network) Decide(b *Batch) {
 	n.values, n.valueAt, n.width = outputs, b.Layout.PolicySize(), n.Brain.Actor.Net.OutputSize()
 	n.distribution.Set(b.Layout, outputs, n.width, b.Forbidden)
 	if critic := n.Brain.Critic; n.WithValues && critic != nil {
-		n.values = n.critic.forward(critic, x, b.Seats, n.Brain.Actor.Net.Spec().Memory)
+		n.values = n.critic.forward(critic, x, b.Seats, n.Brain.Actor.Net.MemorySize())
 		n.valueAt, n.width = 0, critic.Net.OutputSize()
 	}
 	n.Draws, n.LogProbs = resize(n.Draws, len(b.Actions)), resize(n.LogProbs, len(b.Actions))
@@ -130,7 +130,7 @@ func (r *runner) forward(w *nn.Weights, x []float32, seats []*Seat, memoryAt int
 		r.net, r.rows = w.Net, max(rows, r.rows)
 		r.pass = w.Net.NewPass(r.rows, false)
 	}
-	size := w.Net.Spec().Memory
+	size := w.Net.MemorySize()
 	if size == 0 {
 		return r.pass.Forward(w, x, rows)
 	}

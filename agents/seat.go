@@ -121,7 +121,7 @@ func (s *Seat) Act(action []float32) {
 }
 
 // Observe writes the agent's observation into dst. It fails if that, or the
-// pending reward, is NaN or infinite.
+// reward, is NaN or infinite.
 func (s *Seat) Observe(dst []float32) error {
 	clear(dst)
 	rest := dst
@@ -130,8 +130,8 @@ func (s *Seat) Observe(dst []float32) error {
 		sensor.Observe(rest[:size:size])
 		rest = rest[size:]
 	}
-	if reward := s.reward + s.groupReward; !finite(reward) {
-		return fmt.Errorf("behaviour %s: a reward is %v", s.Behavior.Name, float32(reward))
+	if err := s.CheckReward(); err != nil {
+		return err
 	}
 	if !kernel.Finite(dst) {
 		return s.blameSensor(dst)
@@ -142,6 +142,14 @@ func (s *Seat) Observe(dst []float32) error {
 		for _, x := range dst {
 			s.checksum = (s.checksum ^ uint64(math.Float32bits(x))) * 0x100000001b3
 		}
+	}
+	return nil
+}
+
+// CheckReward fails if the episode's reward so far is NaN or infinite.
+func (s *Seat) CheckReward() error {
+	if reward := s.total + s.groupTotal; !finite(reward) {
+		return fmt.Errorf("behaviour %s: the reward is %v", s.Behavior.Name, float32(reward))
 	}
 	return nil
 }

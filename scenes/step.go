@@ -84,6 +84,15 @@ func (w *World) Behaviors() []*agents.Seat {
 // Teams returns the number of teams.
 func (w *World) Teams() int { return w.teams }
 
+// TeamNumbers returns the numbers of all teams.
+func (w *World) TeamNumbers() []int {
+	numbers := make([]int, w.teams)
+	for team := range numbers {
+		numbers[team] = team
+	}
+	return numbers
+}
+
 // Stats returns the scene's counts.
 func (w *World) Stats() []*Stat { return w.stats }
 
@@ -181,7 +190,7 @@ func (w *World) tick() bool {
 	w.ticks++
 	w.events, w.simulated = w.events[:0], false
 	w.scene.Tick(w)
-	if !w.simulated && len(w.Physics.Bodies()) > 0 {
+	if !w.simulated && len(w.Physics.Bodies()) > 1 { // more than the ground
 		w.Simulate()
 	}
 	if !w.Ended() && w.ticks >= w.maxTicks {

@@ -103,6 +103,9 @@ func (n *Net) OutputSize() int { return n.outputSize }
 // Size is the number of parameters.
 func (n *Net) Size() int { return int(n.size) }
 
+// MemorySize returns the size of the recurrent state, or 0 without an LSTM.
+func (n *Net) MemorySize() int { return n.spec.Memory }
+
 // Tensors lists the parameters in order. They have no gaps between them.
 func (n *Net) Tensors() []Tensor {
 	var tensors []Tensor

@@ -1,0 +1,95 @@
+package collect
+
+import (
+	"slices"
+
+	"github.com/gymkhana/gymkhana/agents"
+)
+
+// None is the Next of a row that is not a whole step.
+const None = -1
+
+// Rollout is what one behaviour's agents experienced in one group of worlds.
+// Each row is an observation, in the order in which they were made. A row is a
+// step once it has a Next; the others are the final observations of episodes,
+// and decisions whose outcome is still to come.
+type Rollout struct {
+	Shape Shape
+	Rows  []Row
+	// Steps counts the rows that have a Next.
+	Steps int
+
+	// Each of these holds a run of numbers for each row.
+	Observations []float32
+	Forbidden    []bool
+	Actions      []float32 // as drawn, before axes were scaled
+	LogProbs     []float32 // of each part of the action
+	Memories     []float32 // from before the decision
+}
+
+// Shape gives the length of each run of numbers in a row.
+type Shape struct{ Observation, Choices, Action, Memory int }
+
+// Row is the outcome of a decision.
+type Row struct {
+	// Next is the row of the agent's following observation, always a later one, or None.
+	Next int32
+	// Reward and GroupReward were earned between the two observations.
+	Reward, GroupReward float32
+	// Ending says whether this step ended the agent's episode.
+	Ending agents.Ending
+}
+
+// Observation returns one row of Observations.
+func (r *Rollout) Observation(row int32) []float32 {
+	return cut(r.Observations, row, r.Shape.Observation)
+}
+
+// Mask returns one row of Forbidden.
+func (r *Rollout) Mask(row int32) []bool { return cut(r.Forbidden, row, r.Shape.Choices) }
+
+// Action returns one row of Actions.
+func (r *Rollout) Action(row int32) []float32 { return cut(r.Actions, row, r.Shape.Action) }
+
+// LogProb returns one row of LogProbs.
+func (r *Rollout) LogProb(row int32) []float32 { return cut(r.LogProbs, row, r.Shape.Action) }
+
+// Memory returns one row of Memories.
+func (r *Rollout) Memory(row int32) []float32 { return cut(r.Memories, row, r.Shape.Memory) }
+
+func cut[T any](all []T, row int32, size int) []T { return all[int(row)*size:][:size] }
+
+// setRows gives the rollout n rows. New ones hold whatever was there.
+func (r *Rollout) setRows(n int) {
+	r.Rows = resize(r.Rows, n)
+	r.Observations = resize(r.Observations, n*r.Shape.Observation)
+	r.Forbidden = resize(r.Forbidden, n*r.Shape.Choices)
+	r.Actions = resize(r.Actions, n*r.Shape.Action)
+	r.LogProbs = resize(r.LogProbs, n*r.Shape.Action)
+	r.Memories = resize(r.Memories, n*r.Shape.Memory)
+}
+
+// reserve makes room for more rows, so that a batch can be written where it will stay.
+func (r *Rollout) reserve(more int) {
+	n := len(r.Rows)
+	r.setRows(n + more)
+	r.setRows(n)
+}
+
+func resize[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
+
+// complete makes row a step that leads to next.
+func (r *Rollout) complete(row, next int32, s *agents.Seat) {
+	own, group := s.Pending()
+	r.Rows[row] = Row{next, float32(own), float32(group), s.Ending()}
+	r.Steps++
+}
+
+func (r *Rollout) move(to, from int32) {
+	r.Rows[to] = r.Rows[from]
+	copy(r.Observation(to), r.Observation(from))
+	copy(r.Mask(to), r.Mask(from))
+	copy(r.Action(to), r.Action(from))
+	copy(r.LogProb(to), r.LogProb(from))
+	copy(r.Memory(to), r.Memory(from))
+}

@@ -1,0 +1,113 @@
+package trainer
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/trainer/config"
+	"github.com/gymkhana/gymkhana/trainer/evaluate"
+)
+
+const (
+	defaultEpisodes = 100
+	// stepsPerEvaluated is how many steps are trained for each decision that the
+	// last evaluation played, by default. It keeps evaluation to a few percent of a run.
+	stepsPerEvaluated = 8
+)
+
+// judge is the record of a run's evaluations.
+type judge struct {
+	// Last and Best are scores, reached at the steps LastAt and BestAt.
+	Last, Best     float64
+	LastAt, BestAt int64
+	// Decisions is how many the last evaluation played.
+	Decisions int64
+	// BestModel is a model file, or nil before the first evaluation.
+	BestModel []byte
+}
+
+// evaluation is the job of scoring the present brains, at the scene's default parameters.
+func (t *Trainer) evaluation(episodes int, seed uint64) evaluate.Job {
+	var live agents.Model
+	for _, s := range t.students {
+		live.Brains = append(live.Brains, s.brain)
+	}
+	return evaluate.Job{Scene: t.scene, Player: agents.Player{Name: "in training", Model: &live}, Rival: *t.options.Rival, Episodes: episodes, Seed: seed}
+}
+
+func (t *Trainer) episodes() int {
+	return cmp.Or(t.options.Config.Run.Evaluation.Episodes, defaultEpisodes)
+}
+
+// evaluationDue goes by steps alone, so that it cannot depend on the machine.
+func (t *Trainer) evaluationDue() bool {
+	steps, j := t.Steps(), &t.judge
+	if interval := t.options.Config.Run.Evaluation.Interval; interval > 0 {
+		return steps/interval > j.LastAt/interval
+	}
+	return steps-j.LastAt >= max(min(t.maxSteps()/10, max(steps/4, 50_000)), stepsPerEvaluated*j.Decisions)
+}
+
+func (t *Trainer) evaluateIfDue() (evaluated bool, err error) {
+	if !t.Done() && !t.evaluationDue() {
+		return false, nil
+	}
+	// New seeds each time, so that no model is chosen for suiting the same few episodes.
+	result, err := evaluate.Play(t.evaluation(t.episodes(), geom.Mix(t.options.Seed, evaluationStream, uint64(t.Steps()))), t.pool)
+	if err != nil {
+		return false, err
+	}
+	j := &t.judge
+	j.Last, j.LastAt, j.Decisions = result.Score(), t.Steps(), result.Decisions
+	if j.BestModel == nil || j.Last >= j.Best {
+		j.Best, j.BestAt, j.BestModel = j.Last, j.LastAt, t.Model().Encode()
+	}
+	return true, nil
+}
+
+// BestModel returns the file of the model that scored best, or nil if none was evaluated yet.
+func (t *Trainer) BestModel() []byte { return t.judge.BestModel }
+
+// Evaluate scores a model against the run's rival, on seeds that the run has not used.
+func (t *Trainer) Evaluate(model *agents.Model) (*evaluate.Result, error) {
+	job := t.evaluation(t.episodes(), geom.Mix(t.options.Seed, finalStream))
+	job.Player.Model = model
+	return evaluate.Play(job, t.pool)
+}
+
+// Rival returns the player that the run is evaluated against.
+func (t *Trainer) Rival() agents.Player { return *t.options.Rival }
+
+// Opponent returns the frozen player that the run trains against, or nil.
+func (t *Trainer) Opponent() *agents.Player { return t.options.Opponent }
+
+// Model returns a copy of the brains as they are now.
+func (t *Trainer) Model() *agents.Model {
+	// A model's bytes must not depend on where anything is kept, so other models are described, not named.
+	c := *t.options.Config
+	c.Checkpoint, c.Seed, c.Behaviors = config.Checkpoint{}, -1, maps.Clone(c.Behaviors)
+	if p := t.options.Opponent; p != nil && p.Model != nil {
+		c.Run.Opponent = describeModel(p.Model)
+	}
+	if p := t.options.Rival; p.Model != nil {
+		c.Run.Evaluation.Opponent = describeModel(p.Model)
+	}
+	model := &agents.Model{}
+	for _, s := range t.students {
+		settings := s.settings
+		settings.InitPath = s.Origin
+		c.Behaviors[s.name], model.Brains = settings, append(model.Brains, s.brain.Clone())
+	}
+	model.Provenance = agents.Provenance{
+		Scene: t.scene.Name, Level: t.scene.Level, Params: t.scene.FixedParams(),
+		Config: string(c.YAML()), Seed: t.options.Seed, Steps: t.Steps(),
+	}
+	return model
+}
+
+func describeModel(m *agents.Model) string {
+	return fmt.Sprintf("a model of %s, seed %d, step %d", m.Provenance.Scene, m.Provenance.Seed, m.Provenance.Steps)
+}
