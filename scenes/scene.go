@@ -46,6 +46,8 @@ type Definition struct {
 	Name string
 	// About is one line for lists and menus.
 	About string
+	// Guide is what the window tells people about the scene.
+	Guide Guide
 	// New builds one copy: it adds the agents, bodies, timers and stats to w.
 	New func(w *World) Scene
 
@@ -179,5 +181,6 @@ func (d *Definition) WithLevel(name string, text []byte) (*Definition, error) {
 		return nil, err
 	}
 	loaded.Name, loaded.Files, loaded.Level = d.Name, d.Files, string(text)
+	loaded.Guide = d.Guide
 	return loaded, nil
 }

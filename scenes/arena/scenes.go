@@ -36,7 +36,7 @@ func shipped(name, about string) *scenes.Definition {
 	if err != nil {
 		panic(err)
 	}
-	d.Name, d.About, d.Files = name, about, files
+	d.Name, d.About, d.Guide, d.Files = name, about, guides[name], files
 	return d
 }
 

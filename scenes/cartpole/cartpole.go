@@ -25,6 +25,7 @@ const (
 var Definition = &scenes.Definition{
 	Name:     "cartpole",
 	About:    "Push the cart to keep the pole upright for ten seconds",
+	Guide:    guide,
 	MaxTicks: 500,
 	Files:    assets.Scene("cartpole"),
 	New: func(w *scenes.World) scenes.Scene {

@@ -1,0 +1,34 @@
+package scenes
+
+import (
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/geom"
+)
+
+// Guide is what the window tells people about a scene. All of it may be left out.
+type Guide struct {
+	// Title is the scene's name in the menu; Definition.Name if empty.
+	Title string
+	// HowTo gives the rules in two or three sentences; Definition.About if empty.
+	// The window adds the keys.
+	HowTo string
+	// Demos are further entries in the menu, after the one that every scene has.
+	Demos []Demo
+}
+
+// Demo is an entry in the menu.
+type Demo struct {
+	// Name follows the scene's in the demo's link, as in #flag/v1-v0.
+	Name, Title string
+	// Players are named as on play's command line.
+	Players []string
+	// Learn trains a new player with the scene's preset, while it plays on screen.
+	Learn bool
+}
+
+// Picker is a Scene in which people choose actions by pointing, as on a board.
+type Picker interface {
+	// Pick returns the action that a click or tap at a place in the world stands
+	// for. It must change nothing, and need not check that the action is allowed.
+	Pick(a *agents.Agent, at geom.Vec) (branch, action int, ok bool)
+}
