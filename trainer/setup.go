@@ -16,7 +16,6 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/curriculum"
 	"github.com/gymkhana/gymkhana/trainer/learn"
-	"github.com/gymkhana/gymkhana/trainer/ppo"
 	"github.com/gymkhana/gymkhana/trainer/selfplay"
 )
 
@@ -209,7 +208,7 @@ func (t *Trainer) enrol(example *scenes.World, teams []int) error {
 	}
 	for i, seat := range learning {
 		s := &student{name: seat.Behavior.Name, settings: c.Behaviors[seat.Behavior.Name]}
-		learner, err := ppo.New(s.name, seat.Layout, s.settings, geom.Mix(t.options.Seed, learnerStream, uint64(i)), t.pool)
+		learner, err := newLearner(s.name, seat.Layout, s.settings, geom.Mix(t.options.Seed, learnerStream, uint64(i)), t.pool)
 		if err != nil {
 			return fmt.Errorf("behaviour %s: %w", s.name, err)
 		}

@@ -60,7 +60,8 @@ func (l *Learner) actorLoss(c *learn.Chunk) {
 	l.holdDeviationWeights(l.actor.Gradient(c.Shard))
 }
 
-// valueGradient is that of max((R - V)², (R - V')²) / 2, where V' is V held within epsilon of its old value.
+// valueGradient is that of (V - target)² / 2. ML-Agents also holds V within epsilon
+// of its old value, which leaves the critic far behind whenever returns are well above 1.
 func (l *Learner) valueGradient(c *learn.Chunk, outputs, gradient []float32) {
 	count, width := len(l.signals), l.critic.Net.OutputSize()
 	weight := c.Weight / float32(count)
@@ -72,12 +73,9 @@ func (l *Learner) valueGradient(c *learn.Chunk, outputs, gradient []float32) {
 		e := &l.estimates[step.Rollout]
 		for k := range count {
 			at, row := i*width+l.valuesAt+k, int(step.Row)*count+k
-			moved, wanted := outputs[at]-e.values[row], e.gains[row]
-			miss, heldMiss := moved-wanted, min(max(moved, -l.epsilon), l.epsilon)-wanted
-			if miss*miss >= heldMiss*heldMiss {
-				gradient[at] = weight * miss
-			}
-			loss += max(miss*miss, heldMiss*heldMiss)
+			miss := outputs[at] - (e.values[row] + e.gains[row])
+			gradient[at] = weight * miss
+			loss += miss * miss
 		}
 	}
 	l.sums[c.Shard].value += float64(loss) / float64(count)
