@@ -19,16 +19,25 @@ var trainerTypes = map[string]trainerType{
 			"batch_size", "buffer_size", "learning_rate", "beta", "epsilon", "lambd", "num_epoch",
 			"shared_critic", "learning_rate_schedule", "beta_schedule", "epsilon_schedule",
 		},
-		defaults: Hyperparameters{
-			BatchSize: 1024, BufferSize: 10240, LearningRate: 3e-4, Beta: 5e-3, Epsilon: 0.2, Lambd: 0.95, NumEpoch: 3,
-			LearningRateSchedule: Linear, BetaSchedule: Linear, EpsilonSchedule: Linear,
-		},
+		defaults: ppoDefaults,
 	},
+	"poca": {
+		keys: []string{
+			"batch_size", "buffer_size", "learning_rate", "beta", "epsilon", "lambd", "num_epoch",
+			"learning_rate_schedule", "beta_schedule", "epsilon_schedule",
+		},
+		defaults: ppoDefaults,
+	},
+}
+
+var ppoDefaults = Hyperparameters{
+	BatchSize: 1024, BufferSize: 10240, LearningRate: 3e-4, Beta: 5e-3, Epsilon: 0.2, Lambd: 0.95, NumEpoch: 3,
+	LearningRateSchedule: Linear, BetaSchedule: Linear, EpsilonSchedule: Linear,
 }
 
 // lackingTrainerTypes are known to ML-Agents or its plug-ins, and refused as
 // unsupported unless trainerTypes has them.
-var lackingTrainerTypes = []string{"poca", "sac", "dqn", "a2c"}
+var lackingTrainerTypes = []string{"sac", "dqn", "a2c"}
 
 // allSettings is the table of every trainer type's hyperparameters.
 func (h *Hyperparameters) allSettings() []setting {
