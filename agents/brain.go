@@ -14,6 +14,8 @@ type Brain struct {
 	// Actor's first Layout.PolicySize() outputs are the policy. Any after them are
 	// value estimates, and then there is no Critic.
 	Actor *nn.Weights
+	// Head says how the Actor's outputs are read.
+	Head Head
 	// Critic estimates the value of each reward signal, the game's own first. It may be nil.
 	Critic *nn.Weights
 	// Normalizer is nil if observations go in as they are.
@@ -22,6 +24,8 @@ type Brain struct {
 	Deterministic bool
 	// Steps is how many decisions it has learnt from.
 	Steps int64
+	// Exploration is how a brain of action values acts while it learns. It is not saved.
+	Exploration Exploration
 }
 
 // Inputs describes the layout's sensors as the inputs of a network.

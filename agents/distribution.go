@@ -3,6 +3,7 @@ package agents
 import (
 	"math"
 
+	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/kernel"
 )
 
@@ -37,6 +38,68 @@ func (d *Distribution) Set(l *Layout, outputs []float32, width int, forbidden []
 			at += n
 		}
 	}
+}
+
+// SetGreedy is Set for action values. In each branch the allowed actions share
+// the chance epsilon, and those of the highest value share the rest.
+func (d *Distribution) SetGreedy(l *Layout, values []float32, width int, forbidden []bool, epsilon float32) {
+	d.outputs, d.width, d.choices, d.axes = values, width, l.Choices(), 0
+	d.probs, d.logs = resize(d.probs, len(forbidden)), resize(d.logs, len(forbidden))
+	for at, row := 0, 0; at < len(forbidden); row++ {
+		q := values[row*width:]
+		for _, branch := range l.Branches {
+			n := len(branch)
+			greedy(d.probs[at:at+n], d.logs[at:at+n], q[:n], forbidden[at:at+n], epsilon)
+			q, at = q[n:], at+n
+		}
+	}
+}
+
+func greedy(probs, logs, q []float32, forbidden []bool, epsilon float32) {
+	best := BestAction(q, forbidden)
+	var allowed, ties float32
+	for i := range q {
+		if !forbidden[i] {
+			if allowed++; i == best || q[i] == q[best] {
+				ties++
+			}
+		}
+	}
+	low := epsilon / allowed
+	high := low + (1-epsilon)/ties
+	logLow, logHigh := max(float32(math.Log(float64(low))), leastLogit), float32(math.Log(float64(high)))
+	for i := range q {
+		switch {
+		case forbidden[i]:
+			probs[i], logs[i] = 0, leastLogit
+		case i == best || q[i] == q[best]:
+			probs[i], logs[i] = high, logHigh
+		default:
+			probs[i], logs[i] = low, logLow
+		}
+	}
+}
+
+// Draw picks an index with the given chances. The likeliest one takes what
+// rounding leaves over, as it is never a forbidden action.
+func Draw(chances []float32, r *geom.Rand) int {
+	left := float32(r.Float())
+	for i, p := range chances {
+		if left -= p; left < 0 {
+			return i
+		}
+	}
+	return likeliest(chances)
+}
+
+func likeliest(chances []float32) int {
+	best, highest := 0, float32(math.Inf(-1))
+	for i, p := range chances {
+		if p > highest {
+			best, highest = i, p
+		}
+	}
+	return best
 }
 
 // shift subtracts the highest allowed logit, so that no exponential overflows.

@@ -52,6 +52,7 @@ type brainDescription struct {
 	Behavior      string   `json:"behavior"`
 	Layout        Layout   `json:"layout"`
 	Actor         nn.Spec  `json:"actor"`
+	Head          Head     `json:"head,omitempty"`
 	Critic        *nn.Spec `json:"critic,omitempty"`
 	Normalized    *int64   `json:"normalized_observations,omitempty"`
 	Deterministic bool     `json:"deterministic,omitempty"`
@@ -88,7 +89,7 @@ func (m *Model) Encode() []byte {
 	file := tensorFile{tensors: map[string]tensorEntry{}}
 	d := description{Provenance: m.Provenance}
 	for _, b := range m.Brains {
-		bd := brainDescription{Behavior: b.Behavior, Layout: *b.Layout, Actor: b.Actor.Net.Spec(), Deterministic: b.Deterministic, Steps: b.Steps}
+		bd := brainDescription{Behavior: b.Behavior, Layout: *b.Layout, Actor: b.Actor.Net.Spec(), Head: b.Head, Deterministic: b.Deterministic, Steps: b.Steps}
 		if n := b.Normalizer; n != nil {
 			bd.Normalized = &n.Moments.Count
 			putTensor(&file, b.Behavior+"/normalizer/mean", []int{len(n.Mean)}, n.Moments.Mean)
@@ -176,12 +177,15 @@ func decodeBrains(file *tensorFile) (*Model, error) {
 }
 
 func (d brainDescription) decode(f *tensorFile) (b *Brain, err error) {
-	b = &Brain{Behavior: d.Behavior, Layout: &d.Layout, Deterministic: d.Deterministic, Steps: d.Steps}
+	b = &Brain{Behavior: d.Behavior, Layout: &d.Layout, Head: d.Head, Deterministic: d.Deterministic, Steps: d.Steps}
 	if d.Layout.ActionSize() == 0 || slices.ContainsFunc(d.Layout.Branches, func(b []string) bool { return len(b) == 0 }) {
 		return nil, errors.New("it lacks actions")
 	}
+	if err := d.Head.Check(&d.Layout); err != nil {
+		return nil, err
+	}
 	size := d.Layout.ObservationSize()
-	if b.Actor, err = takeWeights(f, d.Behavior+"/actor/", d.Actor, size, d.Layout.PolicySize()); err != nil {
+	if b.Actor, err = takeWeights(f, d.Behavior+"/actor/", d.Actor, size, d.Head.Outputs(&d.Layout)); err != nil {
 		return nil, err
 	}
 	if d.Critic != nil {

@@ -1,7 +1,7 @@
 package agents
 
 import (
-	"math"
+	"cmp"
 
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/nn"
@@ -16,6 +16,8 @@ type Network struct {
 	Brain *Brain
 	// Deterministic takes the likeliest action, and draws nothing.
 	Deterministic bool
+	// Exploring follows the brain's Exploration. Without it, action values are played greedily.
+	Exploring bool
 	// WithValues runs the critic too, so that Value works and its memory keeps up.
 	WithValues bool
 
@@ -26,8 +28,8 @@ type Network struct {
 	actor, critic  runner
 	distribution   Distribution
 	input          []float32
-	values         []float32
-	valueAt, width int // where the first value is in a row of values, and the row's length
+	values, best   []float32 // best holds the values of a brain of action values
+	valueAt, width int       // where the first value is in a row of values, and the row's length
 }
 
 // MemorySize returns how many numbers a seat remembers: the actor's, then the critic's.
@@ -47,6 +49,18 @@ func (n *Network) Decide(b *Batch) {
 		}
 	}
 	x := n.Brain.Input(b.Observations, &n.input)
+	if n.Brain.Head.HasActionValues() {
+		n.weighActions(b, x)
+	} else {
+		n.readPolicy(b, x)
+	}
+	n.Draws, n.LogProbs = resize(n.Draws, len(b.Actions)), resize(n.LogProbs, len(b.Actions))
+	for row, s := range b.Seats {
+		n.draw(b, row, &s.Rand)
+	}
+}
+
+func (n *Network) readPolicy(b *Batch, x []float32) {
 	outputs := n.actor.forward(n.Brain.Actor, x, b.Seats, 0)
 	n.values, n.valueAt, n.width = outputs, b.Layout.PolicySize(), n.Brain.Actor.Net.OutputSize()
 	n.distribution.Set(b.Layout, outputs, n.width, b.Forbidden)
@@ -54,10 +68,22 @@ func (n *Network) Decide(b *Batch) {
 		n.values = n.critic.forward(critic, x, b.Seats, n.Brain.Actor.Net.MemorySize())
 		n.valueAt, n.width = 0, critic.Net.OutputSize()
 	}
-	n.Draws, n.LogProbs = resize(n.Draws, len(b.Actions)), resize(n.LogProbs, len(b.Actions))
-	for row, s := range b.Seats {
-		n.draw(b, row, &s.Rand)
+}
+
+func (n *Network) weighActions(b *Batch, x []float32) {
+	var explore Exploration
+	if n.Exploring {
+		explore = n.Brain.Exploration
 	}
+	weights := cmp.Or(explore.Weights, n.Brain.Actor)
+	outputs, width := n.actor.forward(weights, x, b.Seats, 0), weights.Net.OutputSize()
+	n.best = resize(n.best, len(b.Seats))
+	for row := range b.Seats {
+		q := n.Brain.Head.ActionValues(b.Layout, outputs[row*width:])
+		n.best[row] = b.Layout.BestValue(q, q, b.Mask(row))
+	}
+	n.values, n.valueAt, n.width = n.best, 0, 1
+	n.distribution.SetGreedy(b.Layout, outputs, width, b.Forbidden, float32(explore.Epsilon))
 }
 
 func (n *Network) draw(b *Batch, row int, r *geom.Rand) {
@@ -74,30 +100,19 @@ func (n *Network) draw(b *Batch, row int, r *geom.Rand) {
 		if !n.Deterministic {
 			noise = r.Normal()
 		}
-		n.Draws[at] = mean + float32(noise*geom.Exp(float64(logDeviations[i])))
-		n.LogProbs[at] = NormalLogProb(float32(noise), logDeviations[i])
-		b.Actions[at] = n.Draws[at] / AxisRange
+		logDeviation := n.Brain.Head.LogDeviation(logDeviations[i])
+		n.Draws[at] = mean + float32(noise*geom.Exp(float64(logDeviation)))
+		n.LogProbs[at] = NormalLogProb(float32(noise), logDeviation)
+		b.Actions[at] = n.Brain.Head.Axis(n.Draws[at])
 		at++
 	}
 }
 
 func (n *Network) choose(probs []float32, r *geom.Rand) int {
-	if !n.Deterministic {
-		left := float32(r.Float())
-		for i, p := range probs {
-			if left -= p; left < 0 {
-				return i
-			}
-		}
+	if n.Deterministic || n.Brain.Head.HasActionValues() && !n.Exploring {
+		return likeliest(probs)
 	}
-	// The likeliest action also takes what rounding left of the draw, as it is never a forbidden one.
-	best, highest := 0, float32(math.Inf(-1))
-	for i, p := range probs {
-		if p > highest {
-			best, highest = i, p
-		}
-	}
-	return best
+	return Draw(probs, r)
 }
 
 // Probabilities returns the chance of each action of each branch, for a row of the last batch.
@@ -113,6 +128,15 @@ func (n *Network) Value(row int) (value float32, ok bool) {
 		return 0, false
 	}
 	return n.values[row*n.width+n.valueAt], true
+}
+
+// Assess is Act for a display: it returns the chance of each action of each
+// branch, and the reward that the brain expects from here on, if it has an estimate.
+func (a *Actor) Assess(observation []float32) (chances []float32, value float32, ok bool) {
+	a.network.WithValues = true
+	a.Act(observation)
+	value, ok = a.network.Value(0)
+	return a.network.Probabilities(0), value, ok
 }
 
 // runner is the workspace of one network.

@@ -74,7 +74,7 @@ func newGroup(setup *Setup, copies, team int, seed uint64) (*Group, error) {
 	}
 	for _, brain := range setup.Brains {
 		l := brain.Layout
-		network := &agents.Network{Brain: brain, WithValues: brain.Actor.Net.MemorySize() > 0}
+		network := &agents.Network{Brain: brain, Exploring: true, WithValues: brain.Actor.Net.MemorySize() > 0}
 		shape := Shape{l.ObservationSize(), l.Choices(), l.ActionSize(), network.MemorySize()}
 		g.learners = append(g.learners, learner{rollout: &Rollout{Shape: shape}, network: network, batch: agents.NewBatch(l, network)})
 	}

@@ -38,6 +38,8 @@ type Row struct {
 	Reward, GroupReward float32
 	// Ending says whether this step ended the agent's episode.
 	Ending agents.Ending
+	// Mark starts as 0 and is the learner's to set. A decision that awaits its outcome keeps it into the next rollout.
+	Mark int64
 }
 
 // Observation returns one row of Observations.
@@ -81,7 +83,7 @@ func resize[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:
 // complete makes row a step that leads to next.
 func (r *Rollout) complete(row, next int32, s *agents.Seat) {
 	own, group := s.Pending()
-	r.Rows[row] = Row{next, float32(own), float32(group), s.Ending()}
+	r.Rows[row] = Row{next, float32(own), float32(group), s.Ending(), r.Rows[row].Mark}
 	r.Steps++
 }
 

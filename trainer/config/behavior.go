@@ -144,6 +144,7 @@ func (r *reader) behavior(n *node) Behavior {
 		}
 	}
 	r.checkSizes(n, b)
+	r.checkExtras(n, trainer)
 	return b
 }
 
@@ -158,7 +159,7 @@ func (r *reader) checkSizes(n *node, b Behavior) {
 	if m != nil && m.MemorySize%2 != 0 {
 		r.fail(memory.get("memory_size"), "memory_size must be even, not %d", m.MemorySize)
 	}
-	if m != nil && m.SequenceLength > h.BatchSize {
+	if m != nil && trainerTypes[b.TrainerType].extras && m.SequenceLength > h.BatchSize {
 		r.failTogether([]*node{memory.get("sequence_length"), batch, memory},
 			"sequence_length (%d) must not exceed batch_size (%d)", m.SequenceLength, h.BatchSize)
 	}

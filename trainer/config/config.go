@@ -62,6 +62,37 @@ type Hyperparameters struct {
 	LearningRate, Beta, Epsilon, Lambd                  float64
 	LearningRateSchedule, BetaSchedule, EpsilonSchedule Schedule
 	SharedCritic                                        bool
+
+	// Of the methods that learn from whole episodes.
+	EpisodesPerUpdate int
+	EliteFraction     float64
+
+	// Of the methods that learn action values.
+	Exploration Exploration
+
+	// Of the methods with a replay memory, whose capacity is BufferSize.
+	BufferInitSteps int64
+	StepsPerUpdate  float64
+
+	// Of SAC.
+	Tau, InitEntcoef float64
+
+	// Of DQN. TargetUpdateInterval is in updates.
+	TargetUpdateInterval                int64
+	NStep                               int
+	Double, Dueling, Noisy, Prioritized bool
+	PriorityAlpha, PriorityBeta         float64
+}
+
+// Exploration is the chance of a random action, which goes from Initial to Final over Steps.
+type Exploration struct {
+	Initial, Final float64
+	Steps          int64
+}
+
+// At returns the chance after a number of steps.
+func (e Exploration) At(steps int64) float64 {
+	return Linear.At(e.Initial, e.Final, float64(steps)/float64(e.Steps))
 }
 
 // Network is a network_settings block.

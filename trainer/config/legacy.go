@@ -68,14 +68,11 @@ func (r *reader) legacySection(file, section *node) *node {
 		converted = overlay(converted, nest(newBlock(flat.get("use_recurrent").place, ""), "network_settings", "memory"))
 	}
 	keys, paths := legacyKeys()
-	trainer := flat.get("trainer")
 	for _, entry := range flat.without("use_recurrent").children {
 		switch path := paths[entry.key]; {
 		case slices.Contains(path, "memory") && !recurrent:
 		case path != nil:
 			converted = overlay(converted, nest(entry, path...))
-		case trainer != nil && slices.Contains(lackingTrainerTypes, trainer.text) && trainerTypes[trainer.text].keys == nil:
-			// Perhaps a hyperparameter of that trainer, which is refused by name.
 		default:
 			r.failLegacyKey(entry, keys)
 		}

@@ -1,0 +1,120 @@
+package agents
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/nn"
+)
+
+// Head says how the outputs of a brain's actor turn into actions.
+type Head string
+
+// The heads.
+const (
+	// PolicyHead outputs what Layout.PolicySize describes. An axis is a normal draw over AxisRange.
+	PolicyHead Head = ""
+	// SquashedHead is PolicyHead, but an axis is the tanh of its draw.
+	SquashedHead Head = "squashed"
+	// ValueHead outputs the value of each action of each branch, and the highest is played.
+	// An action of several branches is worth the mean of its parts.
+	ValueHead Head = "action_values"
+	// DuelingHead is ValueHead in two parts: each action's advantage, then the observation's value.
+	DuelingHead Head = "dueling"
+)
+
+// The range of a SquashedHead's log deviations.
+const (
+	LeastLogDeviation = -20
+	MostLogDeviation  = 2
+)
+
+// Exploration is how a brain of action values departs from its best action while it learns.
+type Exploration struct {
+	// Epsilon is the chance of a random action, in each branch.
+	Epsilon float64
+	// Weights, unless nil, are a noisy version of the Actor that decides in its place.
+	Weights *nn.Weights
+}
+
+// HasActionValues reports whether the outputs are values, and not a policy.
+func (h Head) HasActionValues() bool { return h == ValueHead || h == DuelingHead }
+
+// Check says why the head cannot serve a layout.
+func (h Head) Check(l *Layout) error {
+	switch {
+	case h.HasActionValues() && len(l.Axes) > 0:
+		return errors.New("action values need a finite list of actions, and it has continuous ones; use sac or ppo")
+	case !h.HasActionValues() && h != PolicyHead && h != SquashedHead:
+		return fmt.Errorf("its head %q is unknown to this program: upgrade Gymkhana", h)
+	}
+	return nil
+}
+
+// Outputs returns how many outputs the head needs for a layout.
+func (h Head) Outputs(l *Layout) int {
+	if h == DuelingHead {
+		return l.Choices() + 1
+	}
+	return l.PolicySize()
+}
+
+// LogDeviation returns the logarithm of an axis's deviation, given its output.
+func (h Head) LogDeviation(output float32) float32 {
+	if h == SquashedHead {
+		return min(max(output, LeastLogDeviation), MostLogDeviation)
+	}
+	return output
+}
+
+// Axis returns the value of an axis for a raw draw.
+func (h Head) Axis(draw float32) float32 {
+	if h == SquashedHead {
+		return float32(1 - 2/(geom.Exp(2*float64(min(draw, 20)))+1)) // tanh, with the same bits on every platform
+	}
+	return draw / AxisRange
+}
+
+// ActionValues turns one row of outputs into action values, in place, and returns them.
+// With a DuelingHead, Q(s, a) = V(s) + A(s, a) - the mean of A(s, ·).
+func (h Head) ActionValues(l *Layout, outputs []float32) []float32 {
+	q := outputs[:l.Choices()]
+	if h != DuelingHead {
+		return q
+	}
+	value, rest := outputs[len(q)], q
+	for _, branch := range l.Branches {
+		var sum float32
+		for _, advantage := range rest[:len(branch)] {
+			sum += advantage
+		}
+		for i := range branch {
+			rest[i] += value - sum/float32(len(branch))
+		}
+		rest = rest[len(branch):]
+	}
+	return q
+}
+
+// BestAction returns the first of the allowed actions that has the highest value.
+func BestAction(values []float32, forbidden []bool) int {
+	best := -1
+	for i, value := range values {
+		if !forbidden[i] && (best < 0 || value > values[best]) {
+			best = i
+		}
+	}
+	return max(best, 0)
+}
+
+// BestValue returns what judge says of the action that chooser values most. Both hold action values.
+func (l *Layout) BestValue(chooser, judge []float32, forbidden []bool) float32 {
+	var sum float32
+	at := 0
+	for _, branch := range l.Branches {
+		sum += judge[at+BestAction(chooser[at:at+len(branch)], forbidden[at:])]
+		at += len(branch)
+	}
+	return sum / float32(len(l.Branches))
+}
