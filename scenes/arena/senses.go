@@ -1,9 +1,7 @@
 package arena
 
 import (
-	"fmt"
 	"math"
-	"os"
 
 	"github.com/gymkhana/gymkhana/physics"
 	"github.com/gymkhana/gymkhana/sensors"
@@ -13,20 +11,12 @@ import (
 // observer, so that one model plays either colour.
 func (p *player) sensors() []sensors.Sensor {
 	a := p.arena
-	per, deg, rad, fper, fdeg, frad := 10, 150.0, 0.5, 0, 0.0, 0.0
-	fmt.Sscan(os.Getenv("RAYS"), &per, &deg, &rad, &fper, &fdeg, &frad)
 	senses := []sensors.Sensor{
 		sensors.Vector("state", 7, p.observeState),
 		&sensors.Rays{
-			Body: p.body, Tags: []string{"flag", "rival", "wall"}, PerSide: per, Degrees: deg, Radius: rad, Length: 30,
+			Body: p.body, Tags: []string{"flag", "rival", "wall"}, PerSide: 10, Degrees: 150, Radius: 0.5, Length: 30,
 			Filter: physics.Filter{Mask: flagLayer | playerLayer | wallLayer}, Sensors: true,
 		},
-	}
-	if fper > 0 {
-		senses = append(senses, &sensors.Rays{Name: "flag rays",
-			Body: p.body, PerSide: fper, Degrees: fdeg, Radius: frad, Length: 30,
-			Filter: physics.Filter{Mask: flagLayer},
-		})
 	}
 	if a.button != nil {
 		senses = append(senses, sensors.Vector("button", 3, p.observeButton), &sensors.Rays{

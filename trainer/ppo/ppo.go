@@ -18,6 +18,10 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/learn"
 )
 
+// valueGain starts the value estimates near zero. At ML-Agents' scale their noise
+// drowns a sparse reward, and flag-solo then fails to learn on some seeds.
+const valueGain = 0.05
+
 // Learner trains one behaviour with PPO.
 type Learner struct {
 	*learn.Descent
@@ -106,7 +110,7 @@ func (l *Learner) addNetworks() (err error) {
 		case output < layout.PolicySize():
 			return 0
 		}
-		return math.Sqrt2
+		return valueGain
 	}
 	if l.actor, err = l.Add(learn.Body(layout, l.settings.Network, outputs), l.ChunkRows, gain); err != nil {
 		return err
@@ -117,7 +121,7 @@ func (l *Learner) addNetworks() (err error) {
 	if l.valuesAt > 0 {
 		return nil
 	}
-	gain = func(int) float64 { return math.Sqrt2 }
+	gain = func(int) float64 { return valueGain }
 	if l.critic, err = l.Add(learn.Body(layout, l.settings.Network, len(l.signals)), l.ChunkRows, gain); err != nil {
 		return err
 	}
