@@ -72,12 +72,14 @@ func (b *button) tick(a *arena) {
 	}
 }
 
-func (p *player) boosted() bool { return p.pressed.Running() && p.arena.button.effect == boost }
+func (p *player) boosted() bool {
+	return (p.pressed.Running() || p.pressed.Rang()) && p.arena.button.effect == boost
+}
 
 func (p *player) frozen() bool {
 	if b := p.arena.button; b == nil || b.effect != freeze {
 		return false
 	}
 	rival := p.arena.rival(p)
-	return rival != nil && rival.pressed.Left() > boostSeconds-freezeSeconds
+	return rival != nil && rival.pressed.Left() >= boostSeconds-freezeSeconds
 }

@@ -1,0 +1,73 @@
+package sensors_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/physics"
+	"github.com/gymkhana/gymkhana/sensors"
+)
+
+func observation(s sensors.Sensor) []float32 {
+	dst := make([]float32, s.Spec().Size())
+	s.Observe(dst)
+	return dst
+}
+
+func ExampleRays() {
+	space := physics.NewSpace()
+	player := space.AddBody(1, math.Inf(1))
+	player.SetAngle(90 * geom.Degree)                     // faces +Y
+	space.Ground.AddCircle(1, geom.V(0, 6)).Tag = "food"  // ahead
+	space.Ground.AddCircle(1, geom.V(3, 0)).Tag = "other" // to the right
+	rays := &sensors.Rays{Body: player, Tags: []string{"wall", "food"}, PerSide: 1, Degrees: 90, Length: 10}
+	for ray := range slices.Chunk(observation(rays), 4) {
+		fmt.Println(ray) // wall, food, miss, share of the length
+	}
+	// Output:
+	// [0 1 0 0.5]
+	// [0 0 0 0.2]
+	// [0 0 1 1]
+}
+
+func TestRaysNeverSeeTheirOwner(t *testing.T) {
+	random := geom.Rand(1)
+	for range 200 {
+		body := physics.NewSpace().AddBody(1, 1)
+		body.AddCircle(random.Range(0.1, 2), geom.Vec{}).Tag = "me"
+		body.AddCircle(0.5, geom.V(random.Range(-4, 4), random.Range(-4, 4))).Tag = "me"
+		body.AddBox(random.Range(0.1, 5), 1).Tag = "me"
+		body.SetAngle(random.Range(-7, 7))
+		rays := &sensors.Rays{Body: body, Tags: []string{"me"}, PerSide: random.Int(12), Degrees: 180, Radius: float64(random.Int(3)) / 2}
+		for ray := range slices.Chunk(observation(rays), 3) {
+			if !slices.Equal(ray, []float32{0, 1, 1}) {
+				t.Fatalf("a ray gave %v in an empty space", ray)
+			}
+		}
+	}
+}
+
+func TestAThickRayMeasuresHowFarItsCentreWent(t *testing.T) {
+	space := physics.NewSpace()
+	space.Ground.AddSegment(geom.V(5, -9), geom.V(5, 9), 0)
+	if got := observation(&sensors.Rays{Body: space.AddBody(1, 1), Radius: 1, Length: 8}); !slices.Equal(got, []float32{0, 0.5}) {
+		t.Errorf("got %v, want a hit at 4 of 8", got)
+	}
+}
+
+func TestStackIsOldestFirstAndStartsWithZeros(t *testing.T) {
+	var x, y float64
+	stack := sensors.Stack(3, sensors.Values("v", &x, &y))
+	for _, want := range [][]float32{{0, 0, 0, 0, 1, -1}, {0, 0, 1, -1, 2, -2}, {1, -1, 2, -2, 3, -3}, {2, -2, 3, -3, 4, -4}} {
+		if x, y = x+1, y-1; !slices.Equal(observation(stack), want) {
+			t.Fatalf("want %v", want)
+		}
+	}
+	stack.(sensors.Resetter).Reset()
+	if got := observation(stack); !slices.Equal(got, []float32{0, 0, 0, 0, 4, -4}) {
+		t.Errorf("after Reset: %v", got)
+	}
+}
