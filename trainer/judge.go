@@ -23,7 +23,8 @@ type judge struct {
 	// Last and Best are scores, reached at the steps LastAt and BestAt.
 	Last, Best     float64
 	LastAt, BestAt int64
-	// Decisions is how many the last evaluation played.
+	// Reward is the last evaluation's mean reward, and Decisions how many it played.
+	Reward    float64
 	Decisions int64
 	// BestModel is a model file, or nil before the first evaluation.
 	BestModel []byte
@@ -61,7 +62,7 @@ func (t *Trainer) evaluateIfDue() (evaluated bool, err error) {
 		return false, err
 	}
 	j := &t.judge
-	j.Last, j.LastAt, j.Decisions = result.Score(), t.Steps(), result.Decisions
+	j.Last, j.LastAt, j.Reward, j.Decisions = result.Score(), t.Steps(), result.MeanReward, result.Decisions
 	if j.BestModel == nil || j.Last >= j.Best {
 		j.Best, j.BestAt, j.BestModel = j.Last, j.LastAt, t.Model().Encode()
 	}

@@ -4,8 +4,9 @@ import "math"
 
 // Tags of the metrics that other packages read.
 const (
-	RewardTag = "Environment/Cumulative Reward"
-	ScoreTag  = "Evaluation/Score"
+	RewardTag          = "Environment/Cumulative Reward"
+	ScoreTag           = "Evaluation/Score"
+	EvaluatedRewardTag = "Evaluation/Mean Reward"
 )
 
 // recentEpisodes is about how many episodes Status.Reward is the mean of.
@@ -60,7 +61,7 @@ func (t *Trainer) summarize(evaluated bool) {
 		s.SummarizedAt = steps
 		values := s.Stats.Take()
 		if evaluated {
-			values[ScoreTag] = t.judge.Last
+			values[ScoreTag], values[EvaluatedRewardTag] = t.judge.Last, t.judge.Reward
 		}
 		if t.league != nil {
 			values["Self-play/ELO"] = t.league.Rating(i)

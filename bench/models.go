@@ -1,0 +1,62 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// recipes holds, for each shipped model, the arguments of train that make it.
+// A model comes after those that it is trained against.
+var recipes = [][2]string{
+	{"cartpole/best", "cartpole"},
+	{"flag-solo/best", "flag-solo"},
+	{"flag/v0", "flag-solo --preset v0"},
+	{"flag/v1", "flag --preset v1"},
+	{"flag/v2", "flag --preset v2"},
+	{"flag/selfplay", "flag --preset selfplay"},
+	{"flag/best", "flag --preset best"},
+	{"flag-void/best", "flag-void"},
+	{"flag-walls/best", "flag-walls"},
+	{"flag-button/best", "flag-button"},
+	{"flag-button/unaware", "flag-button --preset unaware"},
+}
+
+type modelsCommand struct {
+	Models []string `arg:"" optional:"" name:"scene/name" help:"The models to remake (default: all)."`
+}
+
+func (c *modelsCommand) Run(l *lab) error {
+	chosen, err := choose("model", recipes, c.Models, func(r [2]string) string { return r[0] })
+	if err != nil {
+		return err
+	}
+	header("Model", "Steps", "Kept from step", "CPU seconds")
+	for _, recipe := range chosen {
+		scene, name, _ := strings.Cut(recipe[0], "/")
+		t, err := l.train(scene+"-"+name, strings.Fields(recipe[1])...)
+		if err != nil {
+			return err
+		}
+		if err := ship(t.Model, filepath.Join("assets", scene, "models", name+".safetensors")); err != nil {
+			return err
+		}
+		row(recipe[0], thousands(float64(t.Steps)), thousands(float64(t.ModelSteps)), fmt.Sprintf("%.0f", t.cpu.Seconds()))
+		if err := l.build(); err != nil { // so that the next may play against it
+			return err
+		}
+	}
+	return nil
+}
+
+func ship(model, path string) error {
+	data, err := os.ReadFile(model)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o666)
+}

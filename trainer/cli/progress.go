@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/gymkhana/gymkhana/trainer"
+)
+
+// progress shows how a run is going: as a bar on a terminal, and otherwise as plain lines.
+type progress struct {
+	out    io.Writer
+	width  int // of the terminal; 0 without one
+	bar    *progressbar.ProgressBar
+	status trainer.Status
+
+	started, shown time.Time
+	firstStep      int64
+}
+
+func newProgress(out io.Writer) *progress {
+	p := &progress{out: out}
+	if file, ok := out.(*os.File); ok {
+		p.width, _, _ = term.GetSize(int(file.Fd())) // fails without a terminal
+	}
+	return p
+}
+
+func (p *progress) update(status trainer.Status) {
+	p.status = status
+	now := time.Now()
+	if p.started.IsZero() {
+		p.started, p.shown, p.firstStep = now, now, status.Steps
+		return
+	}
+	// Lines come less often as a run goes on, so that a night's log stays short.
+	every := min(max(now.Sub(p.started)/10, 2*time.Second), time.Minute)
+	if p.width > 0 {
+		every = 100 * time.Millisecond
+	}
+	if now.Sub(p.shown) >= every {
+		p.shown = now
+		p.show()
+	}
+}
+
+func (p *progress) show() {
+	if p.width == 0 {
+		fmt.Fprintf(p.out, "step %s of %s  %s\n", count(float64(p.status.Steps)), count(float64(p.status.MaxSteps)), p.figures())
+		return
+	}
+	if p.bar == nil {
+		p.bar = progressbar.NewOptions64(p.status.MaxSteps+1, progressbar.OptionSetWriter(p.out), progressbar.OptionSetWidth(min(max(p.width-90, 6), 30)),
+			progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
+	}
+	// A line that wrapped could not be drawn over, and a failed write to the terminal must not end a run.
+	figures := p.figures()
+	p.bar.Describe(figures[:min(len(figures), max(p.width-17, 0))])
+	_ = p.bar.Set64(min(p.status.Steps, p.status.MaxSteps))
+}
+
+func (p *progress) figures() string {
+	s := p.status
+	rate := float64(s.Steps-p.firstStep) / time.Since(p.started).Seconds()
+	left := time.Duration(min(float64(max(s.MaxSteps-s.Steps, 0))/max(rate, 1), 1e9)) * time.Second
+	parts := []string{fmt.Sprintf("%s steps/s", strings.ReplaceAll(humanize.SIWithDigits(rate, 0, ""), " ", "")), left.String() + " left"}
+	if !math.IsNaN(s.Reward) {
+		parts = append(parts, fmt.Sprintf("reward %.2f", s.Reward))
+	}
+	if s.Lessons > 0 {
+		parts = append(parts, fmt.Sprintf("lesson %d/%d", s.Lesson, s.Lessons))
+	}
+	if !math.IsNaN(s.Rating) {
+		parts = append(parts, fmt.Sprintf("Elo %.0f", s.Rating))
+	}
+	if !math.IsNaN(s.BestScore) {
+		parts = append(parts, fmt.Sprintf("best score %.2f", s.BestScore))
+	}
+	return strings.Join(parts, "  ")
+}
+
+func (p *progress) notice(line string) {
+	p.finish()
+	fmt.Fprintln(p.out, line)
+}
+
+// finish wipes the bar, so that other text can follow.
+func (p *progress) finish() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+}
+
+// count writes a number rounded, with its thousands set off.
+func count(n float64) string { return humanize.Comma(int64(math.Round(n))) }

@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/gymkhana/gymkhana/trainer"
+	"github.com/gymkhana/gymkhana/trainer/config"
+	"github.com/gymkhana/gymkhana/trainer/run"
+)
+
+type trainCommand struct {
+	Scene  string `arg:"" help:"The scene; see train list."`
+	Config string `arg:"" optional:"" help:"An ML-Agents config file. Without one, the scene's preset."`
+
+	Preset     string   `aliases:"method" placeholder:"NAME" help:"Another of the scene's presets. Also --method."`
+	Level      string   `placeholder:"FILE" help:"A level of your own."`
+	Curriculum string   `placeholder:"FILE" help:"A curriculum file."`
+	Set        []string `sep:"none" placeholder:"KEY=VALUE" help:"A setting (hyperparameters.beta=0.01) or a scene parameter. May be repeated."`
+	Opponent   string   `placeholder:"PLAYER" help:"Train against this frozen player."`
+	Seed       *uint64  `placeholder:"N" help:"The run's seed (default: 1)."`
+	Threads    uint16   `placeholder:"N" help:"Threads to use (default: all cores). The result is the same."`
+	Copies     string   `placeholder:"N" help:"Copies of the scene to play side by side."`
+
+	MaxSteps string        `placeholder:"N" help:"The run's length, which the schedules follow."`
+	MaxTime  time.Duration `placeholder:"2h" help:"Stop after this long."`
+	Target   *float64      `placeholder:"SCORE" help:"Stop once an evaluation reaches this reward or, in a contest, share of points."`
+
+	RunID          string `name:"run-id" placeholder:"ID" help:"The run's folder (default: a new one named after the scene)."`
+	ResultsDir     string `placeholder:"DIR" help:"Where runs are kept (default: results)."`
+	InitializeFrom string `placeholder:"PLAYER" help:"Start from this model's weights."`
+	Resume         bool   `help:"Go on with the run, by default the scene's latest."`
+	Force          bool   `help:"Move a run of this id aside and start again."`
+}
+
+func (c *trainCommand) Run(a *app) error {
+	request, err := c.request(a)
+	if err != nil {
+		return err
+	}
+	display := newProgress(a.stderr)
+	request.OnNotice, request.OnProgress = display.notice, display.update
+	ctx, stop := a.untilSignal()
+	defer stop()
+	// Saving waits for the update under way; a second signal does not.
+	context.AfterFunc(ctx, stop)
+	outcome, err := run.Train(ctx, request)
+	display.finish()
+	if err != nil {
+		return err
+	}
+	return a.print(outcome, func(w io.Writer) { c.describe(w, request.Scene.Name, outcome) })
+}
+
+func (c *trainCommand) request(a *app) (r run.Request, err error) {
+	r = run.Request{
+		Scenes: a.scenes, Seed: c.Seed, Threads: int(c.Threads), MaxTime: c.MaxTime, Target: c.Target,
+		RunID: c.RunID, ResultsDir: c.ResultsDir, InitializeFrom: c.InitializeFrom, Resume: c.Resume, Force: c.Force,
+	}
+	if c.MaxTime < 0 || c.Target != nil && math.IsNaN(*c.Target) {
+		return r, bad(errors.New("--max-time must not be negative, and --target must be a number"))
+	}
+	if r.Scene, err = a.findScene(c.Scene, c.Level); err != nil {
+		return r, err
+	}
+	r.Sources = config.Sources{Sets: c.Set}
+	for _, flag := range [][2]string{{"max_steps", c.MaxSteps}, {"run.copies", c.Copies}, {"run.opponent", c.Opponent}} {
+		if flag[1] != "" {
+			r.Sources.Sets = append(r.Sources.Sets, flag[0]+"="+flag[1])
+		}
+	}
+	switch {
+	case c.Preset != "" && c.Config != "":
+		return r, bad(errors.New("give a config file or a preset, not both"))
+	case c.Preset != "":
+		r.Sources.Config, err = trainer.Preset(r.Scene, strings.ToLower(c.Preset))
+	default:
+		r.Sources.Config, err = readFile(c.Config)
+	}
+	if err != nil {
+		return r, bad(err)
+	}
+	r.Sources.Curriculum, err = readFile(c.Curriculum)
+	return r, err
+}
+
+func (c *trainCommand) describe(w io.Writer, scene string, o *run.Outcome) {
+	how := map[string]string{run.Finished: "Finished", run.OnTarget: "Reached the target", run.OutOfTime: "Out of time", run.Interrupted: "Stopped"}
+	fmt.Fprintf(w, "%s at step %s, after %.1f s (%s steps/s, %s kernels).\n", how[o.Stopped], count(float64(o.Steps)), o.Seconds, count(o.StepsPerS), o.Kernel)
+	fmt.Fprintf(w, "Model: %s, from step %s.\n", o.Model, count(float64(o.ModelSteps)))
+	if o.Evaluation != nil {
+		describeResult(w, o.Evaluation, o.Rival)
+	}
+	if o.Stopped != run.Finished {
+		results, id := filepath.Split(o.Dir)
+		resume := fmt.Sprintf("%s %s --resume --run-id %s", program("train"), scene, quote(id))
+		if results = filepath.Clean(results); results != "results" {
+			resume += " --results-dir " + quote(results)
+		}
+		fmt.Fprintf(w, "\nTo train on:\n  %s\n", resume)
+	}
+	switch {
+	case o.Rival != "":
+		fmt.Fprintf(w, "\nTo play against it:\n  %s %s keyboard %s\n", program("play"), scene, quote(o.Dir))
+	case o.Evaluation != nil:
+		fmt.Fprintf(w, "\nTo watch it:\n  %s %s %s\n", program("play"), scene, quote(o.Dir))
+	}
+}
+
+// program spells a command the way that this one was started.
+func program(name string) string {
+	if self, _ := os.Executable(); strings.Contains(self, "go-build") {
+		return "go run ./cmd/" + name
+	}
+	return name
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:=+-]+$`)
+
+// quote makes text one word of a shell command.
+func quote(text string) string {
+	if text = filepath.ToSlash(text); plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
