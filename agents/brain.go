@@ -5,6 +5,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/nn"
+	"github.com/gymkhana/gymkhana/sensors"
 )
 
 // Brain is what one behaviour has learnt. Any number of goroutines may play with it at once.
@@ -32,9 +33,26 @@ type Brain struct {
 func (l *Layout) Inputs() []nn.Input {
 	var inputs []nn.Input
 	for _, s := range l.Sensors {
-		inputs = append(inputs, nn.Input{Kind: nn.Vector, Shape: []int{s.Size()}})
+		inputs = append(inputs, inputOf(s))
 	}
 	return inputs
+}
+
+// leastImageSide is the smallest image that convolutions fit on.
+const leastImageSide = 20
+
+func inputOf(s sensors.Spec) nn.Input {
+	switch {
+	case s.Kind == sensors.Image && slices.Min(s.Shape[1:]) >= leastImageSide:
+		return nn.Input{Kind: nn.Image, Shape: s.Shape}
+	case s.Kind == sensors.EntityList:
+		attention := nn.Attention{Types: s.Rows.Types, Observer: s.Rows.Observer, Heading: s.Rows.Heading}
+		for _, pair := range s.Rows.Rotate {
+			attention.Rotate = append(attention.Rotate, nn.Pair(pair))
+		}
+		return nn.Input{Kind: nn.Entities, Shape: s.Shape, Attention: attention}
+	}
+	return nn.Input{Kind: nn.Vector, Shape: []int{s.Size()}}
 }
 
 // Clone returns a brain that shares no weights with b.

@@ -28,7 +28,27 @@ type Spec struct {
 	Shape []int  `json:"shape"`
 	// Detail holds the settings that change what the numbers mean, but not their count.
 	Detail string `json:"detail,omitempty"`
+	Kind   Kind   `json:"kind,omitempty"`
+	// Frames is how many equal parts an Image has, oldest first, and at least 1.
+	// Each observation drops the oldest and adds one. Before an episode they are black.
+	Frames int `json:"frames,omitempty"`
+	// Rows says what the rows of an EntityList are.
+	Rows Rows `json:"rows,omitzero"`
 }
+
+// Kind says how a sensor's output is stored, and how a network reads it.
+type Kind string
+
+// The kinds of output.
+const (
+	// Numbers go into the network as they are.
+	Numbers Kind = ""
+	// Image has the Shape [channels, height, width], with stacked frames counted
+	// among the channels. Each value is a byte over 255: see Pack and Unpack.
+	Image Kind = "image"
+	// EntityList has the Shape [rows, columns]. A row of zeros is absent.
+	EntityList Kind = "entities"
+)
 
 // Size returns how many numbers the sensor writes.
 func (s Spec) Size() int {
@@ -39,10 +59,14 @@ func (s Spec) Size() int {
 	return size
 }
 
-// String gives the name, shape and detail, for messages.
+// String gives the name, shape, kind and detail, for messages.
 func (s Spec) String() string {
-	if s.Detail == "" {
-		return fmt.Sprintf("%s %v", s.Name, s.Shape)
+	text := fmt.Sprintf("%s %v", s.Name, s.Shape)
+	if s.Kind != Numbers {
+		text += " as " + string(s.Kind)
 	}
-	return fmt.Sprintf("%s %v (%s)", s.Name, s.Shape, s.Detail)
+	if s.Detail != "" {
+		text += " (" + s.Detail + ")"
+	}
+	return text
 }

@@ -23,6 +23,12 @@ func (s *stack) Spec() Spec {
 	spec.Name = fmt.Sprintf("%s x%d", spec.Name, s.count)
 	spec.Shape = slices.Clone(spec.Shape)
 	spec.Shape[0] *= s.count
+	switch spec.Kind {
+	case Image:
+		spec.Frames = s.count
+	case EntityList: // pooling the rows would lose which observation each is from
+		spec.Kind, spec.Rows = Numbers, Rows{}
+	}
 	return spec
 }
 

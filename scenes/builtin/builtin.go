@@ -5,10 +5,12 @@ import (
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/scenes/arena"
 	"github.com/gymkhana/gymkhana/scenes/cartpole"
+	"github.com/gymkhana/gymkhana/scenes/pong"
 )
 
 // All is every built-in scene, in the order of the menu.
 var All = []*scenes.Definition{
 	arena.Flag, arena.Solo, arena.Void, arena.Walls, arena.Button,
+	pong.Pong, pong.Pixels, pong.Versus,
 	cartpole.Definition,
 }

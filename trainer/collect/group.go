@@ -61,6 +61,9 @@ type learner struct {
 	batch   *agents.Batch
 	seats   int // in all of the group's worlds
 	goal    int // the rollout's Steps at which to stop
+
+	previous []int32   // for each row of the batch: its agent's row before, or None
+	final    []float32 // the last observation of an episode
 }
 
 func newGroup(setup *Setup, copies, team int, seed uint64) (*Group, error) {
@@ -76,7 +79,7 @@ func newGroup(setup *Setup, copies, team int, seed uint64) (*Group, error) {
 		l := brain.Layout
 		network := &agents.Network{Brain: brain, Exploring: true, WithValues: brain.Actor.Net.MemorySize() > 0}
 		shape := Shape{l.ObservationSize(), l.Choices(), l.ActionSize(), network.MemorySize()}
-		g.learners = append(g.learners, learner{rollout: &Rollout{Shape: shape}, network: network, batch: agents.NewBatch(l, network)})
+		g.learners = append(g.learners, learner{rollout: &Rollout{Shape: shape, Films: newFilms(l), Entities: entitySpans(l)}, network: network, batch: agents.NewBatch(l, network)})
 	}
 	example := g.worlds[0].World
 	g.Stats = make([]float64, len(example.Stats()))
@@ -181,7 +184,10 @@ func (g *Group) decide() error {
 		r := l.rollout
 		r.reserve(l.seats)
 		l.batch.Clear()
-		l.batch.Observations, l.batch.Forbidden = r.Observations[len(r.Observations):], r.Forbidden[len(r.Forbidden):]
+		l.previous, l.batch.Forbidden = l.previous[:0], r.Forbidden[len(r.Forbidden):]
+		if len(r.Films) == 0 {
+			l.batch.Observations = r.Observations[len(r.Observations):]
+		}
 	}
 	for i := range g.worlds {
 		w := &g.worlds[i]
@@ -213,7 +219,7 @@ func (l *learner) add(s *agents.Seat, open *int32) error {
 	if *open != None {
 		r.complete(*open, row, s)
 	}
-	*open = row
+	l.previous, *open = append(l.previous, *open), row
 	return l.batch.Add(s)
 }
 
@@ -224,7 +230,12 @@ func (l *learner) decide() {
 	l.batch.Decide()
 	r := l.rollout
 	r.Actions, r.LogProbs = append(r.Actions, l.network.Draws...), append(r.LogProbs, l.network.LogProbs...)
-	r.setRows(len(r.Rows)) // takes in the observations and masks, which are already in place
+	r.setRows(len(r.Rows)) // takes in the masks and, without images, the observations: they are already in place
+	if len(r.Films) > 0 {
+		for i, previous := range l.previous {
+			r.store(int32(len(r.Rows)-len(l.previous)+i), previous, l.batch.Observation(i))
+		}
+	}
 }
 
 // advance steps a world to its next decision, through the end of an episode if need be.
@@ -258,14 +269,20 @@ func (g *Group) advance(w *world) error {
 func (g *Group) finish(behavior int, s *agents.Seat, open *int32) error {
 	own, group := s.Return()
 	g.Episodes = append(g.Episodes, Episode{behavior, own, group, s.Decisions()})
-	r := g.learners[behavior].rollout
+	l := &g.learners[behavior]
+	r := l.rollout
+	l.final = resize(l.final, r.Shape.Observation)
+	if err := s.Observe(l.final); err != nil {
+		return err
+	}
 	row := int32(len(r.Rows))
 	r.setRows(len(r.Rows) + 1)
 	r.Rows[row] = Row{Next: None}
 	copy(r.Memory(row), s.Memory)
 	r.complete(*open, row, s)
+	r.store(row, *open, l.final)
 	*open = None
-	return s.Observe(r.Observation(row))
+	return nil
 }
 
 func (g *Group) discard(behavior int) {
@@ -286,6 +303,9 @@ func (g *Group) discard(behavior int) {
 	}
 	r.setRows(len(g.moving))
 	r.Steps = 0
+	for i := range r.Films {
+		r.Films[i].trim()
+	}
 }
 
 var errChanged = errors.New("the scene has changed")

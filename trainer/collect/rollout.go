@@ -19,12 +19,19 @@ type Rollout struct {
 	// Steps counts the rows that have a Next.
 	Steps int
 
+	// Films holds what each image sensor saw. Read a row with AppendObservation.
+	Films []Film
+	// Entities says where an observation has entity lists.
+	Entities []Span
+
 	// Each of these holds a run of numbers for each row.
-	Observations []float32
+	Observations []float32 // without the images
 	Forbidden    []bool
 	Actions      []float32 // as drawn, before axes were scaled
 	LogProbs     []float32 // of each part of the action
 	Memories     []float32 // from before the decision
+
+	sample []float32 // for Measure
 }
 
 // Shape gives the length of each run of numbers in a row.
@@ -42,9 +49,36 @@ type Row struct {
 	Mark int64
 }
 
-// Observation returns one row of Observations.
-func (r *Rollout) Observation(row int32) []float32 {
-	return cut(r.Observations, row, r.Shape.Observation)
+// AppendObservation appends a row's whole observation to dst.
+func (r *Rollout) AppendObservation(dst []float32, row int32) []float32 {
+	start, numbers := len(dst), r.numbers(row)
+	for i := range r.Films {
+		before := r.Films[i].Offset - (len(dst) - start)
+		dst, numbers = r.Films[i].appendImage(append(dst, numbers[:before]...), row), numbers[before:]
+	}
+	return append(dst, numbers...)
+}
+
+// numbers returns one row of Observations.
+func (r *Rollout) numbers(row int32) []float32 { return cut(r.Observations, row, r.width()) }
+
+func (r *Rollout) width() int {
+	width := r.Shape.Observation
+	for i := range r.Films {
+		width -= r.Films[i].size()
+	}
+	return width
+}
+
+// store keeps a row's observation. previous is the agent's row before it, or None.
+func (r *Rollout) store(row, previous int32, observation []float32) {
+	numbers, done := r.numbers(row), 0
+	for i := range r.Films {
+		f := &r.Films[i]
+		numbers, done = numbers[copy(numbers, observation[done:f.Offset]):], f.Offset+f.size()
+		f.store(row, previous, observation[f.Offset:done])
+	}
+	copy(numbers, observation[done:])
 }
 
 // Mask returns one row of Forbidden.
@@ -64,11 +98,15 @@ func cut[T any](all []T, row int32, size int) []T { return all[int(row)*size:][:
 // setRows gives the rollout n rows. New ones hold whatever was there.
 func (r *Rollout) setRows(n int) {
 	r.Rows = resize(r.Rows, n)
-	r.Observations = resize(r.Observations, n*r.Shape.Observation)
+	r.Observations = resize(r.Observations, n*r.width())
 	r.Forbidden = resize(r.Forbidden, n*r.Shape.Choices)
 	r.Actions = resize(r.Actions, n*r.Shape.Action)
 	r.LogProbs = resize(r.LogProbs, n*r.Shape.Action)
 	r.Memories = resize(r.Memories, n*r.Shape.Memory)
+	for i := range r.Films {
+		f := &r.Films[i]
+		f.Frames = resize(f.Frames, n*f.Depth)
+	}
 }
 
 // reserve makes room for more rows, so that a batch can be written where it will stay.
@@ -76,6 +114,10 @@ func (r *Rollout) reserve(more int) {
 	n := len(r.Rows)
 	r.setRows(n + more)
 	r.setRows(n)
+	for i := range r.Films {
+		f := &r.Films[i]
+		f.Pixels = slices.Grow(f.Pixels, more*f.FrameSize)
+	}
 }
 
 func resize[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
@@ -89,9 +131,12 @@ func (r *Rollout) complete(row, next int32, s *agents.Seat) {
 
 func (r *Rollout) move(to, from int32) {
 	r.Rows[to] = r.Rows[from]
-	copy(r.Observation(to), r.Observation(from))
+	copy(r.numbers(to), r.numbers(from))
 	copy(r.Mask(to), r.Mask(from))
 	copy(r.Action(to), r.Action(from))
 	copy(r.LogProb(to), r.LogProb(from))
 	copy(r.Memory(to), r.Memory(from))
+	for i := range r.Films {
+		copy(r.Films[i].framesOf(to), r.Films[i].framesOf(from))
+	}
 }

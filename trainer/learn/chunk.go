@@ -63,9 +63,9 @@ func (c *Chunk) AppendObservations(dst []float32, n *agents.Normalizer, next boo
 		case s.Padding():
 			dst = append(dst, make([]float32, size)...)
 		case next:
-			dst = append(dst, r.Observation(r.Rows[s.Row].Next)...)
+			dst = r.AppendObservation(dst, r.Rows[s.Row].Next)
 		default:
-			dst = append(dst, r.Observation(s.Row)...)
+			dst = r.AppendObservation(dst, s.Row)
 		}
 	}
 	if n != nil {

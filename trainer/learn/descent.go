@@ -227,7 +227,7 @@ func (d *Descent) Observe(rollouts []*collect.Rollout) {
 }
 
 func (d *Descent) gatherMoments(i, _ int) {
-	d.moments[i].Set(d.rollouts[i].Observations, d.rollouts[i].Shape.Observation)
+	d.rollouts[i].Measure(&d.moments[i])
 }
 
 // ErrDiverged says that training has blown up.

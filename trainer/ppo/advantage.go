@@ -86,7 +86,11 @@ func (l *Learner) predictValues(r *collect.Rollout, e *estimate, worker int) {
 	e.values = e.values[:0]
 	for start := 0; start < len(r.Rows); start += l.ChunkRows {
 		rows := min(l.ChunkRows, len(r.Rows)-start)
-		x := l.brain.Input(r.Observations[start*r.Shape.Observation:][:rows*r.Shape.Observation], &w.x)
+		w.x = w.x[:0]
+		for row := range rows {
+			w.x = r.AppendObservation(w.x, int32(start+row))
+		}
+		x := l.brain.Input(w.x, &w.x)
 		var outputs []float32
 		if memory == 0 {
 			outputs = pass.Forward(l.critic.Weights, x, rows)

@@ -1,0 +1,156 @@
+// Package pong is a remake of Atari's Pong, from measurements of the original.
+// It is one game in three scenes; docs/pong.md has the rules.
+package pong
+
+import (
+	"math"
+
+	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/physics"
+	"github.com/gymkhana/gymkhana/scenes"
+)
+
+// Places are in the original's pixels, with y down. Speeds are in pixels a frame.
+const (
+	frameRate    = 60
+	winningScore = 21
+
+	middleX, middleY = 80.0, 114.0
+	goalDistance     = 77 // from the middle
+	// The ball sinks a little into the walls, as in the original.
+	ceiling, floor = 32, 195
+
+	serveSpread = 48 // above and below the middle
+	serveFrames = 64
+
+	topSmashSpeed = 3
+	topSpeed      = 5
+	longRally     = 10 // returns, after each of which the ball gains speed
+)
+
+var (
+	court    = geom.R(0, 34, 160, 194)
+	ballSize = geom.V(2, 4)
+)
+
+type game struct {
+	world   *scenes.World
+	paddles [2]*paddle // left, right
+	ball    *physics.Body
+	serve   *scenes.Timer
+	toward  *paddle // who gets the next serve
+	rally   int     // returns since the serve
+
+	returns, wins *scenes.Stat
+}
+
+func newGame(w *scenes.World) *game {
+	g := &game{world: w, serve: w.AddTimer(), returns: w.AddStat("returns"), wins: w.AddStat("wins")}
+	w.Physics.Slop, w.Physics.OnBegin = ballSize.Y, g.contactBegan
+	const thickness = 8
+	for _, y := range [...]float64{ceiling - thickness, floor + thickness} {
+		wall := w.Physics.Ground.AddSegment(geom.V(court.Min.X, y), geom.V(court.Max.X, y), thickness)
+		wall.Elasticity, wall.Filter.Group = 1, courtGroup
+	}
+	g.paddles = [2]*paddle{newPaddle(g, -1), newPaddle(g, 1)}
+	g.ball = w.Physics.AddBody(1, math.Inf(1))
+	g.ball.AddBox(ballSize.X, ballSize.Y).Elasticity = 1
+	return g
+}
+
+// courtGroup keeps the paddles from touching the walls.
+const courtGroup = 1
+
+func (g *game) Reset(w *scenes.World) {
+	for _, p := range g.paddles {
+		p.score, p.speed = 0, 0
+		p.place(middleY)
+	}
+	g.ball.SetPosition(geom.V(middleX, middleY))
+	g.awaitServe(g.paddles[w.Rand.Int(2)])
+}
+
+func (g *game) awaitServe(toward *paddle) {
+	g.toward, g.rally = toward, 0
+	g.ball.SetEnabled(false)
+	g.serve.Start(float64(serveFrames) / frameRate)
+}
+
+func (g *game) Tick(w *scenes.World) {
+	if g.serve.Rang() {
+		g.serveBall(w)
+	}
+	for _, p := range g.paddles {
+		p.move()
+	}
+	w.Simulate()
+	for i, p := range g.paddles {
+		if g.ball.Enabled() && (g.ball.Position().X-middleX)*p.side > goalDistance {
+			g.award(w, g.paddles[1-i], p)
+		}
+	}
+}
+
+func (g *game) serveBall(w *scenes.World) {
+	height := middleY + float64(w.Rand.Int(2*serveSpread+1)-serveSpread)
+	g.ball.SetEnabled(true)
+	g.ball.SetPosition(geom.V(middleX, height))
+	g.ball.SetVelocity(geom.V(g.toward.side, float64(2*w.Rand.Int(2)-1)).Scale(frameRate))
+	for _, p := range g.paddles {
+		if p.agent == nil {
+			p.place(height + aimOffset)
+		}
+	}
+	w.Emit("serve", g.ball.Position(), scenes.Nobody)
+}
+
+// ballSpeed is in pixels a frame.
+func (g *game) ballSpeed() geom.Vec { return g.ball.Velocity().Scale(1.0 / frameRate) }
+
+func (g *game) contactBegan(c *physics.Contact) {
+	p, isPaddle := c.A.Body().Data.(*paddle)
+	if !isPaddle {
+		g.world.Emit("bounce", g.ball.Position(), scenes.Nobody)
+		return
+	}
+	// Only a paddle's face returns the ball: once past it, the ball is lost.
+	const face = paddleDistance - 3 // where the ball's centre is as they meet
+	speed := g.ballSpeed().X * p.side
+	if before := float64((g.ball.Position().X-middleX)*p.side) - speed; speed > 0 && before < face+0.5 {
+		g.sendBack(p)
+	}
+}
+
+// sendBack returns the ball at the slope of the fifth of the paddle that it met.
+func (g *game) sendBack(p *paddle) {
+	zone := (paddleSize.Y + ballSize.Y) / 5
+	slope := min(max(math.Round((g.ball.Position().Y-p.body.Position().Y)/zone), -2), 2)
+	speed := math.Round(math.Abs(g.ballSpeed().X))
+	if g.rally++; g.rally%longRally == 0 || p.smashing() && speed < topSmashSpeed {
+		speed = min(speed+1, topSpeed)
+	}
+	g.ball.SetVelocity(geom.V(-p.side*speed, slope).Scale(frameRate))
+	if p.agent != nil {
+		g.returns.Add(p.team, 1)
+	}
+	g.world.Emit("hit", g.ball.Position(), p.team)
+}
+
+func (g *game) award(w *scenes.World, winner, loser *paddle) {
+	winner.score++
+	winner.reward(1)
+	loser.reward(-1)
+	w.Emit("point", g.ball.Position(), winner.team)
+	g.awaitServe(loser)
+	if winner.score < winningScore {
+		return
+	}
+	if winner.agent != nil {
+		g.wins.Add(winner.team, 1)
+	}
+	if w.Teams() > 1 {
+		w.Win(winner.team)
+	} else {
+		w.End()
+	}
+}

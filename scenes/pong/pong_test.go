@@ -1,0 +1,101 @@
+package pong
+
+import (
+	"math"
+	"testing"
+
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/scenes"
+)
+
+// table is a world with one player in every seat.
+type table struct {
+	*game
+	t      testing.TB
+	lineup *scenes.Lineup
+}
+
+func newTable(t testing.TB, d *scenes.Definition, player agents.Player) *table {
+	t.Helper()
+	w, err := scenes.NewWorld(d)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lineup := scenes.NewLineup(w)
+	if err := lineup.Add(player.Policy, w.TeamNumbers()...); err != nil {
+		t.Fatal(err)
+	}
+	w.Reset(0)
+	return &table{w.Scene().(*game), t, lineup}
+}
+
+func (b *table) tick() {
+	if err := b.lineup.Ask(b.world, []int{0, 0}); err != nil {
+		b.t.Fatal(err)
+	}
+	b.lineup.Decide()
+	b.world.Tick()
+}
+
+// mean plays whole games, and returns the first team's mean reward and the mean number of frames.
+func (b *table) mean(games int) (reward, frames float64) {
+	for seed := range games {
+		for b.world.Reset(uint64(seed)); !b.world.Ended(); {
+			b.tick()
+		}
+		reward, frames = reward+b.world.TeamReturn(0), frames+float64(b.world.Ticks())
+	}
+	return reward / float64(games), frames / float64(games)
+}
+
+func TestRandomPlayLosesAsOnAtari(t *testing.T) {
+	reward, frames := newTable(t, Pong, agents.Player{}).mean(300)
+	t.Logf("%.2f in %.0f steps", reward, frames/4)
+	if reward > -20 || frames/4 < 760 || frames/4 > 1100 {
+		t.Errorf("random play scores %.2f in %.0f steps; want -20 or less, in 760 to 1,100", reward, frames/4)
+	}
+}
+
+func TestTheBallAndPaddlesKeepToTheMeasuredRanges(t *testing.T) {
+	for _, player := range []agents.Player{{}, {Script: "follower"}} {
+		b := newTable(t, Pong, player)
+		computer, own := b.paddles[0].body, b.paddles[1].body
+		for range 100_000 {
+			before, served := computer.Position().Y, b.ball.Enabled()
+			b.tick()
+			speed, top := b.ballSpeed(), b.ball.Position().Y-2
+			whole := geom.V(math.Round(speed.X), math.Round(speed.Y))
+			if b.ball.Enabled() && (top < 29.9 || top > 193.1 || speed.Dist(whole) > 1e-6 || whole.X == 0 || math.Abs(whole.Y) > 2) {
+				t.Fatalf("the ball's top is at %g and its speed is %v", top, speed)
+			}
+			if y := math.Round((own.Position().Y-8)*1e6) / 1e6; y < 24 || y > 190 || math.Mod(y, 2) != 0 {
+				t.Fatalf("the player's paddle has its top at %g", y)
+			}
+			if moved := math.Abs(computer.Position().Y - before); served && (moved > 2+1e-9 || moved > 1e-9 && b.world.Ticks()%8 == 0) {
+				t.Fatalf("the computer moved %g on frame %d", moved, b.world.Ticks())
+			}
+			if b.world.Ended() {
+				b.world.Next()
+			}
+		}
+	}
+}
+
+func TestEachFifthOfThePaddleHasItsSlope(t *testing.T) {
+	for offset, slope := range map[float64]float64{-9: -2, -4: -1, 0: 0, 4: 1, 9: 2} {
+		for action, speed := range map[float32]float64{nothing: -1, fire: -2} {
+			b := newTable(t, Pong, agents.Player{Script: "follower"})
+			b.paddles[1].agent.Scripts["follower"] = func(d agents.Decision) { d.Action[0] = action }
+			b.ball.SetEnabled(true)
+			b.ball.SetPosition(geom.V(135, middleY+offset))
+			b.ball.SetVelocity(geom.V(frameRate, 0))
+			for range 8 {
+				b.tick()
+			}
+			if got := b.ballSpeed(); got.Dist(geom.V(speed, slope)) > 1e-9 {
+				t.Errorf("offset %g, action %g: the ball leaves at %v", offset, action, got)
+			}
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package pong
+
+import (
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/assets"
+	"github.com/gymkhana/gymkhana/canvas"
+	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/sensors"
+)
+
+// The three scenes. Pong and Versus have one layout, so a model of either plays both.
+var (
+	Pong = define("pong", "Beat the computer to 21, seeing the ball's place and speed", pongGuide, func(g *game) {
+		g.paddles[1].seat(0, g.paddles[1].state())
+	})
+	Pixels = define("pong-pixels", "Beat the computer to 21, seeing only the screen", pixelsGuide, func(g *game) {
+		g.paddles[1].seat(0, sensors.Stack(4, &sensors.Camera{Name: "screen", Gray: true, Draw: g.drawScreen}))
+	})
+	Versus = define("pong-versus", "Pong for two players", versusGuide, func(g *game) {
+		for team, p := range g.paddles {
+			p.seat(team, p.state())
+		}
+	})
+)
+
+func define(name, about string, guide scenes.Guide, seat func(*game)) *scenes.Definition {
+	return &scenes.Definition{
+		Name: name, About: about, Guide: guide, Files: assets.Scene(name),
+		TicksPerSecond: frameRate, MaxTicks: 108_000, Rival: "follower",
+		New: func(w *scenes.World) scenes.Scene {
+			g := newGame(w)
+			seat(g)
+			return g
+		},
+	}
+}
+
+// seat hands the paddle from the computer to an agent.
+func (p *paddle) seat(team int, sensor sensors.Sensor) {
+	p.team, p.agent = team, p.game.world.AddAgent(behavior, team, sensor)
+	p.agent.Scripts = map[string]agents.Script{"follower": p.follow}
+}
+
+// state mirrors the court for the left paddle, so that one model plays either side.
+func (p *paddle) state() sensors.Sensor {
+	g, rival := p.game, p.game.paddles[0]
+	if rival == p {
+		rival = g.paddles[1]
+	}
+	half := court.Size().Y / 2
+	return sensors.Vector("state", 9, func(dst []float32) {
+		y := p.body.Position().Y
+		dst[0], dst[1] = float32((y-middleY)/half), float32(p.speed/paddleSpeed)
+		dst[2] = float32((rival.body.Position().Y - middleY) / half)
+		if !g.ball.Enabled() {
+			return
+		}
+		at, speed := g.ball.Position(), g.ballSpeed()
+		dst[3], dst[4], dst[5] = 1, float32(p.side*(at.X-middleX)/half), float32((at.Y-middleY)/half)
+		dst[6], dst[7], dst[8] = float32(p.side*speed.X/topSmashSpeed), float32(speed.Y/2), float32((at.Y-y)/half)
+	})
+}
+
+// drawScreen is what the camera sees: the court, in the original's colours.
+func (g *game) drawScreen(c *canvas.Canvas) {
+	c.CameraDown(court)
+	c.Clear(canvas.RGB(144, 72, 17))
+	c.Rect(canvas.Around(g.paddles[0].body.Position(), paddleSize), canvas.RGB(213, 130, 74))
+	c.Rect(canvas.Around(g.paddles[1].body.Position(), paddleSize), canvas.RGB(92, 186, 92))
+	if g.ball.Enabled() {
+		c.Rect(canvas.Around(g.ball.Position(), ballSize), canvas.RGB(236, 236, 236))
+	}
+}

@@ -1,0 +1,95 @@
+package sensors
+
+import (
+	"cmp"
+	"image"
+
+	"github.com/gymkhana/gymkhana/canvas"
+)
+
+// Camera shows the agent a picture, painted on the CPU. Its output is an Image:
+// a plane of brightness or one each of red, green and blue, top row first.
+//
+// Do not change the fields after handing the sensor to an agent.
+type Camera struct {
+	// Name is "camera" if empty.
+	Name string
+	// Width and Height are in pixels; each is 84 if zero.
+	Width, Height int
+	// Gray gives one channel in place of three.
+	Gray bool
+	// Draw draws the view over black, as a scene's Draw does. It runs at every
+	// decision, and upright rectangles are by far the cheapest shapes.
+	Draw func(c *canvas.Canvas)
+
+	canvas canvas.Canvas
+	gray   *image.Gray
+	color  *image.RGBA
+}
+
+func (c *Camera) bounds() image.Rectangle {
+	return image.Rect(0, 0, cmp.Or(c.Width, 84), cmp.Or(c.Height, 84))
+}
+
+// Spec describes the output.
+func (c *Camera) Spec() Spec {
+	channels, size := 3, c.bounds().Max
+	if c.Gray {
+		channels = 1
+	}
+	return Spec{Name: cmp.Or(c.Name, "camera"), Shape: []int{channels, size.Y, size.X}, Kind: Image, Frames: 1}
+}
+
+// Observe draws and paints the view.
+func (c *Camera) Observe(dst []float32) {
+	bounds := c.bounds()
+	c.canvas.Begin(float64(bounds.Dx()), float64(bounds.Dy()))
+	c.Draw(&c.canvas)
+	if c.Gray {
+		if c.gray == nil {
+			c.gray = image.NewGray(bounds)
+		}
+		clear(c.gray.Pix)
+		c.canvas.PaintGray(c.gray)
+		Unpack(dst, c.gray.Pix)
+		return
+	}
+	if c.color == nil {
+		c.color = image.NewRGBA(bounds)
+	}
+	clear(c.color.Pix)
+	c.canvas.Paint(c.color)
+	plane := len(dst) / 3
+	for channel := range 3 {
+		for i := range plane {
+			dst[channel*plane+i] = levels[c.color.Pix[4*i+channel]]
+		}
+	}
+}
+
+// levels holds each byte over 255.
+var levels = func() (all [256]float32) {
+	for i := range all {
+		all[i] = float32(i) / 255
+	}
+	return all
+}()
+
+// Unpack turns bytes into the values of an Image. dst must be at least as long.
+func Unpack(dst []float32, pixels []byte) {
+	for ; len(pixels) >= 8 && len(dst) >= 8; dst, pixels = dst[8:], pixels[8:] {
+		dst[0], dst[1], dst[2], dst[3] = levels[pixels[0]], levels[pixels[1]], levels[pixels[2]], levels[pixels[3]]
+		dst[4], dst[5], dst[6], dst[7] = levels[pixels[4]], levels[pixels[5]], levels[pixels[6]], levels[pixels[7]]
+	}
+	for i, b := range pixels {
+		dst[i] = levels[b]
+	}
+}
+
+// Pack undoes Unpack, with no loss. dst must be at least as long as values.
+func Pack(dst []byte, values []float32) {
+	dst = dst[:len(values)]
+	for i, v := range values {
+		dst[i] = byte(int32(v*255 + 0.5))
+	}
+}
