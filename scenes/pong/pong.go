@@ -23,9 +23,7 @@ const (
 	serveSpread = 48 // above and below the middle
 	serveFrames = 64
 
-	topSmashSpeed = 3
-	topSpeed      = 5
-	longRally     = 10 // returns, after each of which the ball gains speed
+	topSpeed = 3 // across the court
 )
 
 var (
@@ -39,7 +37,6 @@ type game struct {
 	ball    *physics.Body
 	serve   *scenes.Timer
 	toward  *paddle // who gets the next serve
-	rally   int     // returns since the serve
 
 	returns, wins *scenes.Stat
 }
@@ -71,7 +68,7 @@ func (g *game) Reset(w *scenes.World) {
 }
 
 func (g *game) awaitServe(toward *paddle) {
-	g.toward, g.rally = toward, 0
+	g.toward = toward
 	g.ball.SetEnabled(false)
 	g.serve.Start(float64(serveFrames) / frameRate)
 }
@@ -126,7 +123,7 @@ func (g *game) sendBack(p *paddle) {
 	zone := (paddleSize.Y + ballSize.Y) / 5
 	slope := min(max(math.Round((g.ball.Position().Y-p.body.Position().Y)/zone), -2), 2)
 	speed := math.Round(math.Abs(g.ballSpeed().X))
-	if g.rally++; g.rally%longRally == 0 || p.smashing() && speed < topSmashSpeed {
+	if p.smashing() {
 		speed = min(speed+1, topSpeed)
 	}
 	g.ball.SetVelocity(geom.V(-p.side*speed, slope).Scale(frameRate))

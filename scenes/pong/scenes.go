@@ -57,7 +57,7 @@ func (p *paddle) state() sensors.Sensor {
 		}
 		at, speed := g.ball.Position(), g.ballSpeed()
 		dst[3], dst[4], dst[5] = 1, float32(p.side*(at.X-middleX)/half), float32((at.Y-middleY)/half)
-		dst[6], dst[7], dst[8] = float32(p.side*speed.X/topSmashSpeed), float32(speed.Y/2), float32((at.Y-y)/half)
+		dst[6], dst[7], dst[8] = float32(p.side*speed.X/topSpeed), float32(speed.Y/2), float32((at.Y-y)/half)
 	})
 }
 
