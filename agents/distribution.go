@@ -145,6 +145,14 @@ func (d *Distribution) Axes(row int) (means, logDeviations []float32) {
 	return rest[:d.axes], rest[d.axes : 2*d.axes]
 }
 
+// Entropy returns that of one branch, given its part of what Choices returns.
+func Entropy(probs, logs []float32) (entropy float32) {
+	for i, p := range probs {
+		entropy -= p * logs[i]
+	}
+	return entropy
+}
+
 // NormalLogProb returns the log density of a draw that lies z deviations from the mean.
 func NormalLogProb(z, logDeviation float32) float32 {
 	const halfLogTwoPi = 0.9189385332046727

@@ -98,7 +98,7 @@ func (h Head) ActionValues(l *Layout, outputs []float32) []float32 {
 }
 
 // BestAction returns the first of the allowed actions that has the highest value.
-func BestAction(values []float32, forbidden []bool) int {
+func BestAction[T float32 | float64](values []T, forbidden []bool) int {
 	best := -1
 	for i, value := range values {
 		if !forbidden[i] && (best < 0 || value > values[best]) {
@@ -115,6 +115,15 @@ func (l *Layout) BestValue(chooser, judge []float32, forbidden []bool) float32 {
 	for _, branch := range l.Branches {
 		sum += judge[at+BestAction(chooser[at:at+len(branch)], forbidden[at:])]
 		at += len(branch)
+	}
+	return sum / float32(len(l.Branches))
+}
+
+// ValueOf returns the value of an action, given those of each branch's choices.
+func (l *Layout) ValueOf(values, action []float32) float32 {
+	var sum float32
+	for b, branch := range l.Branches {
+		sum, values = sum+values[int(action[b])], values[len(branch):]
 	}
 	return sum / float32(len(l.Branches))
 }

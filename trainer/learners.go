@@ -4,11 +4,41 @@ import (
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/trainer/config"
+	"github.com/gymkhana/gymkhana/trainer/dqn"
+	"github.com/gymkhana/gymkhana/trainer/gradient"
 	"github.com/gymkhana/gymkhana/trainer/learn"
 	"github.com/gymkhana/gymkhana/trainer/ppo"
+	"github.com/gymkhana/gymkhana/trainer/sac"
+	"github.com/gymkhana/gymkhana/trainer/tabular"
 )
 
 // newLearner returns the learner that trainer_type names.
 func newLearner(behavior string, layout *agents.Layout, settings config.Behavior, seed uint64, pool *parallel.Pool) (learn.Learner, error) {
+	switch settings.TrainerType {
+	case "q_learning", "double_q", "sarsa":
+		return tabular.NewTemporal(behavior, layout, settings, seed)
+	case "monte_carlo":
+		return tabular.NewMonteCarlo(behavior, layout, settings, seed)
+	case "cem", "reinforce":
+		return gradient.NewEpisodic(behavior, layout, settings, seed, pool)
+	case "a2c":
+		return gradient.NewA2C(behavior, layout, settings, seed, pool)
+	case "dqn":
+		return dqn.New(behavior, layout, settings, seed, pool)
+	case "sac":
+		return sac.New(behavior, layout, settings, seed, pool)
+	}
 	return ppo.New(behavior, layout, settings, seed, pool)
+}
+
+// rolloutSteps returns about how many steps a learner takes at once.
+func rolloutSteps(settings config.Behavior) int {
+	switch h := settings.Hyperparameters; settings.TrainerType {
+	case "ppo", "poca":
+		return h.BufferSize
+	case "a2c":
+		return h.BatchSize
+	default:
+		return int(h.StepsPerUpdate) + 1
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/learn"
+	"github.com/gymkhana/gymkhana/trainer/replay"
 )
 
 // worldBytes is a guess at one copy of a scene with its log.
@@ -24,10 +25,16 @@ func (t *Trainer) checkMemory(example *scenes.World, learning []*agents.Seat) er
 		if memory := b.Network.Memory; memory != nil {
 			row, sequence = row+8*memory.MemorySize, memory.SequenceLength
 		}
-		needs["buffer_size"] += 1.25 * float64(row) * float64(b.Hyperparameters.BufferSize)
+		needs["buffer_size"] += 1.25 * float64(row) * float64(rolloutSteps(b))
+		if rolloutSteps(b) != b.Hyperparameters.BufferSize {
+			needs["buffer_size"] += replay.Bytes(layout, b.Hyperparameters.BufferSize)
+		}
 		needs["copies"] += 3 * float64(row) * float64(c.Run.Copies) * float64(len(example.Seats()))
 
 		networks := []config.Network{b.Network, b.Network}
+		if b.TrainerType == "sac" {
+			networks = append(networks, b.Network, b.Network)
+		}
 		for _, signal := range []*config.Signal{b.RewardSignals.Curiosity, b.RewardSignals.RND} {
 			if signal != nil {
 				networks = append(networks, signal.Network, signal.Network)

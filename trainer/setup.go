@@ -226,7 +226,7 @@ func (t *Trainer) enrol(example *scenes.World, teams []int) error {
 
 // defaultCopies fills a buffer with one trajectory from each agent.
 func defaultCopies(settings config.Behavior, agentsPerCopy float64) int {
-	trajectories := settings.Hyperparameters.BufferSize / min(max(settings.TimeHorizon, 16), 128)
+	trajectories := rolloutSteps(settings) / min(max(settings.TimeHorizon, 16), 128)
 	return min(max(int(float64(trajectories)/agentsPerCopy)/8*8, 8), 1024)
 }
 

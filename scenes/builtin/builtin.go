@@ -5,6 +5,7 @@ import (
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/scenes/arena"
 	"github.com/gymkhana/gymkhana/scenes/cartpole"
+	"github.com/gymkhana/gymkhana/scenes/frozenlake"
 	"github.com/gymkhana/gymkhana/scenes/pong"
 )
 
@@ -13,4 +14,5 @@ var All = []*scenes.Definition{
 	arena.Flag, arena.Solo, arena.Void, arena.Walls, arena.Button,
 	pong.Pong, pong.Pixels, pong.Versus,
 	cartpole.Definition,
+	frozenlake.Small, frozenlake.Large,
 }

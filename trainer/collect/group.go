@@ -279,6 +279,10 @@ func (g *Group) finish(behavior int, s *agents.Seat, open *int32) error {
 	r.setRows(len(r.Rows) + 1)
 	r.Rows[row] = Row{Next: None}
 	copy(r.Memory(row), s.Memory)
+	// Value learners look for the best allowed action after a time-out. None need be allowed there.
+	if s.Ending() != agents.TimedOut || s.Mask(r.Mask(row)) != nil {
+		clear(r.Mask(row))
+	}
 	r.complete(*open, row, s)
 	r.store(row, *open, l.final)
 	*open = None

@@ -16,6 +16,8 @@ const (
 	chunkRows = 128
 	// maxWeight is far beyond any weight of a network that is still learning, and far below overflow.
 	maxWeight = 1e4
+	// cachedParams is the size up to which a network that one core has just run is stepped fastest by that core alone.
+	cachedParams = 1 << 16
 )
 
 // Descent takes Adam steps on a learner's networks. It cuts each minibatch into
@@ -35,6 +37,7 @@ type Descent struct {
 	parts       []part
 	chunks      []Chunk          // by worker
 	moments     []agents.Moments // by rollout
+	numbered    []Sample
 
 	// The call in progress.
 	samples                 []Sample
@@ -86,6 +89,11 @@ func Body(layout *agents.Layout, settings config.Network, outputs int) nn.Spec {
 	spec := nn.Spec{
 		Inputs: layout.Inputs(), Hidden: settings.HiddenUnits, Layers: settings.NumLayers,
 		Activation: nn.Activation(settings.Activation), Outputs: outputs,
+	}
+	for i := range spec.Inputs {
+		if spec.Inputs[i].Kind == nn.Image {
+			spec.Inputs[i].Encoder = nn.Encoder(settings.VisEncodeType)
+		}
 	}
 	if settings.Memory != nil {
 		spec.Memory = settings.Memory.MemorySize
@@ -185,12 +193,25 @@ func (d *Descent) Gradients(rollouts []*collect.Rollout, minibatch []Sample) {
 // Step takes one Adam step down every loss, on a minibatch.
 func (d *Descent) Step(rollouts []*collect.Rollout, minibatch []Sample) {
 	d.Gradients(rollouts, minibatch)
+	d.Apply()
+}
+
+// Apply takes one Adam step with the gradients as they stand.
+func (d *Descent) Apply() {
+	size := 0
 	for _, n := range d.networks {
 		if n.adam != nil {
 			n.adam.Begin(n.Rate)
+			size += len(n.Params)
 		}
 	}
-	d.Pool.Run(len(d.parts), d.apply)
+	if len(d.losses)*d.shards > 1 || size > cachedParams {
+		d.Pool.Run(len(d.parts), d.apply)
+		return
+	}
+	for i := range d.parts {
+		d.apply(i, 0)
+	}
 }
 
 func (d *Descent) shardGradient(task, worker int) {

@@ -6,6 +6,7 @@ import (
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/trainer/collect"
+	"github.com/gymkhana/gymkhana/trainer/replay"
 )
 
 // Learner improves one behaviour's brain.
@@ -28,6 +29,9 @@ type State struct {
 	Rand        geom.Rand
 	Networks    []NetworkState
 	Normalizers []agents.Normalizer
+	// Tables and Replay are nil in a learner that has none.
+	Tables [][]float64
+	Replay *replay.State
 }
 
 // NetworkState is a network's weights and its optimiser's moments.

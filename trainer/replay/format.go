@@ -1,0 +1,115 @@
+package replay
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/sensors"
+)
+
+// An entry is these fields, then the action, the mask and each sensor's part.
+// All but the distance back and the last two describe the step that led to it.
+const (
+	backAt    = 0
+	rewardAt  = 4
+	logProbAt = 8
+	endingAt  = 12
+	actionAt  = 16
+)
+
+type entry []byte
+
+// back returns the distance to the agent's entry before, or 0.
+func (e entry) back() int64 { return int64(binary.LittleEndian.Uint32(e[backAt:])) }
+
+func (e entry) setBack(distance int64) { binary.LittleEndian.PutUint32(e[backAt:], uint32(distance)) }
+
+func (e entry) float(at int) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(e[at:])) }
+
+func (e entry) setFloat(at int, x float32) {
+	binary.LittleEndian.PutUint32(e[at:], math.Float32bits(x))
+}
+
+func (e entry) setStep(reward float32, ending agents.Ending, action, logProbs []float32) {
+	var logProb float32
+	for i, part := range action {
+		e.setFloat(actionAt+4*i, part)
+		logProb += logProbs[i]
+	}
+	e.setFloat(rewardAt, reward)
+	e.setFloat(logProbAt, logProb)
+	e[endingAt] = byte(ending)
+}
+
+// format says where things are in the entries of one layout.
+type format struct {
+	size, maskAt                 int // in bytes
+	observation, action, choices int
+	// depth is how many entries an observation spans: the most pictures in a stack, or 1.
+	depth int
+	parts []part
+}
+
+// part is one sensor's output.
+type part struct {
+	at, offset int // in an entry, and in an observation
+	size       int // of one picture, or of all the numbers
+	pictures   int // 0 for numbers
+}
+
+func newFormat(l *agents.Layout) format {
+	f := format{action: l.ActionSize(), choices: l.Choices(), depth: 1}
+	f.maskAt = actionAt + 4*f.action
+	f.size = f.maskAt + f.choices
+	for _, s := range l.Sensors {
+		p := part{at: f.size, offset: f.observation, size: s.Size()}
+		if s.Kind == sensors.Image {
+			p.pictures = max(s.Frames, 1)
+			p.size /= p.pictures
+			f.size += p.size
+		} else {
+			f.size += 4 * p.size
+		}
+		f.parts, f.observation, f.depth = append(f.parts, p), f.observation+s.Size(), max(f.depth, p.pictures)
+	}
+	return f
+}
+
+// picture returns the picture in an observation that is age decisions old.
+func (p part) picture(observation []float32, age int) []float32 {
+	return observation[p.offset+(p.pictures-1-age)*p.size:][:p.size]
+}
+
+// encode makes e an entry with no step. Older pictures than the newest start a
+// chain, as entries of their own.
+func (f *format) encode(e entry, observation []float32, age int, forbidden []bool) {
+	clear(e)
+	for i, is := range forbidden {
+		e[f.maskAt+i] = byte(sensors.Bit(is))
+	}
+	for _, p := range f.parts {
+		switch {
+		case age < p.pictures:
+			sensors.Pack(e[p.at:], p.picture(observation, age))
+		case age == 0:
+			for i, x := range observation[p.offset:][:p.size] {
+				e.setFloat(p.at+4*i, x)
+			}
+		}
+	}
+}
+
+// decode fills in the parts of an observation that come from the entry age decisions before it.
+func (f *format) decode(observation []float32, e entry, age int) {
+	for _, p := range f.parts {
+		switch {
+		case age < p.pictures:
+			sensors.Unpack(p.picture(observation, age), e[p.at:][:p.size])
+		case age == 0:
+			for i := range p.size {
+				observation[p.offset+i] = e.float(p.at + 4*i)
+			}
+		}
+	}
+}
