@@ -66,6 +66,7 @@ type Hyperparameters struct {
 	// Of the methods that learn from whole episodes.
 	EpisodesPerUpdate int
 	EliteFraction     float64
+	Forgetting        float64
 
 	// Of the methods that learn action values.
 	Exploration Exploration

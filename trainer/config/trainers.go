@@ -72,7 +72,7 @@ var trainerTypes = map[string]trainerType{
 		},
 	},
 	"monte_carlo": {
-		keys:     slices.Concat([]string{"buffer_size"}, explorationKeys),
+		keys:     slices.Concat([]string{"buffer_size", "forgetting"}, explorationKeys),
 		defaults: Hyperparameters{BufferSize: 100_000, Exploration: defaultExploration},
 	},
 	"q_learning": temporalDifference,
@@ -110,6 +110,7 @@ func (h *Hyperparameters) allSettings() []setting {
 
 		count("episodes_per_update", &h.EpisodesPerUpdate, 1, 100_000),
 		number("elite_fraction", &h.EliteFraction, 0, 1),
+		number("forgetting", &h.Forgetting, 0, 1),
 
 		number("exploration_initial_eps", &h.Exploration.Initial, 0, 1),
 		number("exploration_final_eps", &h.Exploration.Final, 0, 1),

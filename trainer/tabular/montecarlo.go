@@ -46,6 +46,8 @@ func (l *MonteCarlo) Update(rollouts []*collect.Rollout, _ float64, stats learn.
 //	Q(s, a) ← Q(s, a) + W / C(s, a) · (G - Q(s, a))
 //	stop unless a is the greedy action
 //	W ← W / (the chance that a had)
+//
+// With forgetting, C first shrinks by that share, so that the returns of policies long gone lose their say.
 func (l *MonteCarlo) learn(steps []int64) {
 	q, c := l.tables[0], l.tables[1]
 	g, w := 0.0, 1.0
@@ -57,7 +59,7 @@ func (l *MonteCarlo) learn(steps []int64) {
 		l.action = l.memory.AppendAction(l.action[:0], entry)
 		state, action, outcome := l.recall(entry), int(l.action[0]), l.memory.Outcome(entry)
 		g = l.strength*float64(outcome.Reward) + l.gamma*g
-		c.row(state)[action] += w
+		c.row(state)[action] = (1-l.settings.Forgetting)*c.row(state)[action] + w
 		l.move(q, state, action, g, w/c.row(state)[action])
 		if action != q.best(state, l.forbidden) {
 			return

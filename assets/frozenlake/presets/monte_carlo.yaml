@@ -3,11 +3,13 @@ behaviors:
     trainer_type: monte_carlo
     hyperparameters:
       buffer_size: 10000
+      # On slippery ice, a few huge importance weights would otherwise freeze the table.
+      forgetting: 0.01
       exploration_final_eps: 0.1
-      exploration_steps: 250000
-    max_steps: 500000
-    checkpoint_interval: 500000
-    summary_freq: 10000
+      exploration_steps: 187500
+    max_steps: 1500000
+    checkpoint_interval: 1500000
+    summary_freq: 30000
 run:
   copies: 8
-  evaluation: {interval: 100000, episodes: 1000}
+  evaluation: {interval: 150000, episodes: 1000}
