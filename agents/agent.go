@@ -22,6 +22,7 @@ type Agent struct {
 	reward, groupReward float64 // since the last decision
 	total, groupTotal   float64 // since the episode began
 	present             bool    // what the scene wants; the seat follows at the end of the tick
+	leaving             Ending  // how its episode ends, once it is not present
 	requested, decided  bool
 }
 
@@ -63,7 +64,15 @@ func (a *Agent) AddReward(reward float64) {
 
 // Leave terminates this agent's episode at the end of the tick, while the others
 // play on. It decides nothing until it Joins or the scene's next episode starts.
-func (a *Agent) Leave() { a.present = false }
+func (a *Agent) Leave() { a.present, a.leaving = false, Terminated }
+
+// Interrupt is Leave for an agent that has not failed but only run out of time,
+// so a learner values its last observation as if play went on.
+func (a *Agent) Interrupt() {
+	if a.present {
+		a.present, a.leaving = false, TimedOut
+	}
+}
 
 // Join starts an episode at the end of the tick, for an agent that left on an earlier one.
 func (a *Agent) Join() { a.present = true }

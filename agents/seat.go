@@ -37,6 +37,8 @@ type Seat struct {
 	decisions int
 	ending    Ending
 	checksum  uint64
+
+	earlier, groupEarlier float64 // the totals when the agent's own episode began
 }
 
 // NewSeat returns the seat of a new agent.
@@ -61,7 +63,7 @@ func (s *Seat) Settle(ending Ending) {
 	s.decided, s.deciding, s.ending = false, false, NotEnded
 	switch {
 	case s.playing && !s.present:
-		s.playing, s.ending = false, Terminated
+		s.playing, s.ending = false, s.leaving
 	case s.playing && ending != NotEnded:
 		s.playing, s.ending = false, ending
 	case !s.playing && s.present && ending == NotEnded:
@@ -78,7 +80,7 @@ func (s *Seat) Settle(ending Ending) {
 
 func (s *Seat) begin() {
 	s.playing, s.wait, s.decisions = true, 0, 0
-	s.reward, s.groupReward = 0, 0
+	s.reward, s.groupReward, s.earlier, s.groupEarlier = 0, 0, s.total, s.groupTotal
 	clear(s.action)
 	clear(s.Memory)
 	for _, sensor := range s.Sensors {
@@ -99,6 +101,14 @@ func (s *Seat) Decisions() int { return s.decisions }
 
 // Return gives the agent's own and its group's reward so far in the scene's episode.
 func (s *Seat) Return() (own, group float64) { return s.total, s.groupTotal }
+
+// ReturnSinceJoining is Return for the agent's own episode, which may have begun later.
+func (s *Seat) ReturnSinceJoining() (own, group float64) {
+	return s.total - s.earlier, s.groupTotal - s.groupEarlier
+}
+
+// Playing reports whether the agent's own episode has begun and not ended.
+func (s *Seat) Playing() bool { return s.playing }
 
 // Pending gives the agent's own and its group's reward since its last decision.
 func (s *Seat) Pending() (own, group float64) { return s.reward, s.groupReward }

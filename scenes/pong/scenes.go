@@ -26,7 +26,7 @@ var (
 func define(name, about string, guide scenes.Guide, seat func(*game)) *scenes.Definition {
 	return &scenes.Definition{
 		Name: name, About: about, Guide: guide, Files: assets.Scene(name),
-		TicksPerSecond: frameRate, MaxTicks: 108_000, Rival: "follower",
+		TicksPerSecond: frameRate, MaxTicks: 108_000,
 		New: func(w *scenes.World) scenes.Scene {
 			g := newGame(w)
 			seat(g)

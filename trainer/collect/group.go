@@ -267,7 +267,7 @@ func (g *Group) advance(w *world) error {
 
 // finish records the final observation of a seat's episode.
 func (g *Group) finish(behavior int, s *agents.Seat, open *int32) error {
-	own, group := s.Return()
+	own, group := s.ReturnSinceJoining()
 	g.Episodes = append(g.Episodes, Episode{behavior, own, group, s.Decisions()})
 	l := &g.learners[behavior]
 	r := l.rollout

@@ -1,0 +1,79 @@
+package kaz
+
+import (
+	"strconv"
+
+	"github.com/gymkhana/gymkhana/canvas"
+	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/scenes"
+)
+
+const howTo = "Hold the hall for a minute: let no zombie reach the bottom, and let none touch you. " +
+	"Archers reload by holding attack. Knights stand still while they swing."
+
+var (
+	classicGuide = scenes.Guide{Title: "Knights Archers Zombies", HowTo: howTo}
+	raysGuide    = scenes.Guide{
+		Title: "Zombies by ray", HowTo: howTo,
+		Demos: []scenes.Demo{{Name: "learn", Title: "Learning to hold the hall", Learn: true}},
+	}
+)
+
+func (g *classic) Draw(c *canvas.Canvas, between float64) {
+	c.CameraDown(hall)
+	g.drawAll(c, between)
+	g.drawKills(c)
+}
+
+func (g *classic) drawAll(c *canvas.Canvas, between float64) {
+	at := func(t *thing) geom.Vec { return t.before.vec().Lerp(t.center.vec(), between) }
+	drawHall(c)
+	for i := range g.zombies {
+		drawZombie(c, at(&g.zombies[i]))
+	}
+	for _, p := range g.players {
+		for i := range p.weapons {
+			if t := &p.weapons[i]; p.knight {
+				drawSword(c, at(&p.thing), at(t))
+			} else {
+				drawArrow(c, at(t), t.heading.Angle())
+			}
+		}
+	}
+	for _, p := range g.players {
+		if !p.touched {
+			p.draw(c, at(&p.thing), p.heading.Angle(), len(p.weapons) > 0)
+		}
+	}
+}
+
+func (b *battle) Draw(c *canvas.Canvas, between float64) {
+	c.CameraDown(hall)
+	drawHall(c)
+	for _, z := range b.zombies {
+		if at, _ := z.Between(between); z.Enabled() {
+			drawZombie(c, at)
+		}
+	}
+	for _, a := range b.arrows {
+		if at, angle := a.Between(between); a.Enabled() {
+			drawArrow(c, at, angle)
+		}
+	}
+	for _, h := range b.heroes {
+		if at, angle := h.body.Between(between); h.agent.Present() {
+			if h.swing.Running() {
+				drawSword(c, at, h.sword.Position())
+			}
+			h.draw(c, at, angle, h.swing.Running())
+		}
+	}
+	b.drawKills(c)
+}
+
+func (r *rules) drawKills(c *canvas.Canvas) {
+	plaque := canvas.Around(geom.V(width-wallWidth/2+4, 56), geom.V(76, 84))
+	c.RoundRect(plaque, 12, canvas.Ink.Fade(0.85))
+	c.Text(strconv.Itoa(int(r.archerKills.Of(0)+r.knightKills.Of(0))), plaque.Center().Add(geom.V(0, -12)), 42, canvas.Yellow)
+	c.Text("kills", plaque.Center().Add(geom.V(0, 24)), 20, canvas.Mist)
+}
