@@ -36,6 +36,8 @@ type StudentState struct {
 	SummarizedAt int64
 	Recent       learn.Mean // reward
 	Grouped      bool       // whether it has had a group reward
+	// Latest holds the rewards of the last 100 episodes.
+	Latest []float64
 	// Origin describes the model that it started from, if any.
 	Origin string
 }

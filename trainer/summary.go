@@ -4,6 +4,9 @@ import "math"
 
 // Tags of the metrics that other packages read.
 const (
+	// LatestRewardTag is the mean of the last 100 training episodes, with group rewards.
+	LatestRewardTag = "Environment/Reward of Last 100 Episodes"
+
 	RewardTag          = "Environment/Cumulative Reward"
 	ScoreTag           = "Evaluation/Score"
 	EvaluatedRewardTag = "Evaluation/Mean Reward"
@@ -23,7 +26,7 @@ func (t *Trainer) tally(index int, s *student) {
 		for _, e := range g.Episodes {
 			if e.Behavior == index {
 				own, group, length = own+e.Return, group+e.GroupReturn, length+float64(e.Decisions)
-				t.returns = append(t.returns, e.Return)
+				t.returns, s.Latest = append(t.returns, e.Return), append(s.Latest, e.Return+e.GroupReturn)
 			}
 		}
 		for _, game := range g.Games {
@@ -48,6 +51,9 @@ func (t *Trainer) tally(index int, s *student) {
 		kept := min(float64(max(recentEpisodes-episodes, 0))/max(s.Recent.Count, 1), 1)
 		s.Recent.Sum, s.Recent.Count = kept*s.Recent.Sum+own+group, kept*s.Recent.Count+float64(episodes)
 	}
+	if extra := len(s.Latest) - recentEpisodes; extra > 0 {
+		s.Latest = s.Latest[:copy(s.Latest, s.Latest[extra:])]
+	}
 	t.curriculum.Record(s.name, t.returns, t.wins)
 }
 
@@ -59,6 +65,9 @@ func (t *Trainer) summarize(evaluated bool) {
 			continue
 		}
 		s.SummarizedAt = steps
+		for _, reward := range s.Latest {
+			s.Stats.Add(LatestRewardTag, reward, 1)
+		}
 		values := s.Stats.Take()
 		if evaluated {
 			values[ScoreTag], values[EvaluatedRewardTag] = t.judge.Last, t.judge.Reward

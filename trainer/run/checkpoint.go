@@ -22,7 +22,7 @@ const (
 	checkpointExtension = ".checkpoint"
 )
 
-// checkpoint is a whole run: it needs no other file to go on.
+// checkpoint is a whole run: it needs no other file to go on, but for the chunks of a replay memory.
 type checkpoint struct {
 	Scene, Level    string
 	Config          []byte
@@ -30,6 +30,8 @@ type checkpoint struct {
 	Kernel          string
 	Opponent, Rival *savedPlayer
 	State           trainer.State
+	// Chunks names, by behaviour, the files that hold the chunks left out of State.
+	Chunks [][]string
 }
 
 type savedPlayer struct {
@@ -97,18 +99,26 @@ func (f *folder) checkpoints() (paths []string, err error) {
 
 // saveCheckpoint adds a checkpoint, then removes all but the latest keep.
 func (f *folder) saveCheckpoint(c *checkpoint, steps int64, keep int) error {
+	if err := f.storeChunks(c); err != nil {
+		return err
+	}
 	data, err := c.encode()
 	if err != nil {
 		return err
 	}
-	if err := f.write(filepath.Join(checkpointDir, fmt.Sprintf("%015d%s", steps, checkpointExtension)), data); err != nil {
+	name := fmt.Sprintf("%015d%s", steps, checkpointExtension)
+	if err := f.write(filepath.Join(checkpointDir, name), data); err != nil {
 		return err
 	}
+	f.named[name] = c.Chunks
 	paths, err := f.checkpoints()
 	for _, old := range paths[min(keep, len(paths)):] {
 		err = errors.Join(err, os.Remove(old))
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return f.sweepChunks(paths[:min(keep, len(paths))])
 }
 
 // loadCheckpoint returns the latest checkpoint that is whole. Later ones are
@@ -124,6 +134,9 @@ func (f *folder) loadCheckpoint(notice func(format string, args ...any)) (*check
 			return nil, err
 		}
 		c, err := decodeCheckpoint(data)
+		if err == nil {
+			err = f.fetchChunks(c)
+		}
 		if errors.Is(err, errNewer) {
 			return nil, badInput("%s: %w", path, err)
 		} else if err != nil {

@@ -37,6 +37,10 @@ type info struct {
 type folder struct {
 	id, path string
 	lock     *flock.Flock
+
+	// The files of replay chunks: those of the latest checkpoint, and those that each checkpoint file names.
+	stored map[chunkID]string
+	named  map[string][][]string
 }
 
 var errLocked = errors.New("another process is training it")
@@ -51,7 +55,7 @@ func lockFolder(results, id string) (*folder, error) {
 	if err := os.MkdirAll(locks, 0o777); err != nil {
 		return nil, err
 	}
-	f := &folder{id: id, path: filepath.Join(results, id), lock: flock.New(filepath.Join(locks, id))}
+	f := &folder{id: id, path: filepath.Join(results, id), lock: flock.New(filepath.Join(locks, id)), named: map[string][][]string{}}
 	if locked, err := f.lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {

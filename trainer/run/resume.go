@@ -93,7 +93,7 @@ func (r *run) structural(c config.Change) bool {
 	case strings.Contains(key, ".reward_signals.") && cameOrWent, strings.Contains(key, ".self_play.") && cameOrWent, c.Key == "run.opponent":
 		return cameOrWent
 	}
-	for _, part := range []string{".network_settings.", ".trainer_type.", ".shared_critic.", ".run.copies.", ".run.evaluation.opponent."} {
+	for _, part := range []string{".network_settings.", ".trainer_type.", ".shared_critic.", ".noisy.", ".dueling.", ".run.copies.", ".run.evaluation.opponent."} {
 		if strings.Contains(key, part) {
 			return true
 		}
