@@ -85,7 +85,17 @@ func (j Job) Check() error {
 	return err
 }
 
-// Play plays the job's episodes.
+// Play plays the job's episodes on all cores.
+func (j Job) Play() (*Result, error) {
+	if j.Episodes < 1 {
+		return nil, errors.New("an evaluation needs at least one episode")
+	}
+	pool := parallel.New(0)
+	defer pool.Close()
+	return Play(j, pool)
+}
+
+// Play plays the job's episodes on a trainer's threads.
 func Play(job Job, pool *parallel.Pool) (*Result, error) {
 	s := &session{Job: job, episodes: make([]episode, job.Episodes)}
 	threads := min(pool.Workers(), job.Episodes)
