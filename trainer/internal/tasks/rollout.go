@@ -1,0 +1,55 @@
+package tasks
+
+import (
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/sensors"
+	"github.com/gymkhana/gymkhana/trainer/collect"
+	"github.com/gymkhana/gymkhana/trainer/config"
+)
+
+// Layout returns that of a behaviour which observes one of some states.
+func Layout(states int, b *agents.Behavior) *agents.Layout {
+	return agents.NewSeat(b, 0, sensors.OneHot("state", states, new(int))).Layout
+}
+
+// Settings reads a behaviour's block of YAML, and panics at a mistake.
+func Settings(block string) config.Behavior {
+	c, err := config.Load(config.Sources{Config: config.File{Name: "test.yaml", Data: []byte("default_settings: " + block)}})
+	if err != nil {
+		panic(err)
+	}
+	return *c.Default
+}
+
+// Move is a row of a rollout made by hand: a state, what was done there, and what came of it.
+type Move struct {
+	State           int
+	Action          []float32
+	LogProb, Reward float32
+	Ending          agents.Ending
+	// Forbid lists entries of the state's mask.
+	Forbid []int
+}
+
+// Rollout returns one rollout of paths through a Layout's states. The last move of each gives only where it got to.
+func Rollout(l *agents.Layout, paths ...[]Move) []*collect.Rollout {
+	r := &collect.Rollout{Shape: collect.Shape{Observation: l.ObservationSize(), Choices: l.Choices(), Action: l.ActionSize()}}
+	for _, path := range paths {
+		for i, m := range path {
+			row := collect.Row{Next: collect.None}
+			if i+1 < len(path) {
+				row, r.Steps = collect.Row{Next: int32(len(r.Rows) + 1), Reward: m.Reward, Ending: m.Ending}, r.Steps+1
+			}
+			observation, mask := make([]float32, r.Shape.Observation), make([]bool, r.Shape.Choices)
+			action, logProbs := make([]float32, r.Shape.Action), make([]float32, r.Shape.Action)
+			observation[m.State], logProbs[0] = 1, m.LogProb
+			copy(action, m.Action)
+			for _, choice := range m.Forbid {
+				mask[choice] = true
+			}
+			r.Rows, r.Observations, r.Forbidden = append(r.Rows, row), append(r.Observations, observation...), append(r.Forbidden, mask...)
+			r.Actions, r.LogProbs = append(r.Actions, action...), append(r.LogProbs, logProbs...)
+		}
+	}
+	return []*collect.Rollout{r}
+}
