@@ -11,6 +11,8 @@ import (
 // A model comes after those that it is trained against.
 var recipes = [][2]string{
 	{"cartpole/best", "cartpole"},
+	{"cartpole-rigid/best", "cartpole-rigid"},
+	{"cartpole-rigid/sac", "cartpole-rigid --preset sac"},
 	{"flag-solo/best", "flag-solo"},
 	{"flag/v0", "flag-solo --preset v0"},
 	{"flag/v1", "flag --preset v1"},

@@ -49,9 +49,13 @@ type cartPole struct {
 // state has the angle from upright, growing toward +X.
 type state struct{ x, speed, angle, spin float64 }
 
+func randomState(r *geom.Rand) state {
+	draw := func() float64 { return r.Range(-0.05, 0.05) }
+	return state{draw(), draw(), draw(), draw()}
+}
+
 func (c *cartPole) Reset(w *scenes.World) {
-	draw := func() float64 { return w.Rand.Range(-0.05, 0.05) }
-	c.state = state{draw(), draw(), draw(), draw()}
+	c.state = randomState(&w.Rand)
 	c.before = c.state
 }
 
