@@ -32,11 +32,14 @@ const (
 type commands struct {
 	JSON bool `name:"json" help:"Print the result as one JSON object."`
 
-	Train trainCommand `cmd:"" name:"run" default:"withargs" help:"Train the agents of a scene. The word run may be left out."`
-	Eval  evalCommand  `cmd:"" help:"Score a player, in a contest against another."`
-	Check checkCommand `cmd:"" help:"Check a config without a scene, and print it with every default."`
-	List  listCommand  `cmd:"" help:"List the scenes with their players, presets and parameters."`
-	Bench benchCommand `cmd:"" help:"Time a scene under random actions."`
+	Train      trainCommand      `cmd:"" name:"run" default:"withargs" help:"Train the agents of a scene. The word run may be left out."`
+	Eval       evalCommand       `cmd:"" help:"Score a player, in a contest against another."`
+	Tournament tournamentCommand `cmd:"" help:"Play a round robin and rate the players."`
+	Export     exportCommand     `cmd:"" help:"Write a model as ONNX."`
+	Report     reportCommand     `cmd:"" help:"Plot runs on one page."`
+	Check      checkCommand      `cmd:"" help:"Check a config without a scene, and print it with every default."`
+	List       listCommand       `cmd:"" help:"List the scenes with their players, presets and parameters."`
+	Bench      benchCommand      `cmd:"" help:"Time a scene under random actions."`
 }
 
 // app is what every command works with.

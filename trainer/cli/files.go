@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/trainer/onnx"
+	"github.com/gymkhana/gymkhana/trainer/report"
+)
+
+// writeOutput writes a command's file to path or, if that is empty, under a
+// name that nothing has yet. It returns the path.
+func writeOutput(path, name, extension string, data []byte) (string, error) {
+	for n, free := 2, name+extension; path == ""; n, free = n+1, fmt.Sprintf("%s-%d%s", name, n, extension) {
+		if _, err := os.Lstat(free); err != nil {
+			path = free
+		}
+	}
+	// This keeps a slip of the hand from overwriting a model or a config.
+	if _, err := os.Lstat(path); err == nil && !strings.EqualFold(filepath.Ext(path), extension) {
+		return "", bad(fmt.Errorf("%s exists and is not a %s file, so it is left alone; choose another -o", path, extension))
+	}
+	if err := os.WriteFile(path, data, 0o666); err != nil {
+		return "", err
+	}
+	return path, nil
+}
+
+func (a *app) printWritten(path string) error {
+	return a.print(map[string]string{"output": path}, func(w io.Writer) { fmt.Fprintln(w, "Wrote", path) })
+}
+
+type exportCommand struct {
+	Player   string `arg:"" help:"A shipped model as SCENE/NAME, a model file or a run's folder."`
+	Output   string `short:"o" placeholder:"FILE.onnx" help:"Where to write (default: a new file named after the behaviour)."`
+	Behavior string `placeholder:"NAME" help:"Which behaviour, if the model has several."`
+}
+
+func (c *exportCommand) Run(a *app) error {
+	p, err := scenes.FindPlayer(a.scenes, nil, c.Player)
+	if err != nil {
+		return bad(err)
+	}
+	if p.Model == nil {
+		return bad(fmt.Errorf("%s is not a model", c.Player))
+	}
+	brain, err := p.Model.Brain(c.Behavior)
+	if err != nil {
+		return bad(fmt.Errorf("choose a --behavior: %w", err))
+	}
+	data, err := onnx.Export(brain)
+	if err != nil {
+		return bad(err)
+	}
+	path, err := writeOutput(c.Output, filepath.Base(brain.Behavior), ".onnx", data)
+	if err != nil {
+		return err
+	}
+	return a.printWritten(path)
+}
+
+type reportCommand struct {
+	Runs   []string `arg:"" name:"run" help:"The folders of runs."`
+	Output string   `short:"o" placeholder:"FILE.html" help:"Where to write (default: a new file report.html)."`
+}
+
+func (c *reportCommand) Run(a *app) error {
+	var page bytes.Buffer
+	if err := report.Write(&page, c.Runs); err != nil {
+		return bad(err)
+	}
+	path, err := writeOutput(c.Output, "report", ".html", page.Bytes())
+	if err != nil {
+		return err
+	}
+	return a.printWritten(path)
+}

@@ -1,0 +1,101 @@
+// Package onnx exports a brain as an ONNX model, with the input and output
+// names of ML-Agents. docs/results.md lists them.
+package onnx
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/sensors"
+)
+
+// interfaceVersion is the version_number of ML-Agents' models that have these names.
+const interfaceVersion = 3
+
+// Export returns the file of a model that takes raw observations and masks to
+// actions. It holds the actor and the normaliser, and no value estimate.
+func Export(brain *agents.Brain) ([]byte, error) {
+	layout, net := brain.Layout, brain.Actor.Net
+	if err := brain.Head.Check(layout); err != nil {
+		return nil, fmt.Errorf("cannot export %s: %w", brain.Behavior, err)
+	}
+	if net.InputSize() != layout.ObservationSize() || net.OutputSize() < brain.Head.Outputs(layout) {
+		return nil, fmt.Errorf("cannot export %s: its network does not fit its sensors and actions", brain.Behavior)
+	}
+	g := &graph{}
+	outputs, err := newNetwork(g, brain.Actor).forward(observations(g, brain))
+	if err != nil {
+		return nil, fmt.Errorf("cannot export %s: %w", brain.Behavior, err)
+	}
+	g.output("version_number", g.scalar(interfaceVersion), typeFloat, 1)
+	g.output("memory_size", g.scalar(float32(net.MemorySize())), typeFloat, 1)
+	if len(layout.Axes) > 0 {
+		continuousActions(g, brain, outputs)
+	}
+	if len(layout.Branches) > 0 {
+		discreteActions(g, brain, outputs)
+	}
+	return g.model("policy"), nil
+}
+
+// observations declares an input for each sensor, and returns them joined and normalised.
+func observations(g *graph, brain *agents.Brain) value {
+	var parts []value
+	for i, sensor := range brain.Layout.Sensors {
+		shape := sensor.Shape
+		if sensor.Kind == sensors.Numbers {
+			shape = []int{sensor.Size()}
+		}
+		parts = append(parts, g.flatten(g.input(fmt.Sprint("obs_", i), append([]int{batch}, shape...)...)))
+	}
+	x := g.concat(1, parts...)
+	if n := brain.Normalizer; n != nil {
+		x = g.op("Mul", g.op("Sub", x, g.constant(n.Mean, len(n.Mean))), g.constant(n.Scale, len(n.Scale)))
+		x = g.clip(x, -5, 5)
+	}
+	return x
+}
+
+func continuousActions(g *graph, brain *agents.Brain, outputs value) {
+	at, axes := brain.Layout.Choices(), len(brain.Layout.Axes)
+	mean := g.slice(outputs, 1, at, axes)
+	draw := mean
+	if !brain.Deterministic {
+		logDeviation := g.slice(outputs, 1, at+axes, axes)
+		if brain.Head == agents.SquashedHead {
+			logDeviation = g.clip(logDeviation, agents.LeastLogDeviation, agents.MostLogDeviation)
+		}
+		draw = g.op("Add", mean, g.op("Mul", g.op("RandomNormalLike", mean), g.op("Exp", logDeviation)))
+	}
+	action := func(raw value) value {
+		if brain.Head == agents.SquashedHead {
+			return g.op("Tanh", raw)
+		}
+		return g.op("Div", g.clip(raw, -agents.AxisRange, agents.AxisRange), g.scalar(agents.AxisRange))
+	}
+	g.output("continuous_actions", action(draw), typeFloat, batch, axes)
+	g.output("continuous_action_output_shape", g.scalar(float32(axes)), typeFloat, 1)
+	g.output("deterministic_continuous_actions", action(mean), typeFloat, batch, axes)
+}
+
+// discreteActions reads a dueling head's advantages as values, since both rank a branch's actions alike.
+func discreteActions(g *graph, brain *agents.Brain, outputs value) {
+	choices := brain.Layout.Choices()
+	allowed := g.op("Greater", g.input("action_masks", batch, choices), g.scalar(0))
+	logits := g.op("Where", allowed, g.slice(outputs, 1, 0, choices), g.scalar(-math.MaxFloat32))
+	var drawn, best []value
+	var sizes []float32
+	at := 0
+	for _, branch := range brain.Layout.Branches {
+		part := g.slice(logits, 1, at, len(branch))
+		choice := g.node("ArgMax", []value{part}, integer("axis", 1))
+		if best = append(best, choice); !brain.Deterministic && !brain.Head.HasActionValues() {
+			choice = g.node("Multinomial", []value{part}, integer("dtype", typeInt64))
+		}
+		drawn, sizes, at = append(drawn, choice), append(sizes, float32(len(branch))), at+len(branch)
+	}
+	g.output("discrete_actions", g.concat(1, drawn...), typeInt64, batch, len(sizes))
+	g.output("discrete_action_output_shape", g.constant(sizes, 1, len(sizes)), typeFloat, 1, len(sizes))
+	g.output("deterministic_discrete_actions", g.concat(1, best...), typeInt64, batch, len(sizes))
+}
