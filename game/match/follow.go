@@ -1,0 +1,59 @@
+package match
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/scenes"
+)
+
+// Follower keeps the players that are runs up to date, while train writes newer models.
+type Follower struct {
+	written map[string]time.Time // by run
+}
+
+// isRun reports whether name is a folder that train made.
+func isRun(name string) bool {
+	_, err := os.Stat(filepath.Join(name, "run.json"))
+	return err == nil
+}
+
+// Poll gives each run's seats its model, if that has changed since the last call.
+func (f *Follower) Poll(m *Match) error {
+	if f.written == nil {
+		f.written = map[string]time.Time{}
+	}
+	for _, p := range m.Players {
+		if m.Recording != nil || !isRun(p.Name) || slices.Contains(Choices(m.Scene), p.Name) {
+			continue
+		}
+		path := scenes.ModelPath(p.Name)
+		info, err := os.Stat(path)
+		if err != nil || info.IsDir() || info.ModTime().Equal(f.written[p.Name]) {
+			continue
+		}
+		f.written[p.Name] = info.ModTime()
+		if p.Model, err = agents.LoadModel(path); err != nil {
+			return err
+		}
+		if err := m.Update(p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Update puts a newer version of a player in the seats that have its name.
+func (m *Match) Update(p agents.Player) error {
+	for i := range m.Players {
+		if m.Players[i].Name == p.Name {
+			if err := m.Replace(i, p); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,140 @@
+package match
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/scenes"
+)
+
+// Keyboard is the name of the player who is a person.
+const Keyboard = "keyboard"
+
+// Setup says what is played, and by whom.
+type Setup struct {
+	Scene *scenes.Definition
+	// Players has one for each seat.
+	Players []agents.Player
+	Seed    uint64
+}
+
+// IsPerson reports whether a player is the keyboard.
+func IsPerson(p agents.Player) bool { return p.Name == Keyboard && p.Model == nil }
+
+// Strongest names the player that a scene gets by default: its best model, or else its Rival.
+func Strongest(d *scenes.Definition) string {
+	if slices.Contains(d.Models(), "best") {
+		return "best"
+	}
+	return cmp.Or(d.Rival, "random")
+}
+
+// Find is scenes.FindPlayer, with the keyboard among the players. The folder of
+// a run that has yet to save a model plays at random; see Follower.
+func Find(all []*scenes.Definition, d *scenes.Definition, name string) (agents.Player, error) {
+	if strings.EqualFold(name, Keyboard) {
+		return agents.Player{Name: Keyboard}, nil
+	}
+	p, err := scenes.FindPlayer(all, d, name)
+	if err != nil && isRun(name) && scenes.ModelPath(name) == name {
+		return p, nil
+	} else if err != nil && strings.HasPrefix(err.Error(), "unknown player") {
+		err = fmt.Errorf("%w; or %s", err, Keyboard)
+	}
+	return p, err
+}
+
+// Cast is Arrange for the players that a user named.
+func Cast(all []*scenes.Definition, d *scenes.Definition, names []string, sets []string) (Setup, error) {
+	var named []agents.Player
+	for _, name := range names {
+		p, err := Find(all, d, name)
+		if err != nil {
+			return Setup{}, err
+		}
+		named = append(named, p)
+	}
+	return Arrange(all, d, named, sets)
+}
+
+// Arrange seats players. In a contest each fills a team, and a single one is
+// played against. Otherwise a player fills the only team. The keyboard takes one
+// seat, and the scene's strongest player any that are left. sets, each
+// KEY=VALUE, replace the parameters of the scene and of the models.
+func Arrange(all []*scenes.Definition, d *scenes.Definition, named []agents.Player, sets []string) (_ Setup, err error) {
+	if len(named) == 0 {
+		named = []agents.Player{{Name: Keyboard}}
+	}
+	for _, p := range named {
+		if d, err = d.AsTrained(p); err != nil {
+			return Setup{}, err
+		}
+	}
+	if d, err = withParams(d, sets); err != nil {
+		return Setup{}, err
+	}
+	s := Setup{Scene: d}
+	w, err := scenes.NewWorld(s.Scene)
+	if err != nil {
+		return s, err
+	}
+	if w.Teams() > 1 && len(named) == 1 && !IsPerson(named[0]) {
+		named = []agents.Player{{Name: Keyboard}, named[0]}
+	}
+	if s.Players, err = seat(w, named); err != nil {
+		return s, err
+	}
+	return s.fill(all, func(p agents.Player) bool { return p.Name == "" })
+}
+
+// seat returns a player for each seat, with no name where none was given.
+func seat(w *scenes.World, named []agents.Player) ([]agents.Player, error) {
+	players := make([]agents.Player, len(w.Seats()))
+	// People come first, since anyone else takes all that is left of a team.
+	for _, people := range []bool{true, false} {
+		for i, p := range named {
+			if IsPerson(p) != people {
+				continue
+			}
+			seated := false
+			for j, s := range w.Seats() {
+				if (s.Team == i || w.Teams() == 1) && players[j].Name == "" && (!seated || !people) {
+					players[j], seated = p, true
+				}
+			}
+			if !seated {
+				return nil, fmt.Errorf("%s has no seat left for %s: name fewer players", w.Definition().Name, p.Name)
+			}
+		}
+	}
+	return players, nil
+}
+
+// Unmanned returns the setup with the scene's strongest player in place of each person.
+func (s Setup) Unmanned(all []*scenes.Definition) (Setup, error) { return s.fill(all, IsPerson) }
+
+func (s Setup) fill(all []*scenes.Definition, vacant func(agents.Player) bool) (Setup, error) {
+	if !slices.ContainsFunc(s.Players, vacant) {
+		return s, nil
+	}
+	strongest, err := Find(all, s.Scene, Strongest(s.Scene))
+	s.Players = slices.Clone(s.Players)
+	for i, p := range s.Players {
+		if vacant(p) {
+			s.Players[i] = strongest
+		}
+	}
+	return s, err
+}
+
+// With returns the setup with a player in the given seats.
+func (s Setup) With(p agents.Player, seats ...int) Setup {
+	s.Players = slices.Clone(s.Players)
+	for _, i := range seats {
+		s.Players[i] = p
+	}
+	return s
+}
