@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
@@ -52,8 +53,15 @@ func (t *Trainer) evaluationDue() bool {
 	return steps-j.LastAt >= max(min(t.maxSteps()/10, max(steps/4, 50_000)), stepsPerEvaluated*j.Decisions)
 }
 
+// TooEarlyToEvaluate reports whether training has yet to finish an episode, so that playing
+// a hundred would take far longer than the run so far. It is false if the config asks for evaluations.
+func (t *Trainer) TooEarlyToEvaluate() bool {
+	asked := t.options.Config.Run.Evaluation
+	return asked.Episodes == 0 && asked.Interval == 0 && !slices.ContainsFunc(t.students, func(s *student) bool { return s.Recent.Count > 0 })
+}
+
 func (t *Trainer) evaluateIfDue() (evaluated bool, err error) {
-	if !t.Done() && !t.evaluationDue() {
+	if !t.Done() && !t.evaluationDue() || t.TooEarlyToEvaluate() {
 		return false, nil
 	}
 	// New seeds each time, so that no model is chosen for suiting the same few episodes.

@@ -67,7 +67,7 @@ type Outcome struct {
 	Model      string `json:"model"`
 	ModelSteps int64  `json:"model_steps"`
 	LastModel  string `json:"last_model"`
-	// Evaluation scores Model against Rival on fresh seeds. It is nil after an interruption.
+	// Evaluation scores Model against Rival on fresh seeds. It is nil after an interruption, and before an episode has ended.
 	Evaluation *evaluate.Result `json:"evaluation,omitempty"`
 	Rival      string           `json:"rival,omitempty"`
 }
@@ -256,7 +256,11 @@ func (r *run) conclude(o *Outcome) error {
 	if r.trainer.BestModel() != nil {
 		o.Model, o.ModelSteps = filepath.Join(o.Dir, scenes.BestModelFile), status.BestAt
 	}
-	if o.Stopped == Interrupted {
+	tooEarly := o.Stopped != Interrupted && r.trainer.TooEarlyToEvaluate()
+	if tooEarly {
+		r.notice("training finished no episode, so the model was not evaluated; train eval scores it")
+	}
+	if o.Stopped == Interrupted || tooEarly {
 		if !math.IsNaN(status.Reward) {
 			o.MeanReward = status.Reward
 		}
