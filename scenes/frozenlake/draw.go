@@ -55,7 +55,7 @@ func (l *lake) Draw(c *canvas.Canvas, between float64) {
 		lean = 0.5 * math.Sin(math.Pi*between)
 	}
 	at, way := l.center(l.before).Lerp(l.center(l.cell), eased), l.center(l.cell).Sub(l.center(l.before))
-	c.Push(at, lean, size)
+	c.Push(at.Add(geom.V(0, -0.07)), lean, 0.88*size)
 	drawPenguin(c, way.Scale(0.018))
 	c.Pop()
 	if l.kind(l.cell) == hole {
@@ -120,7 +120,7 @@ func (l *lake) drawCell(c *canvas.Canvas, cell int) {
 	case goal:
 		drawFish(c)
 	default:
-		l.mind.draw(c, cell, geom.Vec{})
+		l.mind.draw(c, cell)
 	}
 	c.Pop()
 }

@@ -52,13 +52,13 @@ func (m *mind) tint(cell int, ice canvas.Color) canvas.Color {
 	}
 	warmth := 2 * max(m.opinions[cell].value/m.highest, 0)
 	if warmth < 1 {
-		return canvas.Blue.Mix(ice, warmth)
+		return canvas.Blue.Mix(snow, warmth)
 	}
-	return ice.Mix(canvas.Orange, 0.9*(warmth-1))
+	return snow.Mix(canvas.Yellow.Mix(canvas.Orange, warmth-1), warmth-1)
 }
 
 // draw shows a cell's value, and an arrow for each action that grows with its chance.
-func (m *mind) draw(c *canvas.Canvas, cell int, at geom.Vec) {
+func (m *mind) draw(c *canvas.Canvas, cell int) {
 	if len(m.opinions) == 0 {
 		return
 	}
@@ -67,13 +67,13 @@ func (m *mind) draw(c *canvas.Canvas, cell int, at geom.Vec) {
 		if chance < 0.05 {
 			continue
 		}
-		c.Push(at.Add(geom.V(0, -0.05)), math.Pi-float64(move)*math.Pi/2, 0.35+0.65*float64(chance))
+		c.Push(geom.V(0, -0.05), math.Pi-float64(move)*math.Pi/2, 0.35+0.65*float64(chance))
 		tail := -0.2 * float64(chance)
 		c.Line(geom.V(tail, 0), geom.V(0.1, 0), 0.075, canvas.Navy)
 		c.Polygon(canvas.Navy, geom.V(0.27, 0), geom.V(0.05, 0.15), geom.V(0.05, -0.15))
 		c.Pop()
 	}
 	if o.valued {
-		c.Text(fmt.Sprintf("%.2f", o.value), at.Add(geom.V(0, 0.32)), 0.17, canvas.Navy.Fade(0.8))
+		c.Text(fmt.Sprintf("%.2f", o.value), geom.V(0, 0.34), 0.17, canvas.Navy.Fade(0.8))
 	}
 }
