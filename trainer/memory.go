@@ -6,6 +6,7 @@ import (
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/nn"
 	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/trainer/collect"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/learn"
 	"github.com/gymkhana/gymkhana/trainer/replay"
@@ -20,7 +21,7 @@ func (t *Trainer) checkMemory(example *scenes.World, learning []*agents.Seat) er
 	needs := map[string]float64{"copies": float64(c.Run.Copies) * worldBytes}
 	for _, seat := range learning {
 		b, layout := c.Behaviors[seat.Behavior.Name], seat.Layout
-		row := 4*(layout.ObservationSize()+2*layout.ActionSize()) + layout.Choices() + 80
+		row := collect.ObservationBytes(layout) + 8*layout.ActionSize() + layout.Choices() + 80
 		sequence := 1
 		if memory := b.Network.Memory; memory != nil {
 			row, sequence = row+8*memory.MemorySize, memory.SequenceLength

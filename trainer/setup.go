@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
@@ -16,6 +18,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/curriculum"
 	"github.com/gymkhana/gymkhana/trainer/learn"
+	"github.com/gymkhana/gymkhana/trainer/ppo"
 	"github.com/gymkhana/gymkhana/trainer/selfplay"
 )
 
@@ -66,18 +69,38 @@ func Preset(scene *scenes.Definition, name string) (config.File, error) {
 
 // LoadConfig reads a config for a scene, checking its behaviours and parameters.
 func LoadConfig(scene *scenes.Definition, sources config.Sources) (*config.Config, error) {
-	w, err := scenes.NewWorld(scene)
-	if err != nil {
-		return nil, err
-	}
 	sources.Scene = &config.Scene{Name: scene.Name}
-	for _, s := range w.Behaviors() {
-		sources.Scene.Behaviors = append(sources.Scene.Behaviors, s.Behavior.Name)
-	}
 	for _, p := range scene.Params {
 		sources.Scene.Params = append(sources.Scene.Params, config.Param{Name: p.Name, Min: p.Min, Max: p.Max, Choices: p.Choices, Whole: p.Whole, Fixed: p.Fixed})
 	}
+	w, err := scenes.NewWorld(asConfigured(scene, sources))
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range w.Behaviors() {
+		sources.Scene.Behaviors = append(sources.Scene.Behaviors, s.Behavior.Name)
+	}
 	return config.Load(sources)
+}
+
+// asConfigured gives a scene the fixed parameters in sources, since they may
+// decide which behaviours it has. Mistakes are left for config.Load to report.
+func asConfigured(scene *scenes.Definition, sources config.Sources) *scenes.Definition {
+	fixed, named := scene.FixedParams(), *sources.Scene
+	sources.Sets = slices.DeleteFunc(slices.Clone(sources.Sets), func(set string) bool {
+		key, _, _ := strings.Cut(set, "=")
+		_, isFixed := fixed[strings.TrimSpace(key)]
+		return !isFixed
+	})
+	// Take the file's word for the behaviours, so that only its parameters are checked.
+	if c, err := config.Load(config.Sources{Config: sources.Config}); err == nil {
+		named.Behaviors = slices.Sorted(maps.Keys(c.Behaviors))
+	}
+	sources.Scene = &named
+	if c, err := config.Load(sources); err == nil {
+		return withFixedParams(scene, c)
+	}
+	return scene
 }
 
 // New readies a run. Close it when done.
@@ -257,8 +280,12 @@ func copyWeights(to, from *nn.Weights) {
 }
 
 func describeNetwork(spec nn.Spec, b *agents.Brain) string {
-	return fmt.Sprintf("num_layers %d, hidden_units %d, activation %s, memory_size %d, normalize %t and shared_critic %t",
-		spec.Layers, spec.Hidden, spec.Activation, spec.Memory, b.Normalizer != nil, b.Critic == nil)
+	encoder := ""
+	if i := slices.IndexFunc(spec.Inputs, func(in nn.Input) bool { return in.Kind == nn.Image }); i >= 0 {
+		encoder = fmt.Sprintf("vis_encode_type %s, ", spec.Inputs[i].Encoder)
+	}
+	return fmt.Sprintf("%snum_layers %d, hidden_units %d, activation %s, memory_size %d, normalize %t and shared_critic %t",
+		encoder, spec.Layers, spec.Hidden, spec.Activation, spec.Memory, b.Normalizer != nil, spec.Outputs > b.Layout.PolicySize())
 }
 
 // checkLessons refuses a lesson that could never end.
@@ -282,13 +309,17 @@ func (t *Trainer) checkLessons(selfPlay bool) error {
 func (t *Trainer) start(teams []int, selfPlay bool) (err error) {
 	var brains []*agents.Brain
 	var leagues []*config.SelfPlay
+	var cooperative []string
 	for _, s := range t.students {
 		brains, leagues = append(brains, s.brain), append(leagues, s.settings.SelfPlay)
+		if ppo.Cooperates(s.settings) {
+			cooperative = append(cooperative, s.name)
+		}
 	}
 	t.curriculum = curriculum.New(t.scene, t.options.Config.Parameters)
 	t.collector, err = collect.New(collect.Setup{
 		Scene: t.scene, Copies: t.options.Config.Run.Copies, Seed: geom.Mix(t.options.Seed, worldStream),
-		Brains: brains, Teams: teams, Opponent: t.options.Opponent, SetParams: t.curriculum.SetParams,
+		Brains: brains, Cooperative: cooperative, Teams: teams, Opponent: t.options.Opponent, SetParams: t.curriculum.SetParams,
 	}, t.pool)
 	if err != nil {
 		return err

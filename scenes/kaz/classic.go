@@ -93,7 +93,7 @@ func (g *classic) Reset(w *scenes.World) {
 	g.zombies, g.lineDeath, g.maxCycles = g.zombies[:0], w.Param("line_death") == 1, int(w.Param("max_cycles"))
 	for _, p := range g.players {
 		p.thing = newThing(p.reset(w), point{fighterSize, fighterSize}, geom.V(0, -1))
-		p.turns, p.weapons, p.unpaid, p.touched = 0, p.weapons[:0], 0, false
+		p.turns, p.weapons, p.unpaid, p.touched = 0, p.weapons[:0], 0, !p.agent.Present()
 	}
 }
 

@@ -126,8 +126,8 @@ func (b *battle) Reset(w *scenes.World) {
 		body.SetAngle(0)
 	}
 	for _, h := range b.heroes {
-		h.body.SetEnabled(true)
 		h.body.SetPosition(h.reset(w).vec())
+		h.body.SetEnabled(h.agent.Present())
 		h.body.SetAngle(-90 * geom.Degree)
 	}
 }

@@ -51,11 +51,12 @@ var actions = agents.Branch{
 	{Name: "attack", Key: "Space"}, {Name: "nothing"},
 }
 
-// The values of the parameter behaviors.
+// The values of the parameter networks.
 const (
 	oneForAll = iota
 	onePerRole
 	onePerAgent
+	archersAlone
 )
 
 // sharedParams are those of both scenes.
@@ -67,7 +68,7 @@ var sharedParams = []scenes.Param{
 	{Name: "spawn_delay", Default: 20, Min: 1, Max: maxSteps, Whole: true, About: "the steps from one zombie to the next"},
 	{Name: "killable_archers", Default: 1, Choices: scenes.Switch, About: "whether a zombie's touch kills an archer"},
 	{Name: "killable_knights", Default: 1, Choices: scenes.Switch, About: "whether a zombie's touch kills a knight"},
-	{Name: "behaviors", Choices: []string{"shared", "role", "agent"}, Fixed: true, About: "one network for all, one for each role, or one for each agent"},
+	{Name: "networks", Choices: []string{"shared", "role", "agent", "archers"}, Fixed: true, About: "one network for all, for each role, for each agent, or for archers who play alone"},
 	{Name: "group_share", Max: 1, About: "the share of each kill that is paid as a group reward, and not to the killer"},
 }
 
@@ -173,7 +174,7 @@ func (f *fighter) enlist(w *scenes.World, decisionPeriod int, senses ...sensors.
 	if f.knight {
 		role = "Knight"
 	}
-	name := [...]string{oneForAll: "Fighter", onePerRole: role, onePerAgent: fmt.Sprint(role, f.number)}[int(w.Param("behaviors"))]
+	name := [...]string{oneForAll: "Fighter", onePerRole: role, onePerAgent: fmt.Sprint(role, f.number), archersAlone: "Archer"}[int(w.Param("networks"))]
 	f.agent = w.AddAgent(&agents.Behavior{Name: name, Branches: []agents.Branch{actions}, DecisionPeriod: decisionPeriod}, 0, senses...)
 }
 
@@ -184,6 +185,9 @@ func (f *fighter) reset(w *scenes.World) point {
 		x, killable = 800, "killable_knights"
 	}
 	f.reload, f.killable = 0, w.Param(killable) == 1
+	if f.knight && w.Param("networks") == archersAlone && w.Param("num_archers") > 0 {
+		f.agent.Leave()
+	}
 	return point{x + 50*f.number, 610}
 }
 

@@ -27,6 +27,8 @@ type Setup struct {
 	Seed   uint64
 	// Brains holds one brain for each behaviour that learns. Other slices follow its order.
 	Brains []*agents.Brain
+	// Cooperative names the behaviours that learn from their whole team's reward, also after they fall.
+	Cooperative []string
 	// Teams are the teams that learn, taken in turn by the groups, or just Everyone.
 	Teams []int
 	// Opponent fills the other teams. If it is nil, each Group's Ghosts do.
@@ -127,9 +129,11 @@ type WorldState struct {
 
 // SeatState is what a policy and the collector keep for one seat.
 type SeatState struct {
-	Rand   geom.Rand
-	Memory []float32
-	Open   int32
+	Rand       geom.Rand
+	Memory     []float32
+	Open       int32
+	TeamReturn float64
+	Fallen     bool
 }
 
 // State describes the collector. It shares memory with it until the next Collect.
@@ -143,7 +147,8 @@ func (c *Collector) State() []GroupState {
 		for _, w := range g.worlds {
 			world := WorldState{Log: w.Log(), Hash: w.Hash()}
 			for j, s := range w.Seats() {
-				world.Seats = append(world.Seats, SeatState{s.Rand, s.Memory, w.open[j]})
+				kept := w.seats[j]
+				world.Seats = append(world.Seats, SeatState{s.Rand, s.Memory, kept.open, kept.teamReturn, kept.fallen})
 			}
 			states[i].Worlds = append(states[i].Worlds, world)
 		}

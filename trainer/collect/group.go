@@ -31,7 +31,8 @@ type Group struct {
 	setup     *Setup
 	rand      geom.Rand
 	worlds    []world
-	behavior  []int // for each seat: its place in learners, or None
+	behavior  []int   // for each seat: its place in learners, or None
+	teams     [][]int // the learning seats of each team
 	learners  []learner
 	opponents *scenes.Lineup
 	players   []int // for the lineup: 0 for each opposing team
@@ -51,8 +52,16 @@ type Game struct{ Won, Lost bool }
 
 type world struct {
 	*scenes.World
-	open []int32 // for each seat: the row of its last decision, or None
-	idle int     // episodes since its last step
+	seats []seat
+	idle  int // episodes since its last step
+}
+
+type seat struct {
+	open int32 // the row of its last decision, or None
+	// For a cooperative behaviour: the team's return at that decision, and
+	// whether the agent has fallen since and awaits an heir.
+	teamReturn float64
+	fallen     bool
 }
 
 type learner struct {
@@ -61,6 +70,8 @@ type learner struct {
 	batch   *agents.Batch
 	seats   int // in all of the group's worlds
 	goal    int // the rollout's Steps at which to stop
+
+	cooperative bool
 
 	previous []int32   // for each row of the batch: its agent's row before, or None
 	final    []float32 // the last observation of an episode
@@ -73,20 +84,21 @@ func newGroup(setup *Setup, copies, team int, seed uint64) (*Group, error) {
 		if err != nil {
 			return nil, err
 		}
-		g.worlds = append(g.worlds, world{World: w, open: make([]int32, len(w.Seats()))})
+		g.worlds = append(g.worlds, world{World: w, seats: make([]seat, len(w.Seats()))})
 	}
-	for _, brain := range setup.Brains {
+	for i, brain := range setup.Brains {
 		l := brain.Layout
 		network := &agents.Network{Brain: brain, Exploring: true, WithValues: brain.Actor.Net.MemorySize() > 0}
 		shape := Shape{l.ObservationSize(), l.Choices(), l.ActionSize(), network.MemorySize()}
 		g.learners = append(g.learners, learner{rollout: &Rollout{Shape: shape, Films: newFilms(l), Entities: entitySpans(l)}, network: network, batch: agents.NewBatch(l, network)})
+		g.learners[i].cooperative = slices.Contains(setup.Cooperative, brain.Behavior)
 	}
 	example := g.worlds[0].World
-	g.Stats = make([]float64, len(example.Stats()))
+	g.Stats, g.teams = make([]float64, len(example.Stats())), make([][]int, example.Teams())
 	for i, s := range example.Seats() {
 		b := None
 		if team == Everyone || s.Team == team {
-			b = g.brainOf(s)
+			b, g.teams[s.Team] = g.brainOf(s), append(g.teams[s.Team], i)
 			g.learners[b].seats += copies
 			for _, w := range g.worlds {
 				w.Seats()[i].Memory = make([]float32, g.learners[b].rollout.Shape.Memory)
@@ -134,8 +146,8 @@ func (g *Group) restart() (err error) {
 	defer g.catch(&err)
 	for _, w := range g.worlds {
 		g.busy = w.World
-		for i := range w.open {
-			w.open[i] = None
+		for i := range w.seats {
+			w.seats[i] = seat{open: None}
 		}
 		g.setup.SetParams(w.World, &g.rand)
 		w.Reset(g.rand.Uint64())
@@ -192,12 +204,12 @@ func (g *Group) decide() error {
 	for i := range g.worlds {
 		w := &g.worlds[i]
 		g.busy = w.World
-		for j, s := range w.Seats() {
-			if b := g.behavior[j]; b != None && s.Deciding() {
-				if err := g.learners[b].add(s, &w.open[j]); err != nil {
+		for _, team := range g.teams {
+			g.meet()
+			for _, j := range team {
+				if err := g.add(w, j); err != nil {
 					return w.Blame(err)
 				}
-				w.idle = 0
 			}
 		}
 		if err := g.opponents.Ask(w.World, g.players); err != nil {
@@ -211,15 +223,26 @@ func (g *Group) decide() error {
 	return nil
 }
 
-// add gives a deciding seat its row, which completes the seat's step before.
-func (l *learner) add(s *agents.Seat, open *int32) error {
+// add gives a seat its row if it is deciding, which completes the seat's step before.
+func (g *Group) add(w *world, seat int) error {
+	s := w.Seats()[seat]
+	if !s.Deciding() {
+		return nil
+	}
+	l, state := &g.learners[g.behavior[seat]], &w.seats[seat]
 	r := l.rollout
 	row := int32(len(r.Rows))
-	r.Rows, r.Memories = append(r.Rows, Row{Next: None}), append(r.Memories, s.Memory...)
-	if *open != None {
-		r.complete(*open, row, s)
+	r.Rows, r.Memories = append(r.Rows, Row{Next: None, Meeting: r.Meetings}), append(r.Memories, s.Memory...)
+	if l.cooperative {
+		g.inherit(w, seat, row)
 	}
-	l.previous, *open = append(l.previous, *open), row
+	if state.open != None {
+		g.complete(w, seat, row)
+	}
+	if l.cooperative {
+		state.teamReturn = w.TeamReturn(s.Team)
+	}
+	l.previous, state.open, w.idle = append(l.previous, state.open), row, 0
 	return l.batch.Add(s)
 }
 
@@ -242,10 +265,13 @@ func (l *learner) decide() {
 func (g *Group) advance(w *world) error {
 	g.busy = w.World
 	w.Advance()
-	for i, s := range w.Seats() {
-		if s.Ending() != agents.NotEnded && w.open[i] != None {
-			if err := g.finish(g.behavior[i], s, &w.open[i]); err != nil {
-				return err
+	for _, team := range g.teams {
+		g.meet()
+		for _, i := range team {
+			if w.Seats()[i].Ending() != agents.NotEnded && w.seats[i].open != None && !w.seats[i].fallen {
+				if err := g.finish(w, i); err != nil {
+					return err
+				}
 			}
 		}
 	}
@@ -266,7 +292,8 @@ func (g *Group) advance(w *world) error {
 }
 
 // finish records the final observation of a seat's episode.
-func (g *Group) finish(behavior int, s *agents.Seat, open *int32) error {
+func (g *Group) finish(w *world, seat int) error {
+	behavior, s, state := g.behavior[seat], w.Seats()[seat], &w.seats[seat]
 	own, group := s.ReturnSinceJoining()
 	g.Episodes = append(g.Episodes, Episode{behavior, own, group, s.Decisions()})
 	l := &g.learners[behavior]
@@ -275,26 +302,26 @@ func (g *Group) finish(behavior int, s *agents.Seat, open *int32) error {
 	if err := s.Observe(l.final); err != nil {
 		return err
 	}
+	if state.fallen = l.cooperative && s.Ending() == agents.Terminated && g.hasHeir(w, seat); state.fallen {
+		return nil
+	}
 	row := int32(len(r.Rows))
 	r.setRows(len(r.Rows) + 1)
-	r.Rows[row] = Row{Next: None}
+	r.Rows[row] = Row{Next: None, Meeting: r.Meetings}
 	copy(r.Memory(row), s.Memory)
-	// Value learners look for the best allowed action after a time-out. None need be allowed there.
-	if s.Ending() != agents.TimedOut || s.Mask(r.Mask(row)) != nil {
-		clear(r.Mask(row))
-	}
-	r.complete(*open, row, s)
-	r.store(row, *open, l.final)
-	*open = None
+	g.inherit(w, seat, row)
+	g.complete(w, seat, row)
+	r.store(row, state.open, l.final)
+	state.open = None
 	return nil
 }
 
 func (g *Group) discard(behavior int) {
 	g.moving = g.moving[:0]
 	for _, w := range g.worlds {
-		for i := range w.open {
-			if g.behavior[i] == behavior && w.open[i] != None {
-				g.moving = append(g.moving, &w.open[i])
+		for i := range w.seats {
+			if g.behavior[i] == behavior && w.seats[i].open != None {
+				g.moving = append(g.moving, &w.seats[i].open)
 			}
 		}
 	}
@@ -329,11 +356,12 @@ func (g *Group) restore(state GroupState) (err error) {
 	for i, saved := range state.Worlds {
 		w := &g.worlds[i]
 		g.busy = w.World
-		if len(saved.Seats) != len(w.open) || w.Restore(saved.Log) != nil || w.Hash() != saved.Hash {
+		if len(saved.Seats) != len(w.seats) || w.Restore(saved.Log) != nil || w.Hash() != saved.Hash {
 			return errChanged
 		}
 		for j, s := range w.Seats() {
-			s.Rand, s.Memory, w.open[j] = saved.Seats[j].Rand, saved.Seats[j].Memory, saved.Seats[j].Open
+			kept := saved.Seats[j]
+			s.Rand, s.Memory, w.seats[j] = kept.Rand, kept.Memory, seat{kept.Open, kept.TeamReturn, kept.Fallen}
 		}
 	}
 	return nil

@@ -18,6 +18,8 @@ type Rollout struct {
 	Rows  []Row
 	// Steps counts the rows that have a Next.
 	Steps int
+	// Meetings is the Meeting of the next row.
+	Meetings uint32
 
 	// Films holds what each image sensor saw. Read a row with AppendObservation.
 	Films []Film
@@ -41,10 +43,16 @@ type Shape struct{ Observation, Choices, Action, Memory int }
 type Row struct {
 	// Next is the row of the agent's following observation, always a later one, or None.
 	Next int32
-	// Reward and GroupReward were earned between the two observations.
+	// Reward and GroupReward were earned between the two observations. In a
+	// cooperative rollout, Reward is all that the whole team earned.
 	Reward, GroupReward float32
 	// Ending says whether this step ended the agent's episode.
 	Ending agents.Ending
+	// Inherited says, in a cooperative rollout, that the agent fell and its team
+	// played on. Next is then a teammate's row.
+	Inherited bool
+	// Meeting is the same for the rows that teammates observed together. See Team.
+	Meeting uint32
 	// Mark starts as 0 and is the learner's to set. A decision that awaits its outcome keeps it into the next rollout.
 	Mark int64
 }
@@ -121,13 +129,6 @@ func (r *Rollout) reserve(more int) {
 }
 
 func resize[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
-
-// complete makes row a step that leads to next.
-func (r *Rollout) complete(row, next int32, s *agents.Seat) {
-	own, group := s.Pending()
-	r.Rows[row] = Row{next, float32(own), float32(group), s.Ending(), r.Rows[row].Mark}
-	r.Steps++
-}
 
 func (r *Rollout) move(to, from int32) {
 	r.Rows[to] = r.Rows[from]

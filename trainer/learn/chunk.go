@@ -35,6 +35,9 @@ type Chunk struct {
 	_     [64]byte
 }
 
+// Adds reports whether the chunk's gradient adds to its shard's, and does not start it.
+func (c *Chunk) Adds() bool { return !c.first }
+
 // Fill lays out the samples' steps.
 func (c *Chunk) Fill(samples []Sample) {
 	c.Steps, c.Sequences = c.Steps[:0], len(samples)

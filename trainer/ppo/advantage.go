@@ -13,6 +13,8 @@ type estimate struct {
 	// Each of these has an entry for each signal in each row.
 	values, rewards, gains []float32 // a gain is one signal's advantage; the value's target is value + gain
 
+	baselines []float32 // likewise, with a team's critic
+
 	advantages []float32 // by row: the mean of its gains
 	ages       []int32   // by row: how many steps of its trajectory came before it
 	samples    []learn.Sample
@@ -73,7 +75,11 @@ func (l *Learner) estimateAll(rollouts []*collect.Rollout, stats learn.Stats) (s
 
 func (l *Learner) estimate(index, worker int) {
 	r, e := l.rollouts[index], &l.estimates[index]
-	l.predictValues(r, e, worker)
+	if l.team != nil {
+		l.predictTeamValues(r, e, l.Chunk(worker, l.rollouts), int32(index))
+	} else {
+		l.predictValues(r, e, worker)
+	}
 	l.cutSamples(r, e, int32(index))
 	l.gatherRewards(r, e, l.Chunk(worker, l.rollouts), int32(index))
 	l.sweep(r, e)
@@ -128,7 +134,7 @@ func (l *Learner) cutSamples(r *collect.Rollout, e *estimate, index int32) {
 			e.samples = append(e.samples, learn.Sample{Step: learn.Step{Rollout: index, Row: int32(row)}})
 		}
 		e.samples[e.owners[row]].Length++
-		if age := e.ages[row] + 1; int(age) < l.settings.TimeHorizon {
+		if age := e.ages[row] + 1; int(age) < l.settings.TimeHorizon && step.Ending == agents.NotEnded {
 			e.ages[step.Next], e.owners[step.Next] = age, e.owners[row]
 		}
 	}
@@ -168,7 +174,7 @@ func (l *Learner) sweep(r *collect.Rollout, e *estimate) {
 			here, next := row*count+k, int(step.Next)*count+k
 			// A time-out only stops the recording, and there is more to be curious about after any ending.
 			var future float32
-			if step.Ending != agents.Terminated || s.source != nil {
+			if step.Ending != agents.Terminated || step.Inherited || s.source != nil {
 				future = e.values[next]
 				if e.ages[step.Next] > 0 { // not cut by time_horizon
 					future += lambda * e.gains[next]
@@ -176,6 +182,9 @@ func (l *Learner) sweep(r *collect.Rollout, e *estimate) {
 			}
 			e.gains[here] = e.rewards[here] + s.gamma*future - e.values[here]
 			e.advantages[row] += e.gains[here] / float32(count)
+			if l.team != nil {
+				e.advantages[row] += (e.values[here] - e.baselines[here]) / float32(count)
+			}
 			e.totals.value[k] += float64(e.values[here])
 			e.totals.reward[k] += float64(e.rewards[here])
 		}

@@ -23,7 +23,7 @@ type lossSums struct {
 	policy, entropy, divergence, clipped float64
 	steps                                int
 	_                                    [64]byte // the critic's loss runs on another core
-	value                                float64
+	value, baseline                      float64
 	_                                    [64]byte
 }
 
@@ -53,7 +53,7 @@ func (l *Learner) criticLoss(c *learn.Chunk) {
 func (l *Learner) actorLoss(c *learn.Chunk) {
 	outputs, gradient := l.forward(l.actor, c)
 	l.policyGradient(c, outputs, gradient)
-	if l.critic == l.actor {
+	if l.valuesAt > 0 {
 		l.valueGradient(c, outputs, gradient)
 	}
 	l.actor.Backward(c, gradient)

@@ -2,10 +2,12 @@
 //
 // An update estimates how much better than expected each step turned out
 // (advantage.go), then takes several passes of minibatch steps that make the
-// better actions likelier, but never by more than a set ratio (loss.go).
+// better actions likelier, but never by more than a set ratio (loss.go). With
+// trainer_type poca it learns for a whole team (team.go).
 package ppo
 
 import (
+	"errors"
 	"math"
 
 	"github.com/gymkhana/gymkhana/agents"
@@ -16,6 +18,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/intrinsic"
 	"github.com/gymkhana/gymkhana/trainer/learn"
+	"github.com/gymkhana/gymkhana/trainer/poca"
 )
 
 // valueGain starts the value estimates near zero. At ML-Agents' scale their noise
@@ -27,7 +30,8 @@ type Learner struct {
 	*learn.Descent
 	settings      config.Behavior
 	brain         *agents.Brain
-	actor, critic *learn.Network // the same one with shared_critic
+	actor, critic *learn.Network // the same one with shared_critic, and with a team's critic
+	team          *poca.Critic   // nil for plain PPO
 	head          nn.Tensor      // the actor's last weights
 	valuesAt      int            // where the values start in a row of the critic's outputs
 	signals       []signal
@@ -38,7 +42,9 @@ type Learner struct {
 	rollouts      []*collect.Rollout
 	estimates     []estimate // by rollout
 	samples       []learn.Sample
-	mean, scale   float32 // these standardise an advantage
+	unshuffled    []learn.Sample
+	teams         [][]learn.Sample // parts of unshuffled
+	mean, scale   float32          // these standardise an advantage
 	epsilon, beta float32
 	sums          []lossSums // by shard
 	estimateTask  func(rollout, worker int)
@@ -69,6 +75,9 @@ func New(behavior string, layout *agents.Layout, settings config.Behavior, seed 
 	return l, l.addNetworks()
 }
 
+// Cooperates reports whether settings ask for a learner whose rollouts must be cooperative.
+func Cooperates(settings config.Behavior) bool { return settings.TrainerType == "poca" }
+
 func (l *Learner) addSignals() error {
 	add := func(name string, settings *config.Signal, source intrinsic.Signal) {
 		l.signals = append(l.signals, signal{
@@ -98,6 +107,9 @@ func (l *Learner) addSignals() error {
 func (l *Learner) addNetworks() (err error) {
 	layout, outputs := l.brain.Layout, l.brain.Layout.PolicySize()
 	if l.settings.Hyperparameters.SharedCritic {
+		if Cooperates(l.settings) {
+			return errors.New("poca's critic sees the whole team, so the actor cannot share it; remove shared_critic")
+		}
 		l.valuesAt, outputs = outputs, outputs+len(l.signals)
 	}
 	// Small logits and means start the policy near uniform; each deviation starts at exactly 1.
@@ -120,6 +132,11 @@ func (l *Learner) addNetworks() (err error) {
 	l.AddLoss(l.actorLoss)
 	if l.valuesAt > 0 {
 		return nil
+	}
+	if Cooperates(l.settings) {
+		l.AddLoss(l.teamLoss)
+		l.team, err = poca.New(l.Descent, l.brain, l.settings.Network, len(l.signals), valueGain)
+		return err
 	}
 	gain = func(int) float64 { return valueGain }
 	if l.critic, err = l.Add(learn.Body(layout, l.settings.Network, len(l.signals)), l.ChunkRows, gain); err != nil {
@@ -147,7 +164,11 @@ func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats le
 	// Sequences may be short, so a minibatch takes as many as hold batch_size steps on average.
 	size := min(max(h.BatchSize*len(l.samples)/steps, 1), len(l.samples))
 	for range h.NumEpoch {
-		geom.Shuffle(&l.Rand, l.samples)
+		if l.team != nil {
+			l.shuffleTeams()
+		} else {
+			geom.Shuffle(&l.Rand, l.samples)
+		}
 		for rest := l.samples; len(rest) >= size; rest = rest[size:] {
 			l.Step(rollouts, rest[:size])
 		}
@@ -162,6 +183,9 @@ func (l *Learner) schedule(progress float64, stats learn.Stats) {
 	h := l.settings.Hyperparameters
 	rate := h.LearningRateSchedule.At(h.LearningRate, 1e-10, progress)
 	l.actor.Rate, l.critic.Rate = rate, rate
+	if l.team != nil {
+		l.team.SetRate(rate)
+	}
 	l.epsilon = float32(h.EpsilonSchedule.At(h.Epsilon, 0.1, progress))
 	l.beta = float32(h.BetaSchedule.At(h.Beta, 1e-5, progress))
 	stats.Add("Policy/Learning Rate", rate, 1)
@@ -178,6 +202,9 @@ func (l *Learner) report(stats learn.Stats) {
 		stats.Add("Policy/Entropy", s.entropy, s.steps)
 		stats.Add("Policy/KL", s.divergence, s.steps)
 		stats.Add("Policy/Clip Fraction", s.clipped, s.steps)
+		if l.team != nil {
+			stats.Add("Losses/Baseline Loss", s.baseline, s.steps)
+		}
 	}
 	stats.Add("Losses/Policy Loss", math.Abs(policy), steps)
 	clear(l.sums)

@@ -1,4 +1,4 @@
-# default_settings serves any value of the parameter behaviors.
+# default_settings serves any value of the parameter networks.
 default_settings:
   trainer_type: ppo
   hyperparameters:
