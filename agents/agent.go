@@ -7,6 +7,8 @@
 // brains of one run.
 package agents
 
+import "github.com/gymkhana/gymkhana/geom"
+
 // Agent is one decision maker in a scene. Make one with scenes.World.AddAgent.
 type Agent struct {
 	Behavior *Behavior
@@ -36,6 +38,10 @@ type Decision struct {
 	// and are zero when an episode begins. A script keeps its state nowhere else.
 	Memory []float32
 	Action []float32
+	// Forbidden is the mask, with an entry for each action of each branch.
+	Forbidden []bool
+	// Rand is the script's source of chance. World.Rand is the scene's alone, or replays would break.
+	Rand *geom.Rand
 }
 
 // ScriptMemory is the length of a Decision's Memory.

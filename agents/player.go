@@ -39,7 +39,7 @@ type scripted string
 
 func (name scripted) Decide(b *Batch) {
 	for row, s := range b.Seats {
-		s.Scripts[string(name)](Decision{b.Observation(row), s.remember(ScriptMemory), b.Action(row)})
+		s.Scripts[string(name)](Decision{b.Observation(row), s.remember(ScriptMemory), b.Action(row), b.Mask(row), &s.Rand})
 	}
 }
 
