@@ -40,6 +40,7 @@ type commands struct {
 	Check      checkCommand      `cmd:"" help:"Check a config without a scene, and print it with every default."`
 	List       listCommand       `cmd:"" help:"List the scenes with their players, presets and parameters."`
 	Bench      benchCommand      `cmd:"" help:"Time a scene under random actions."`
+	New        newCommand        `cmd:"" help:"Start a game of your own, in a new folder."`
 }
 
 // app is what every command works with.

@@ -1,0 +1,50 @@
+// Package starter is a game: move the basket under the falling fruit.
+package starter
+
+import (
+	"embed"
+	"math"
+
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/canvas"
+	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/sensors"
+)
+
+//go:embed presets models
+var files embed.FS
+
+// Definition describes the game to the commands train and play.
+var Definition = &scenes.Definition{Name: "starter", MaxTicks: 1000, Files: files, New: build}
+
+type game struct {
+	agent         *agents.Agent
+	basket, fruit geom.Vec
+}
+
+func build(w *scenes.World) scenes.Scene {
+	g := &game{}
+	player := &agents.Behavior{Name: "Player", Axes: []agents.Axis{{Name: "move", Less: "A", More: "D"}}, DecisionPeriod: 5}
+	g.agent = w.AddAgent(player, 0, sensors.Values("places", &g.basket.X, &g.fruit.X, &g.fruit.Y))
+	return g
+}
+
+func (g *game) Reset(w *scenes.World) { g.basket, g.fruit = geom.Vec{}, geom.V(w.Rand.Range(-1, 1), 2) }
+
+func (g *game) Tick(w *scenes.World) {
+	g.basket.X = min(max(g.basket.X+g.agent.Axis(0)/16, -1), 1)
+	if g.fruit.Y -= 0.04; g.fruit.Y < 0.1 && math.Abs(g.fruit.X-g.basket.X) < 0.3 {
+		g.agent.AddReward(1)
+		g.fruit = geom.V(w.Rand.Range(-1, 1), 2)
+	} else if g.fruit.Y < 0 {
+		w.End()
+	}
+}
+
+func (g *game) Draw(c *canvas.Canvas, _ float64) {
+	c.Camera(geom.R(-1.4, -0.2, 1.4, 1.9))
+	c.Clear(canvas.Slate)
+	c.Circle(g.fruit, 0.08, canvas.Orange)
+	c.Box(g.basket, geom.V(0.5, 0.1), 0, canvas.Blue)
+}
