@@ -28,6 +28,7 @@ type commands struct {
 	Peers     peersCommand     `cmd:"" default:"withargs" help:"Time our trainer and the peers in turn."`
 	Ladder    ladderCommand    `cmd:"" help:"Retrain the flag study's ladder."`
 	Ablations ablationsCommand `cmd:"" help:"Repeat the flag study's ablations."`
+	Methods   methodsCommand   `cmd:"" help:"Repeat the algorithm study's comparison of methods."`
 	Models    modelsCommand    `cmd:"" help:"Remake the shipped models."`
 	Soak      soakCommand      `cmd:"" help:"Watch the speed and memory of a long self-play run."`
 }

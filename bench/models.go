@@ -23,6 +23,8 @@ var recipes = [][2]string{
 	{"flag-walls/best", "flag-walls"},
 	{"flag-button/best", "flag-button"},
 	{"flag-button/unaware", "flag-button --preset unaware"},
+	{"frozenlake/best", "frozenlake --method q_learning"},
+	{"frozenlake-8x8/best", "frozenlake-8x8 --method q_learning"},
 }
 
 type modelsCommand struct {

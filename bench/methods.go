@@ -1,0 +1,181 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/gymkhana/gymkhana/trainer"
+	"github.com/gymkhana/gymkhana/trainer/evaluate"
+	"github.com/gymkhana/gymkhana/trainer/report"
+)
+
+// comparison is one table of the algorithm study: some variants of a run, each as its name and the arguments that it adds.
+type comparison struct {
+	name, base string
+	// tag and threshold say when a run counts as having learnt.
+	tag       string
+	threshold float64
+	// episodes is how many each run's model is scored on at the end.
+	episodes int
+	variants [][2]string
+	// tournament has the last models of the first seed play each other.
+	tournament bool
+}
+
+func presets(names ...string) (variants [][2]string) {
+	for _, name := range names {
+		variants = append(variants, [2]string{name, "--method " + name})
+	}
+	return variants
+}
+
+// dqnWith returns the arguments for the preset dqn with other hyperparameters.
+func dqnWith(settings ...string) string {
+	return "--method dqn --set hyperparameters." + strings.Join(settings, " --set hyperparameters.")
+}
+
+var (
+	tabular = presets("monte_carlo", "q_learning", "double_q", "sarsa")
+
+	comparisons = []comparison{
+		{"firm", "frozenlake --set slippery=false", trainer.ScoreTag, 1, 1, tabular, false},
+		{"slippery", "frozenlake", trainer.ScoreTag, 0.7, 20_000, tabular, false},
+		{"8x8", "frozenlake-8x8", trainer.ScoreTag, 0.85, 20_000, tabular, false},
+		{"cartpole", "cartpole", trainer.ScoreTag, 475, 200, presets("cem", "reinforce", "a2c", "dqn", "rainbow", "sac", "ppo"), false},
+		{"pong", "pong --max-steps 1e6 --set summary_freq=1e4 --set run.evaluation.interval=1e6 --set run.evaluation.episodes=1",
+			trainer.LatestRewardTag, 19, 10, slices.Concat([][2]string{
+				{"DQN, replay 1,000, batch 32", dqnWith("buffer_size=1000")},
+				{"DQN, replay 10,000, batch 32", dqnWith("buffer_size=10000")},
+				{"DQN, replay 10,000, batch 64", dqnWith("buffer_size=10000", "batch_size=64")},
+				{"DQN, replay 10,000, batch 128", dqnWith("buffer_size=10000", "batch_size=128")},
+				{"DQN, replay 100,000, batch 32", "--method dqn"},
+				{"DQN, replay 100,000, batch 64", dqnWith("batch_size=64")},
+				{"DQN, replay 100,000, batch 128", dqnWith("batch_size=128")},
+				{"2-step", dqnWith("n_step=2")},
+				{"double", dqnWith("double=true")},
+				{"noisy", dqnWith("noisy=true", "exploration_initial_eps=0", "exploration_final_eps=0")},
+				{"prioritised", dqnWith("prioritized=true")},
+				{"dueling", dqnWith("dueling=true")},
+			}, presets("rainbow", "a2c", "reinforce", "ppo")), false},
+		{"versus", "pong-versus --max-steps 2e6 --set run.evaluation.interval=2e6 --set run.evaluation.episodes=1",
+			trainer.ScoreTag, 1, 10, presets("dqn", "rainbow", "a2c", "reinforce", "ppo"), true},
+		{"kaz", "kaz", trainer.ScoreTag, 10, 200, presets("rainbow", "a2c"), false},
+	}
+)
+
+type methodsCommand struct {
+	Tables []string `arg:"" optional:"" help:"Of firm, slippery, 8x8, cartpole, pong, versus and kaz (default: all)."`
+	Seeds  int      `default:"5"`
+}
+
+func (c *methodsCommand) Run(l *lab) error {
+	chosen, err := choose("table", comparisons, c.Tables, func(c comparison) string { return c.name })
+	if err != nil {
+		return err
+	}
+	if c.Seeds < 1 {
+		return fmt.Errorf("--seeds must be at least 1, not %d", c.Seeds)
+	}
+	for _, table := range chosen {
+		if err := table.run(l, c.Seeds); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// run prints the table, and writes its learning curves as a page.
+func (c comparison) run(l *lab, seeds int) error {
+	header(c.name, fmt.Sprint("Reached ", c.threshold), "Thousand steps to it", "CPU seconds to it", "Thousand steps a CPU second", "Last 100 in training", "Evaluation", "Its lowest")
+	var dirs, players []string
+	for _, variant := range c.variants {
+		var results tally
+		for seed := 1; seed <= seeds; seed++ {
+			id := strings.NewReplacer(", ", "-", ",", "", " ", "-").Replace(fmt.Sprintf("%s-%s-%d", c.name, variant[0], seed))
+			t, err := l.train(id, strings.Fields(fmt.Sprint(c.base, " ", variant[1], " --seed ", seed))...)
+			if err != nil {
+				return err
+			}
+			if err := results.add(l, c, t); err != nil {
+				return err
+			}
+			if dirs = append(dirs, t.Dir); seed == 1 {
+				players = append(players, t.LastModel)
+			}
+		}
+		row(variant[0], fmt.Sprintf("%d of %d", len(results.steps), seeds), interval(results.steps), interval(results.seconds),
+			interval(results.speed), interval(results.training), interval(results.scores), fmt.Sprintf("%.3g", slices.Min(results.scores)))
+	}
+	var page bytes.Buffer
+	if err := report.Write(&page, dirs); err != nil {
+		return err
+	}
+	path := filepath.Join(l.dir, c.name+".html")
+	fmt.Fprintln(os.Stderr, "the plots are in", path)
+	if err := os.WriteFile(path, page.Bytes(), 0o666); err != nil || !c.tournament {
+		return err
+	}
+	return c.playOff(l, players)
+}
+
+// tally holds a variant's figures, by seed. Only runs that reached the threshold have steps and seconds.
+type tally struct{ steps, seconds, speed, training, scores []float64 }
+
+func (r *tally) add(l *lab, c comparison, t trained) error {
+	points, err := curve(t.Dir, c.tag)
+	if err != nil {
+		return err
+	}
+	latest, err := curve(t.Dir, trainer.LatestRewardTag)
+	if err != nil {
+		return err
+	}
+	result, err := l.eval(strings.Fields(c.base)[0], t.Model, "--episodes", fmt.Sprint(c.episodes))
+	if err != nil {
+		return err
+	}
+	// The curve counts the steps of one behaviour, and the run those of all.
+	if share := firstAt(points, c.threshold) / float64(points[len(points)-1].Step); share <= 1 {
+		r.steps, r.seconds = append(r.steps, share*float64(t.Steps)/1000), append(r.seconds, share*t.cpu.Seconds())
+	}
+	r.speed = append(r.speed, float64(t.Steps)/1000/t.cpu.Seconds())
+	r.training, r.scores = append(r.training, latest[len(latest)-1].Value), append(r.scores, result.Score())
+	return nil
+}
+
+// interval writes a mean with its 95% confidence interval, by Student's t.
+func interval(values []float64) string {
+	if len(values) == 0 {
+		return ""
+	}
+	mean, deviation := stat.MeanStdDev(values, nil)
+	decimals := min(max(2-int(math.Floor(math.Log10(math.Abs(mean)+1e-9))), 0), 3)
+	if len(values) == 1 {
+		return fmt.Sprintf("%.*f", decimals, mean)
+	}
+	n := float64(len(values))
+	return fmt.Sprintf("%.*f ± %.[1]*[3]f", decimals, mean, distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975)*deviation/math.Sqrt(n))
+}
+
+// playOff prints the ratings from a round robin of the variants' models.
+func (c comparison) playOff(l *lab, models []string) error {
+	args := append([]string{"tournament", strings.Fields(c.base)[0], "--episodes", "40", "-o", filepath.Join(l.dir, c.name+".png")}, models...)
+	var t evaluate.Tournament
+	if err := decode(l.command(args...), &t); err != nil {
+		return err
+	}
+	header("Method", "Rating", "95% interval", "Won-lost-drawn")
+	for _, s := range t.Standings {
+		row(c.variants[slices.Index(models, s.Player)][0], math.Round(s.Rating), fmt.Sprintf("%.0f to %.0f", s.Interval[0], s.Interval[1]),
+			fmt.Sprintf("%d-%d-%d", s.Wins, s.Losses, s.Draws))
+	}
+	return nil
+}
