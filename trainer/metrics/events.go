@@ -27,20 +27,24 @@ const (
 	sessionStatus, statusStart                                                = 1, 1
 )
 
-const eventPrefix = "events.out.tfevents."
+// An event file's name has the time between these, and a count after them.
+const eventPrefix, eventHost = "events.out.tfevents.", ".gymkhana."
 
 // events appends to a TensorBoard event file.
 type events struct{ file *os.File }
 
-// openEvents cuts the folder's event files back to resumeStep, and starts the next.
+// openEvents cuts our event files in the folder back to resumeStep, and starts the next.
 func openEvents(dir string, resumeStep int64) (*events, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err
 	}
+	if resumeStep == 0 {
+		resumeStep = -1 // the text of step 0 goes too, as it is written again
+	}
 	count := 0
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), eventPrefix) {
+		if strings.HasPrefix(entry.Name(), eventPrefix) && strings.Contains(entry.Name(), eventHost) {
 			count, err = count+1, errors.Join(err, truncate(filepath.Join(dir, entry.Name()), resumeStep))
 		}
 	}
@@ -48,7 +52,7 @@ func openEvents(dir string, resumeStep int64) (*events, error) {
 		return nil, err
 	}
 	// TensorBoard reads the files in the order of their names.
-	name := fmt.Sprintf("%s%d.gymkhana.%04d", eventPrefix, time.Now().Unix(), count)
+	name := fmt.Sprintf("%s%d%s%04d", eventPrefix, time.Now().Unix(), eventHost, count)
 	e := &events{}
 	if e.file, err = os.OpenFile(filepath.Join(dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
 		return nil, err

@@ -59,7 +59,7 @@ func newPlot(size vg.Length, ink color.Color) *plot.Plot {
 // chart draws one series of every group. It holds numbers alone, and none of the user's text.
 func chart(groups []*group, of series) (template.HTML, error) {
 	p, grid := newPlot(10, color.Gray{90}), plotter.NewGrid()
-	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{222}, color.Gray{238}
+	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{205}, color.Gray{228}
 	p.Add(grid)
 	for _, g := range groups {
 		p.Add(g.plotters(of)...)
