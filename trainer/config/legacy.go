@@ -44,6 +44,9 @@ func hasSectionWith(sections *node, keys []string) bool {
 // legacySection returns a legacy behaviour in the current format. Its keys
 // replace those of the default section whole, blocks included.
 func (r *reader) legacySection(file, section *node) *node {
+	if r.full() {
+		return newBlock(section.place, section.key)
+	}
 	name := section
 	for hops := 0; section.is(scalarKind); hops++ { // the name of another section
 		target := file.get(section.text)

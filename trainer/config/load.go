@@ -42,7 +42,9 @@ func Load(sources Sources) (*Config, error) {
 	c := &Config{Behaviors: map[string]Behavior{}, Seed: -1}
 	r.read(d.rest, c.settings())
 	for _, section := range d.behaviors.children {
-		c.Behaviors[section.key] = r.behavior(section)
+		if c.Behaviors[section.key] = r.behavior(section); r.full() {
+			return nil, r.err()
+		}
 	}
 	names := slices.Sorted(maps.Keys(c.Behaviors))
 	if d.fallback != nil {
