@@ -86,7 +86,11 @@ func (m *Model) BrainFor(behavior string, layout *Layout) (*Brain, error) {
 
 // Encode returns the model as a safetensors file. Equal models give equal bytes.
 func (m *Model) Encode() []byte {
-	file := tensorFile{tensors: map[string]tensorEntry{}}
+	size := 0
+	for _, b := range m.Brains {
+		size += 4*len(b.Actor.Params) + 16*b.Layout.ObservationSize()
+	}
+	file := tensorFile{tensors: map[string]tensorEntry{}, data: make([]byte, 0, size)}
 	d := description{Provenance: m.Provenance}
 	for _, b := range m.Brains {
 		bd := brainDescription{Behavior: b.Behavior, Layout: *b.Layout, Actor: b.Actor.Net.Spec(), Head: b.Head, Deterministic: b.Deterministic, Steps: b.Steps}

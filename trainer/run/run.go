@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"runtime/debug"
 	"time"
 
 	"github.com/gymkhana/gymkhana/agents"
@@ -194,6 +195,8 @@ func (r *run) checkpointInterval() int64 {
 // save writes the metrics, the checkpoint and the models, in that order: a resume
 // cuts the first back to the checkpoint, and writes the last again from it.
 func (r *run) save() error {
+	// Saving is nearly all that a run allocates. Handing that back at once keeps its memory low and level.
+	defer debug.FreeOSMemory()
 	for _, w := range r.writers {
 		if err := w.Sync(); err != nil {
 			return err
