@@ -1,0 +1,36 @@
+# The ladder's third rung: from scratch against a frozen v1, with the mass curriculum too.
+behaviors:
+  FlagCapture:
+    trainer_type: ppo
+    hyperparameters:
+      batch_size: 256
+      buffer_size: 2048
+      num_epoch: 4
+      learning_rate: 1.0e-3
+      beta: 0.03
+      lambd: 0.85
+    network_settings:
+      normalize: true
+    reward_signals:
+      extrinsic: {gamma: 0.975}
+    max_steps: 2000000
+    summary_freq: 20000
+run:
+  copies: 64
+  opponent: v1
+  evaluation: {opponent: v1, interval: 100000, episodes: 300}
+environment_parameters:
+  flag_max_position:
+    curriculum:
+      - {name: centre, value: 0, completion_criteria: &next {behavior: FlagCapture, measure: reward, threshold: 0.2, min_lesson_length: 100}}
+      - {name: near, value: 2.5, completion_criteria: {<<: *next, threshold: 0.4}}
+      - {name: halfway, value: 5, completion_criteria: {<<: *next, threshold: 0.6}}
+      - {name: far, value: 7.5, completion_criteria: {<<: *next, threshold: 0.8}}
+      - {name: anywhere, value: 9.5}
+  agent_mass:
+    curriculum:
+      - {name: heaviest, value: 20, completion_criteria: *next}
+      - {name: heavier, value: 17.5, completion_criteria: {<<: *next, threshold: 0.4}}
+      - {name: heavy, value: 15, completion_criteria: {<<: *next, threshold: 0.6}}
+      - {name: sturdy, value: 12.5, completion_criteria: {<<: *next, threshold: 0.8}}
+      - {name: even, value: 10}
