@@ -29,7 +29,7 @@ func Main(all ...*scenes.Definition) {
 func show(ctx context.Context, app *ui.App) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	ebiten.SetWindowSize(1120, 740)
+	ebiten.SetWindowSize(1200, 740)
 	ebiten.SetWindowSizeLimits(320, 320, -1, -1)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	status := ""

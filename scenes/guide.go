@@ -12,6 +12,8 @@ type Guide struct {
 	// HowTo gives the rules in two or three sentences; Definition.About if empty.
 	// The window adds the keys.
 	HowTo string
+	// Seats names the agents, in the order in which they were added.
+	Seats []string
 	// Demos are further entries in the menu, after the one that every scene has.
 	Demos []Demo
 }
@@ -24,6 +26,12 @@ type Demo struct {
 	Players []string
 	// Learn trains a new player with the scene's preset, while it plays on screen.
 	Learn bool
+}
+
+// Locator is a Scene that can say where an agent is, so that the window points
+// out a person's character before the start.
+type Locator interface {
+	Locate(a *agents.Agent) geom.Vec
 }
 
 // Picker is a Scene in which people choose actions by pointing, as on a board.

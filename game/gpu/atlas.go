@@ -48,7 +48,7 @@ func (r *Renderer) glyph(s *canvas.Shape) {
 	origin := geom.V(math.Round(s.Center.X), math.Round(s.Center.Y))
 	l := letter{glyph: s.Glyph, size: min(math.Ceil(s.Radius*4-0.01)/4, largestLetter)}
 	if l.size < smallLetter {
-		l.shift = math.Round((s.Center.X-origin.X)*2.99)/3 + 0
+		l.shift = math.Round((s.Center.X-origin.X)*2.99) / 3
 	}
 	p, ok := r.letters.places[l]
 	if !ok {

@@ -163,7 +163,7 @@ func (a *App) Open(link string, settings ...string) {
 // Start leaves what is on screen for a match.
 func (a *App) Start(m *match.Match) {
 	a.Leave()
-	a.play = newPlay(m)
+	a.play, a.focus = newPlay(m), 0
 	a.play.remember(m.Players...)
 }
 

@@ -73,7 +73,9 @@ func (a *App) showLobby(p *play) {
 func (a *App) seatChooser(p *play, seat int, row geom.Rect) {
 	s, y := p.Seats[seat], row.Center().Y
 	label := fmt.Sprintf("Seat %d", seat+1)
-	if len(p.World.Behaviors()) > 1 {
+	if names := p.Scene.Guide.Seats; len(names) == len(p.Seats) {
+		label = names[seat]
+	} else if len(p.World.Behaviors()) > 1 {
 		label = s.Behavior.Name
 	}
 	picker := geom.R(row.Min.X+row.Size().X*0.34, row.Min.Y, row.Max.X, row.Max.Y)

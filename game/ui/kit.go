@@ -64,7 +64,7 @@ type kit struct {
 func (k *kit) begin(c *canvas.Canvas, in *input.Frame, density, seconds float64) {
 	k.c, k.in, k.seconds, k.clock = c, in, seconds, k.clock+seconds
 	k.targets, k.covered = k.targets[:0], false
-	k.steering, k.lastMouse = k.steering && in.Cursor == k.lastMouse, in.Cursor
+	k.steering, k.lastMouse = k.steering && in.Cursor == k.lastMouse && in.Scroll == 0, in.Cursor
 	// Everything grows in a large window, and shrinks in one smaller than a phone.
 	size := c.Size().Scale(1 / density)
 	k.zoom(density * max(min(size.X/1200, size.Y/760), min(size.X/360, size.Y/360, 1)))
@@ -116,8 +116,11 @@ func (k *kit) target(r geom.Rect, radius float64) (lit, chosen bool) {
 	return lit, k.tapped(r) || focused && (k.in.Hit("Enter", "NumpadEnter", "Space") || k.padHit("A"))
 }
 
-// navigate moves the focus to the nearest target in the direction that was pressed.
+// navigate moves the focus to the nearest target in the direction that was pressed, or with Tab to the next.
 func (k *kit) navigate() {
+	if k.in.Hit("Tab") && len(k.targets) > 0 {
+		k.focus, k.steering = (k.focus+1)%len(k.targets), true
+	}
 	for i, direction := range [...]geom.Vec{{Y: -1}, {X: -1}, {Y: 1}, {X: 1}} {
 		if name := input.PadButtons[i]; k.focus >= len(k.targets) || !k.in.Hit("Arrow"+name) && !k.padHit(name) {
 			continue

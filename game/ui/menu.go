@@ -13,14 +13,16 @@ import (
 type menu struct {
 	sections       []section
 	scroll, height float64
-	focus          int // kept while a demo is open
-	started        bool
+	glide          float64 // how much further the page scrolls by itself
+	focus          int     // kept while a demo is open
+	started        bool    // whether this frame has started a preview
 }
 
 type section struct {
 	title, about string
 	color        canvas.Color
 	cards        []*card
+	top          float64 // on the page
 }
 
 type card struct {
@@ -50,15 +52,21 @@ func (m *menu) arrange(demos []match.Demo) {
 
 func (a *App) showMenu() {
 	m, screen := &a.menu, a.screen.Size()
-	m.scroll += a.in.Scroll / a.scale
+	step := m.glide * min(12*a.seconds, 1)
+	m.scroll, m.glide = m.scroll+step+a.in.Scroll/a.scale, m.glide-step
+	if a.in.Scroll != 0 && a.in.Touchscreen {
+		m.glide = a.in.Scroll / a.scale / max(12*a.seconds, 0.1) // the page coasts a little after a finger lifts
+		m.scroll -= step
+	}
 	m.scroll, m.started = max(min(m.scroll, m.height-screen.Y), 0), false
-	a.c.Gradient(box(0, -m.scroll, screen.X, 420), 0, canvas.Navy.Mix(canvas.Blue, 0.12), canvas.Ink)
+	a.c.Gradient(box(0, -m.scroll, screen.X, 260), 0, canvas.Navy.Mix(canvas.Blue, 0.14), canvas.Ink)
 
 	width := min(screen.X-32, 1120)
 	page := box((screen.X-width)/2, -m.scroll, width, 0)
 	a.banner(&page)
 	columns, between := max(int(width/215), 2), min(width/40, 18)
-	for _, s := range m.sections {
+	for i, s := range m.sections {
+		m.sections[i].top = page.Min.Y + m.scroll
 		title := cutTop(&page, 34, 0)
 		a.c.RoundRect(box(title.Min.X, title.Min.Y+7, 5, 20), 3, s.color)
 		a.c.Write(s.title, geom.V(title.Min.X+15, title.Center().Y), heading)
@@ -88,13 +96,31 @@ func (a *App) banner(page *geom.Rect) {
 	a.muteButton(box(row.Max.X-toolSize, row.Center().Y-toolSize/2, toolSize, toolSize))
 	style := sized(plain, 16)
 	a.paragraph(page, wrap("Small games, played by agents that taught themselves. Can you beat them?", page.Size().X, style), style)
+	if page.Min.Y += gap; len(a.menu.sections) > 1 {
+		a.shortcuts(cutTop(page, 32, 0))
+	}
 	page.Min.Y += size / 2
+}
+
+// shortcuts lead to the sections below the first.
+func (a *App) shortcuts(row geom.Rect) {
+	style := sized(aligned(strong, canvas.Center), 14)
+	for _, s := range a.menu.sections[1:] {
+		r, fill := box(row.Min.X, row.Min.Y, style.Width(s.title)+28, row.Size().Y), 0.14
+		if a.hovered(r) {
+			fill = 0.3
+		}
+		a.c.RoundRect(r, 16, s.color.Fade(fill))
+		a.c.Write(s.title, r.Center(), colored(style, s.color))
+		if row.Min.X = r.Max.X + 8; a.tapped(r) {
+			a.menu.glide = s.top - gap - a.menu.scroll
+		}
+	}
 }
 
 func (a *App) showCard(c *card, r geom.Rect, accent canvas.Color) {
 	if a.steering && len(a.targets) == a.focus {
-		hidden := max(r.Max.Y+24-a.screen.Max.Y, 0) + min(r.Min.Y-min(200, a.screen.Max.Y-r.Size().Y-24), 0)
-		a.menu.scroll += hidden * min(14*a.seconds, 1)
+		a.menu.glide = max(r.Max.Y+24-a.screen.Max.Y, 0) + min(r.Min.Y-min(260, a.screen.Max.Y-r.Size().Y-24), 0)
 	}
 	lit, chosen := a.target(r, corner)
 	if chosen {
@@ -106,6 +132,7 @@ func (a *App) showCard(c *card, r geom.Rect, accent canvas.Color) {
 		return
 	}
 	a.c.RoundRect(r, corner, canvas.Navy)
+	a.c.Outline(r.Grow(-0.5), corner, 1, canvas.Slate.Fade(0.6))
 	text := r.Grow(-8)
 	picture := cutTop(&text, text.Size().Y-66, 8)
 	a.preview(c, picture)

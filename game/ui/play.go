@@ -118,6 +118,9 @@ func (a *App) showPlay(p *play) {
 	if a.in.Touchscreen && !a.covered {
 		a.touchControls(p)
 	}
+	if both := sidebar.Max.X - stage.Min.X; both >= oneRowWidth && sidebar.Min.X > stage.Max.X && !a.in.Touchscreen {
+		bar.Min.X, bar.Max.X = stage.Min.X, sidebar.Max.X
+	}
 	a.toolbar(p, bar)
 	a.covered = false
 	switch {
@@ -148,7 +151,7 @@ func (a *App) run(p *play) {
 			return person == 0 && a.in.Touchscreen && a.touched(a.touchPlace(c).Grow(5)) || a.touched(p.keyRows[c])
 		})
 	}
-	switch seconds := min(a.seconds*a.Speed, max(0.25, a.Speed/20)); {
+	switch seconds := min(a.seconds*a.Speed, max(0.25, a.Speed/10)); { // a slow machine falls behind, and stays responsive
 	case stopped:
 	case p.countdown > 0:
 		before := p.countdown
@@ -210,17 +213,17 @@ func (a *App) refresh(p *play) {
 func (a *App) arrange(p *play, body geom.Rect) (stage, sidebar geom.Rect) {
 	touch := a.in.Touchscreen && p.HasPeople()
 	if room := body.Size(); room.X < 1.15*room.Y {
-		size := p.fit(geom.V(room.X, max(room.Y-300, room.Y/2)))
+		size := p.fit(geom.V(room.X, max(room.Y-270, room.Y/2)))
 		stage = canvas.Around(cutTop(&body, size.Y, gap).Center(), size)
 		if touch {
 			body.Max.Y -= 2*touchSize + gap
 		}
 		return stage, body
 	}
-	if touch {
-		body.Min.X += 2*touchSize + gap
-	}
 	size := p.fit(body.Size().Sub(geom.V(sidebarWidth+gap, 0)))
+	if touch { // the left thumb gets what room is to spare
+		body.Min.X += min(2*touchSize, body.Size().X-size.X-sidebarWidth-gap)
+	}
 	both := canvas.Around(body.Center(), geom.V(size.X+gap+sidebarWidth, size.Y))
 	stage = box(both.Min.X, body.Min.Y, size.X, size.Y)
 	if touch {
@@ -276,15 +279,17 @@ func (a *App) pick(p *play) {
 	}
 }
 
-// markPeople points out each person's character, where a sensor tells which body that is.
+// markPeople points out each person's character, where it is known which that is.
 func (a *App) markPeople(p *play) {
+	locator, _ := p.World.Scene().(scenes.Locator)
 	for i, s := range p.Seats {
-		if rays := raysOf(s); s.Controller != nil && len(rays) > 0 {
-			at, color := rays[0].Body.Position(), canvas.Team(s.Team)
-			unit := a.scale * a.c.Pixel()
-			below := a.c.FromPixels(a.c.ToPixels(at).Add(geom.V(0, math.Copysign(52*a.scale, a.c.Shown().Center().Y-a.c.ToPixels(at).Y))))
+		if s.Controller != nil && locator != nil {
+			at, color := locator.Locate(&s.Agent), canvas.Team(s.Team)
+			unit, pixel := a.scale*a.c.Pixel(), a.c.ToPixels(at)
+			radius := min(a.c.Shown().Size().Y/a.scale/20, 30)
+			below := a.c.FromPixels(pixel.Add(geom.V(0, math.Copysign((radius+22)*a.scale, a.c.Shown().Center().Y-pixel.Y))))
 			name := p.seatName(i)
-			a.c.Ring(at, (30+3*geom.Sin(8*a.clock))*unit, 2.5*unit, color)
+			a.c.Ring(at, (radius+2*geom.Sin(8*a.clock))*unit, 2.5*unit, color)
 			a.c.RoundRect(canvas.Around(below, geom.V(strong.Width(name)+16, 24).Scale(unit)), 12*unit, color)
 			a.c.Text(name, below, 14*unit, canvas.Ink)
 		}

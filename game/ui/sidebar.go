@@ -20,7 +20,7 @@ func (a *App) showSidebar(p *play, area geom.Rect) {
 	if p.training {
 		a.lessonPanel(p, &area)
 	}
-	if !p.training || area.Size().Y > 180 && (!a.Vision || area.Size().Y > 420) {
+	if room := area.Size().Y; (!p.training || room > 180) && (!a.Vision || room > 420) {
 		a.scores(p, &area)
 	}
 	if p.lesson != nil && !p.training {
@@ -83,8 +83,8 @@ func (s *stage) score(team int) string {
 
 // number writes at most two decimals, and none for a whole number.
 func number(x float64) string {
-	if x = math.Round(x*100)/100 + 0; x == math.Trunc(x) {
-		return strconv.FormatFloat(x+0, 'f', 0, 64)
+	if x = math.Round(x*100) / 100; x == math.Trunc(x) && math.Abs(x) < 1e15 {
+		return strconv.FormatInt(int64(x), 10)
 	}
 	return strconv.FormatFloat(x, 'f', 2, 64)
 }
@@ -102,8 +102,10 @@ func (a *App) scores(p *play, area *geom.Rect) {
 		a.teamPanel(p, team, column(row, team%across, across, 8))
 	}
 	clock := cutTop(area, 20, gap).Grow(-4)
-	left := int(math.Ceil(p.SecondsLeft()))
-	a.c.Write(fmt.Sprintf("%d:%02d left", left/60, left%60), geom.V(clock.Max.X, clock.Center().Y), aligned(faint, canvas.Right))
+	// A limit that is far off is no news, and a game of turns has no use for seconds.
+	if left := int(math.Ceil(p.SecondsLeft())); left < 600 && !p.Seats[0].Behavior.OnDemand {
+		a.c.Write(fmt.Sprintf("%d:%02d left", left/60, left%60), geom.V(clock.Max.X, clock.Center().Y), aligned(faint, canvas.Right))
+	}
 	if episodes := p.Scene.Episodes; episodes > 1 {
 		a.c.Write(fmt.Sprintf("Point %d of %d", p.World.Episode()+1, episodes), geom.V(clock.Min.X, clock.Center().Y), faint)
 	}

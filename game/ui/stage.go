@@ -26,7 +26,7 @@ type burst struct {
 const mostBursts = 32
 
 // burstSizes are in twentieths of the view. Other events get 1.
-var burstSizes = map[string]float64{"hit": 0.9, "capture": 2, "button": 2.2, "fall": 2.2, "kill": 1.6, "point": 4.5, "shoot": 0, "step": 0}
+var burstSizes = map[string]float64{"hit": 0.9, "capture": 2.4, "button": 2.2, "fall": 2.2, "kill": 1.6, "point": 4.5, "score": 3, "shoot": 0, "swing": 0, "serve": 0}
 
 func newStage(m *match.Match) *stage {
 	var probe canvas.Canvas
@@ -85,7 +85,7 @@ func (b burst) draw(c *canvas.Canvas) {
 	left, color := 1-b.age, canvas.Team(b.Team)
 	reach := 1 - left*left*left
 	c.Glow(geom.Vec{}, 1.2, color.Fade(0.5*left*left))
-	c.Ring(geom.Vec{}, 0.15+0.75*reach, 0.1*left, color.Fade(left))
+	c.Ring(geom.Vec{}, 0.15+0.75*reach, 0.06*left, color.Fade(left))
 	sparks := 5 + int(4*b.size)
 	for i := range sparks {
 		way := geom.Heading(2 * math.Pi * float64(i) / float64(sparks)).Scale(0.8 + 0.25*float64(i%3))
@@ -93,6 +93,6 @@ func (b burst) draw(c *canvas.Canvas) {
 		if i%2 == 0 {
 			tint = color.Mix(canvas.White, 0.7)
 		}
-		c.Line(way.Scale(reach*(1-0.25*left)), way.Scale(reach), 0.16*left/math.Sqrt(b.size), tint)
+		c.Line(way.Scale(reach*(1-0.25*left)), way.Scale(reach), 0.11*left/math.Sqrt(b.size), tint)
 	}
 }

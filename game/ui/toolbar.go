@@ -9,13 +9,14 @@ import (
 )
 
 const (
-	toolSize  = 38.0
-	toolCount = 9
+	toolSize    = 38.0
+	toolCount   = 9
+	oneRowWidth = 620
 )
 
 // toolbarRoom takes the toolbar's place off the top of body: one row, or two on a narrow screen.
 func (a *App) toolbarRoom(body *geom.Rect) geom.Rect {
-	if body.Size().X < 620 {
+	if body.Size().X < oneRowWidth {
 		return cutTop(body, 2*toolSize+6, gap)
 	}
 	return cutTop(body, toolSize, gap)

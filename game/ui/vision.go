@@ -181,7 +181,7 @@ func (a *App) bar(row geom.Rect, name, value string, from, to float64, color can
 func cameraImage(s match.Seat) (plane []float32, size []int) {
 	observation := s.Batch.Observation(0)
 	for _, spec := range s.Layout.Sensors {
-		if shape := spec.Shape; len(shape) == 3 {
+		if shape := spec.Shape; spec.Kind == sensors.Image {
 			return observation[spec.Size()-shape[1]*shape[2] : spec.Size()], []int{shape[2], shape[1]}
 		}
 		observation = observation[spec.Size():]

@@ -22,10 +22,11 @@ func (a *arena) Draw(c *canvas.Canvas, between float64) {
 	}
 	a.drawWalls(c)
 	a.drawPost(c, seconds)
+	a.drawPennant(c, seconds)
 	for _, p := range a.players {
 		p.draw(c, between, seconds)
 	}
-	a.drawPennant(c, seconds)
+	a.drawSecondsLeft(c)
 }
 
 func (a *arena) drawFloor(c *canvas.Canvas) {
@@ -104,7 +105,6 @@ func (a *arena) drawPost(c *canvas.Canvas, seconds float64) {
 	c.Circle(at.Add(geom.V(0, 0.05)), radius-0.09, color)
 }
 
-// drawPennant comes after the players, who pass under it.
 func (a *arena) drawPennant(c *canvas.Canvas, seconds float64) {
 	const height, length, steps = 1.35, 1.05, 7
 	at, color := a.flag.Position(), a.flagColor()
@@ -123,7 +123,10 @@ func (a *arena) drawPennant(c *canvas.Canvas, seconds float64) {
 	c.Line(at, top, 0.22, canvas.Ink)
 	c.Line(at, top, 0.1, canvas.Mist)
 	c.Circle(top, 0.12, canvas.Yellow)
+}
 
+func (a *arena) drawSecondsLeft(c *canvas.Canvas) {
+	at, color := a.flag.Position(), a.flagColor()
 	if left := a.countdown.Left(); a.holder != nil && left > 0 {
 		// The number stands on the side that has room for it.
 		badge := at.Add(geom.V(0, math.Copysign(2.15, -at.Y)))

@@ -1,9 +1,13 @@
 package arena
 
 import (
+	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/canvas"
 	"github.com/gymkhana/gymkhana/geom"
 )
+
+// Locate lets the window point out a person's player.
+func (a *arena) Locate(agent *agents.Agent) geom.Vec { return a.players[agent.Team].body.Position() }
 
 func (p *player) draw(c *canvas.Canvas, between, seconds float64) {
 	at, angle := p.body.Between(between)

@@ -12,9 +12,9 @@ const howTo = "Hold the hall for a minute: let no zombie reach the bottom, and l
 	"Archers reload by holding attack. Knights stand still while they swing."
 
 var (
-	classicGuide = scenes.Guide{Title: "Knights Archers Zombies", HowTo: howTo}
+	classicGuide = scenes.Guide{Title: "Knights Archers Zombies", HowTo: howTo, Seats: seatNames}
 	raysGuide    = scenes.Guide{
-		Title: "Zombies by ray", HowTo: howTo,
+		Title: "Zombies by ray", HowTo: howTo, Seats: seatNames,
 		Demos: []scenes.Demo{{Name: "learn", Title: "Learning to hold the hall", Learn: true}},
 	}
 )
