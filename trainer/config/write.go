@@ -39,7 +39,7 @@ func (c *Config) tree() *node {
 
 // disinherit sets to null whatever n lacks and would otherwise take from defaults.
 func disinherit(n, defaults *node) *node {
-	if !defaults.is(blockKind) || n.key == "hyperparameters" && n.get("trainer_type") == nil {
+	if !defaults.is(blockKind) || n.key == "hyperparameters" { // those are all written, or not inherited
 		return n
 	}
 	for _, inherited := range defaults.children {
