@@ -68,7 +68,7 @@ func parseLevel(file string, text []byte) (*level, error) {
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("%s: the level is empty; the least one is \"version: 1\"", file)
 	} else if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
+		return nil, fmt.Errorf("%s: %w (pasted text may hold tabs, no-break spaces or ``` lines)", file, err)
 	}
 	if err := decoder.Decode(&more); !errors.Is(err, io.EOF) && (err != nil || more.Content[0].Tag != "!!null") {
 		return nil, fmt.Errorf("%s: something follows the level after \"---\"; a file holds one level", file)

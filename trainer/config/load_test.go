@@ -207,6 +207,18 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 	}
 }
 
+func TestWhatPastingLeavesBehindIsNamed(t *testing.T) {
+	for cause, text := range map[string]string{
+		"tabs":            strings.ReplaceAll(current, "\n  ", "\n\t"),
+		"no-break spaces": strings.Replace(current, ": ppo", ":\u00a0ppo", 1),
+		"```":             "```yaml\n" + current + "```\n",
+	} {
+		if _, err := config.Load(sources(text, pond)); !strings.Contains(fmt.Sprint(err), cause) {
+			t.Errorf("got %v, want %q", err, cause)
+		}
+	}
+}
+
 func TestSetsOverrideTheFile(t *testing.T) {
 	before := mustLoad(t, sources(current, pond))
 	after := mustLoad(t, sources(current, pond, "Pike.hyperparameters.beta=0.5", "time_horizon=9", "weather=calm", "run.copies=3"))

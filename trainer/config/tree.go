@@ -173,8 +173,13 @@ func (r *reader) failSyntax(file File, err error) {
 	if _, err := fmt.Sscanf(cause, "line %d:", &at.line); err == nil {
 		_, cause, _ = strings.Cut(cause, ": ")
 	}
-	if bytes.Contains(file.Data, []byte("\n\t")) {
-		cause += " (indent with spaces, not tabs)"
+	// Text pasted from a page brings these, and the parser's words do not name them.
+	for _, slip := range [][2]string{
+		{"\n\t", "indent with spaces, not tabs"}, {"\u00a0", "replace the no-break spaces by plain ones"}, {"```", "remove the ``` lines"},
+	} {
+		if bytes.Contains(file.Data, []byte(slip[0])) {
+			cause += " (" + slip[1] + ")"
+		}
 	}
 	r.fail(&node{place: at}, "not valid YAML: %s", cause)
 }
