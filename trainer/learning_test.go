@@ -90,13 +90,19 @@ func TestMemorySolvesWhatPlainPPOCannot(t *testing.T) {
 }
 
 func TestIntrinsicRewardsSolveWhatPlainPPOCannot(t *testing.T) {
-	common := []string{"max_steps=80000", "hyperparameters.beta=0.02"}
+	common := []string{"max_steps=60000", "hyperparameters.beta=0.02"}
 	if got := score(t, tasks.Lock, common...); got > 0.1 {
 		t.Errorf("plain PPO scores %v", got)
 	}
-	for _, signal := range []string{"curiosity", "rnd"} {
-		key := "reward_signals." + signal
-		got := score(t, tasks.Lock, append(common, "reward_signals.extrinsic.strength=1", key+".strength=0.1", key+".gamma=0.9", key+".learning_rate=1e-3", key+".network_settings.hidden_units=32")...)
+	for signal, settings := range map[string][]string{
+		"curiosity": {"strength=0.1", "learning_rate=1e-3"},
+		"rnd":       {"strength=1", "learning_rate=1e-2", "network_settings.normalize=true"},
+	} {
+		sets := append(common, "reward_signals.extrinsic.strength=1")
+		for _, setting := range append(settings, "gamma=0.9", "network_settings.hidden_units=32") {
+			sets = append(sets, "reward_signals."+signal+"."+setting)
+		}
+		got := score(t, tasks.Lock, sets...)
 		if got < 0.9 {
 			t.Errorf("with %s the score is %v", signal, got)
 		}
