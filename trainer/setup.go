@@ -37,6 +37,9 @@ type Options struct {
 	// Rival is the player to evaluate against. If nil, each is the player that
 	// Config names, and Rival otherwise the scene's.
 	Opponent, Rival *agents.Player
+	// Opponents, if any, take Opponent's place: each plays an equal share of the
+	// copies, as far as those divide, so one that is listed twice is met twice as often.
+	Opponents []agents.Player
 	// Initial holds, by behaviour, a model whose weights to start from.
 	Initial map[string]*agents.Model
 
@@ -145,6 +148,9 @@ func (o *Options) complete() error {
 		if o.Config, err = LoadConfig(o.Scene, config.Sources{Config: preset}); err != nil {
 			return err
 		}
+	}
+	if len(o.Opponents) > 0 {
+		o.Opponent = &o.Opponents[0]
 	}
 	own := *o.Config // New settles the number of copies in it
 	o.Config = &own
@@ -319,7 +325,8 @@ func (t *Trainer) start(teams []int, selfPlay bool) (err error) {
 	t.curriculum = curriculum.New(t.scene, t.options.Config.Parameters)
 	t.collector, err = collect.New(collect.Setup{
 		Scene: t.scene, Copies: t.options.Config.Run.Copies, Seed: geom.Mix(t.options.Seed, worldStream),
-		Brains: brains, Cooperative: cooperative, Teams: teams, Opponent: t.options.Opponent, SetParams: t.curriculum.SetParams,
+		Brains: brains, Cooperative: cooperative, Teams: teams, SetParams: t.curriculum.SetParams,
+		Opponent: t.options.Opponent, Opponents: t.options.Opponents,
 	}, t.pool)
 	if err != nil {
 		return err

@@ -33,6 +33,8 @@ type Setup struct {
 	Teams []int
 	// Opponent fills the other teams. If it is nil, each Group's Ghosts do.
 	Opponent *agents.Player
+	// Opponents, if any, take Opponent's place, and are dealt to the groups in turn.
+	Opponents []agents.Player
 	// SetParams is called before each episode, from any thread.
 	SetParams func(w *scenes.World, r *geom.Rand)
 }
@@ -59,7 +61,11 @@ func New(setup Setup, pool *parallel.Pool) (*Collector, error) {
 	c.task = func(group, _ int) { c.errs[group] = c.Groups[group].collect(c.quotas) }
 	for i := range groups {
 		copies := setup.Copies*(i+1)/groups - setup.Copies*i/groups
-		g, err := newGroup(&setup, copies, setup.Teams[i%len(setup.Teams)], geom.Mix(setup.Seed, uint64(i)))
+		own := setup
+		if n := len(setup.Opponents); n > 0 {
+			own.Opponent = &setup.Opponents[i/len(setup.Teams)%n]
+		}
+		g, err := newGroup(&own, copies, setup.Teams[i%len(setup.Teams)], geom.Mix(setup.Seed, uint64(i)))
 		if err != nil {
 			return nil, err
 		}

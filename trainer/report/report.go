@@ -35,7 +35,14 @@ var topics = []topic{
 	{"Losses/", "", ""},
 }
 
+// Table is text that leads a page. Its first row is the heading.
+type Table struct {
+	Notes []string
+	Rows  [][]string
+}
+
 type page struct {
+	Lead     Table
 	Rows     []row
 	Sections []section
 }
@@ -59,12 +66,15 @@ type figure struct {
 
 // Write writes one self-contained HTML page that compares the runs in the given
 // folders. Runs of one scene with equal configs are drawn as one band.
-func Write(w io.Writer, runDirs []string) error {
+func Write(w io.Writer, runDirs []string) error { return WriteUnder(w, Table{}, runDirs) }
+
+// WriteUnder is Write with a table above the plots.
+func WriteUnder(w io.Writer, lead Table, runDirs []string) error {
 	groups, err := readGroups(runDirs)
 	if err != nil {
 		return err
 	}
-	var p page
+	p := page{Lead: lead}
 	tags := map[string]map[string]bool{} // of each behaviour
 	for _, g := range groups {
 		p.Rows = append(p.Rows, g.row())

@@ -102,9 +102,16 @@ func (r *run) begin(c *config.Config) error {
 	return err
 }
 
+func (r *run) findPlayer(name string) (agents.Player, error) {
+	if p, given := r.Players[name]; given {
+		return p, nil
+	}
+	return scenes.FindPlayer(r.Scenes, r.Scene, name)
+}
+
 // findModel takes a player's name or, as ML-Agents does, a run id.
 func (r *run) findModel(name string) (*agents.Model, error) {
-	p, err := scenes.FindPlayer(r.Scenes, r.Scene, name)
+	p, err := r.findPlayer(name)
 	if dir := filepath.Join(r.ResultsDir, name); err != nil && exists(dir) {
 		p, err = scenes.FindPlayer(nil, nil, dir)
 	}
@@ -122,7 +129,7 @@ func (r *run) newTrainer(options trainer.Options) (err error) {
 	names := options.Config.Run
 	for player, name := range map[**agents.Player]string{&options.Opponent: names.Opponent, &options.Rival: names.Evaluation.Opponent} {
 		if *player == nil && name != "" {
-			found, err := scenes.FindPlayer(r.Scenes, r.Scene, name)
+			found, err := r.findPlayer(name)
 			if err != nil {
 				return InputError{err}
 			}
@@ -130,7 +137,7 @@ func (r *run) newTrainer(options trainer.Options) (err error) {
 		}
 	}
 	options.Scene, options.Threads, options.MemoryLimit = r.Scene, r.Threads, memory.TotalMemory()
-	options.OnNotice, options.OnSummary = r.OnNotice, r.writeMetrics
+	options.Opponents, options.OnNotice, options.OnSummary = r.Opponents, r.OnNotice, r.writeMetrics
 	if r.trainer, err = trainer.New(options); err != nil {
 		return InputError{err}
 	}

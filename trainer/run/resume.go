@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gymkhana/gymkhana/internal/kernel"
+	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
 )
@@ -66,7 +67,7 @@ func (r *run) resumeOptions(saved *checkpoint, given *config.Config) (o trainer.
 	changes = config.Diff(before, given)
 	var refused []string
 	for _, change := range changes {
-		if r.structural(change) {
+		if Structural(r.Scene, change) {
 			refused = append(refused, "  "+describe(change))
 		}
 	}
@@ -80,11 +81,11 @@ func (r *run) resumeOptions(saved *checkpoint, given *config.Config) (o trainer.
 	return o, changes, err
 }
 
-// structural reports whether a change would not fit the saved state, or would make its best score meaningless.
-func (r *run) structural(c config.Change) bool {
+// Structural reports whether a change would not fit the saved state, or would make its best score meaningless.
+func Structural(scene *scenes.Definition, c config.Change) bool {
 	key, cameOrWent := "."+c.Key+".", c.Old == "unset" || c.New == "unset"
 	if name, ok := strings.CutPrefix(c.Key, "environment_parameters."); ok {
-		_, fixed := r.Scene.FixedParams()[name]
+		_, fixed := scene.FixedParams()[name]
 		return fixed
 	}
 	switch {

@@ -28,6 +28,10 @@ type Request struct {
 	Scene *scenes.Definition
 	// Scenes are those whose shipped models a player's name may refer to.
 	Scenes []*scenes.Definition
+	// Players gives names a meaning that comes before any other.
+	Players map[string]agents.Player
+	// Opponents are those of [trainer.Options]. They are not saved: give them again with Resume.
+	Opponents []agents.Player
 	// Sources without a Config means the scene's preset or, with Resume, the run's own config.
 	Sources config.Sources
 	// Seed is the config's if nil, and otherwise 1.
@@ -48,6 +52,8 @@ type Request struct {
 	// OnNotice gets lines for the user, and OnProgress a call at the start and after each update.
 	OnNotice   func(line string)
 	OnProgress func(trainer.Status)
+	// OnCheckpoint is called after each save of new steps, while the folder is at rest. An error ends the run.
+	OnCheckpoint func(steps int64) error
 }
 
 // Outcome is what a run came to.
@@ -171,7 +177,9 @@ func (r *run) loop(ctx context.Context, start time.Time) (stopped string, err er
 		// Looking one update ahead means that a kill never costs more than the interval.
 		due := status.Steps+status.Appetite-r.lastSave.steps > interval || time.Since(r.lastSave.time)+took > saveEvery
 		if status.Steps > r.lastSave.steps && (due || stopped != "") {
-			err = r.save()
+			if err = r.save(); err == nil && r.OnCheckpoint != nil {
+				err = r.OnCheckpoint(status.Steps)
+			}
 		}
 		if err != nil || stopped != "" {
 			return stopped, err
