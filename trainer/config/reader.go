@@ -60,7 +60,7 @@ func (r *reader) failTogether(nodes []*node, format string, args ...any) {
 }
 
 func (r *reader) notice(n *node, format string, args ...any) {
-	if text := n.place.String() + ": " + fmt.Sprintf(format, args...); !slices.Contains(r.notices, text) {
+	if text := fmt.Sprint(n.place, ": ", fmt.Sprintf(format, args...)); !slices.Contains(r.notices, text) {
 		r.notices = append(r.notices, text)
 	}
 }
