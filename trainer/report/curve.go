@@ -51,7 +51,7 @@ func (c curve) at(step float64) float64 {
 }
 
 // band returns the mean, the lowest and the highest of the curves, at the steps
-// of the longest. A curve drops out after its end.
+// of the longest. A curve counts only between its ends.
 func band(curves []curve) (mean, low, high curve) {
 	longest := curves[0]
 	for _, c := range curves {
@@ -62,8 +62,8 @@ func band(curves []curve) (mean, low, high curve) {
 	for _, p := range longest {
 		sum, count, least, most := 0.0, 0.0, math.Inf(1), math.Inf(-1)
 		for _, c := range curves {
-			// Seeds stop a few steps apart, which must not pinch the band's end.
-			if p.X <= 1.02*c.last().X {
+			// Seeds start and stop a few steps apart, which must not pinch the band's ends.
+			if slack := c.last().X / 50; p.X >= c[0].X-slack && p.X <= c.last().X+slack {
 				y := c.at(p.X)
 				sum, count, least, most = sum+y, count+1, min(least, y), max(most, y)
 			}

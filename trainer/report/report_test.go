@@ -53,9 +53,9 @@ func TestSeedsOfOneConfigShareABand(t *testing.T) {
 	}
 }
 
-func TestABandInterpolatesAndOutlastsAShortRun(t *testing.T) {
-	mean, low, high := band([]curve{{{X: 0, Y: 0}, {X: 20, Y: 8}}, {{X: 10, Y: 2}, {X: 20, Y: 10}, {X: 30, Y: 5}}})
-	for i, want := range [][3]float64{{3, 2, 4}, {9, 8, 10}, {5, 5, 5}} {
+func TestABandInterpolatesAndInventsNothingPastARunsEnds(t *testing.T) {
+	mean, low, high := band([]curve{{{X: 5, Y: 2}, {X: 20, Y: 8}}, {{X: 1, Y: 7}, {X: 10, Y: 2}, {X: 20, Y: 10}, {X: 30, Y: 5}}})
+	for i, want := range [][3]float64{{7, 7, 7}, {3, 2, 4}, {9, 8, 10}, {5, 5, 5}} {
 		if got := [3]float64{mean[i].Y, low[i].Y, high[i].Y}; got != want {
 			t.Errorf("at step %v the mean, low and high are %v, want %v", mean[i].X, got, want)
 		}
