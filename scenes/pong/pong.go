@@ -32,11 +32,13 @@ var (
 )
 
 type game struct {
-	world   *scenes.World
-	paddles [2]*paddle // left, right
-	ball    *physics.Body
-	serve   *scenes.Timer
-	toward  *paddle // who gets the next serve
+	world           *scenes.World
+	paddles         [2]*paddle // left, right
+	ball            *physics.Body
+	serve           *scenes.Timer
+	toward          *paddle // who gets the next serve
+	rally, maxRally int     // in returns
+	missPenalty     float64
 
 	returns, wins *scenes.Stat
 }
@@ -59,6 +61,7 @@ func newGame(w *scenes.World) *game {
 const courtGroup = 1
 
 func (g *game) Reset(w *scenes.World) {
+	g.maxRally, g.missPenalty = int(w.Param("max_rally")), w.Param("miss_penalty")
 	for _, p := range g.paddles {
 		p.score, p.speed = 0, 0
 		p.place(middleY)
@@ -68,7 +71,7 @@ func (g *game) Reset(w *scenes.World) {
 }
 
 func (g *game) awaitServe(toward *paddle) {
-	g.toward = toward
+	g.toward, g.rally = toward, 0
 	g.ball.SetEnabled(false)
 	g.serve.Start(float64(serveFrames) / frameRate)
 }
@@ -81,6 +84,11 @@ func (g *game) Tick(w *scenes.World) {
 		p.move()
 	}
 	w.Simulate()
+	if g.maxRally > 0 && g.rally > g.maxRally {
+		g.paddles[0].reward(-1 - g.missPenalty)
+		g.paddles[1].reward(-1 - g.missPenalty)
+		g.awaitServe(g.paddles[w.Rand.Int(2)])
+	}
 	for i, p := range g.paddles {
 		if g.ball.Enabled() && (g.ball.Position().X-middleX)*p.side > goalDistance {
 			g.award(w, g.paddles[1-i], p)
@@ -127,7 +135,7 @@ func (g *game) sendBack(p *paddle) {
 		speed = min(speed+1, topSpeed)
 	}
 	g.ball.SetVelocity(geom.V(-p.side*speed, slope).Scale(frameRate))
-	if p.agent != nil {
+	if g.rally++; p.agent != nil {
 		g.returns.Add(p.team, 1)
 	}
 	g.world.Emit("hit", g.ball.Position(), p.team)
@@ -136,7 +144,7 @@ func (g *game) sendBack(p *paddle) {
 func (g *game) award(w *scenes.World, winner, loser *paddle) {
 	winner.score++
 	winner.reward(1)
-	loser.reward(-1)
+	loser.reward(-1 - g.missPenalty)
 	w.Emit("point", g.ball.Position(), winner.team)
 	g.awaitServe(loser)
 	if winner.score < winningScore {

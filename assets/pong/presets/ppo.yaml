@@ -2,17 +2,24 @@ behaviors:
   Pong:
     trainer_type: ppo
     hyperparameters:
-      batch_size: 256
-      buffer_size: 4096
+      batch_size: 512
+      buffer_size: 8192
       learning_rate: 2.0e-3
-      beta: 5.0e-3
+      beta: 1.0e-2
+      beta_schedule: constant
+      lambd: 0.85
     network_settings:
       normalize: true
       hidden_units: 64
-    reward_signals:
-      extrinsic: {gamma: 0.98}
+      num_layers: 3
+      activation: relu
     time_horizon: 128
     summary_freq: 100000
-    max_steps: 3000000
+    checkpoint_interval: 5000000
+    max_steps: 14000000
+# Evaluation uses neither of these.
+environment_parameters:
+  max_rally: 40
+  miss_penalty: 2
 run:
-  evaluation: {interval: 250000, episodes: 20}
+  evaluation: {interval: 1000000, episodes: 40}
