@@ -31,6 +31,9 @@ func (c *ladderCommand) Run(l *lab) error {
 		if rung.name == "v1" || rung.name == "v2" {
 			args = append(args, "--opponent", players[0], "--set", "run.evaluation.opponent="+players[0])
 		}
+		if rung.name == "v2" {
+			args = append(args, "--initialize-from", players[0])
+		}
 		t, err := l.train(rung.name, args...)
 		if err != nil {
 			return err
@@ -82,16 +85,17 @@ var ablations = []ablation{
 		{"as shipped", ""},
 		{"no distance curriculum", "--set flag_max_position=9.5"},
 	}},
-	{"v2", "flag --preset v2", trainer.EvaluatedRewardTag, solved, [][2]string{
+	{"v2", "flag --preset v2", trainer.EvaluatedRewardTag, 0.75, [][2]string{
 		{"as shipped", ""},
 		{"no mass curriculum", "--set agent_mass=10"},
 		{"no distance curriculum", "--set flag_max_position=9.5"},
+		{"from scratch", "--set init_path=null"},
 	}},
-	{"void", "flag-void --max-steps 2e6 --set run.evaluation.interval=1e5", trainer.ScoreTag, 0.8, [][2]string{
+	{"void", "flag-void --max-steps 1.5e6 --set run.evaluation.interval=1e5 --set run.evaluation.episodes=200", trainer.ScoreTag, 0.8, [][2]string{
 		{"afresh", ""},
 		{"from flag/best", "--initialize-from flag/best"},
 	}},
-	{"walls", "flag-walls --max-steps 3e6 --set run.evaluation.opponent=random --set run.evaluation.interval=5e5", trainer.ScoreTag, 0.8, [][2]string{
+	{"walls", "flag-walls --max-steps 2e6 --set run.evaluation.opponent=random --set run.evaluation.interval=25e4 --set run.evaluation.episodes=100", trainer.ScoreTag, 0.8, [][2]string{
 		{"as shipped", ""},
 		{"curiosity", "--set reward_signals.curiosity.strength=0.02 --set reward_signals.curiosity.network_settings.hidden_units=256"},
 		{"memory", "--set network_settings.memory.memory_size=128 --set network_settings.memory.sequence_length=16"},

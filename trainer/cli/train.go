@@ -32,7 +32,7 @@ type trainCommand struct {
 
 	MaxSteps string        `placeholder:"N" help:"The run's length, which the schedules follow."`
 	MaxTime  time.Duration `placeholder:"2h" help:"Stop after this long."`
-	Target   *float64      `placeholder:"SCORE" help:"Stop once an evaluation reaches this reward or, in a contest, share of points."`
+	Target   *float64      `placeholder:"SCORE" help:"Stop once an evaluation reaches this reward or, in a contest, this share of all points won."`
 
 	RunID          string `name:"run-id" placeholder:"ID" help:"The run's folder (default: a new one named after the scene)."`
 	ResultsDir     string `placeholder:"DIR" help:"Where runs are kept (default: results)."`

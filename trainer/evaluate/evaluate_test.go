@@ -66,7 +66,9 @@ func TestRatingsRecoverKnownStrengths(t *testing.T) {
 	if covered < 52 {
 		t.Errorf("only %d of 60 intervals hold the true rating", covered)
 	}
-	if sweep := Ratings([][]Record{{{}, {Wins: 49}}, {{Losses: 49}, {}}}); math.Abs(sweep[0]-sweep[1]-400*math.Log10(99)) > 1e-6 {
-		t.Errorf("a clean sweep gives %v", sweep)
+	table := [][]Record{{{}, {Wins: 49}}, {{Losses: 49}, {}}}
+	sweep, interval := Ratings(table), ratingIntervals(table, 1)[0]
+	if math.Abs(sweep[0]-sweep[1]-400*math.Log10(99)) > 1e-6 || interval[0] > sweep[0]-50 || interval[1] < sweep[0]+50 {
+		t.Errorf("a clean sweep gives %v, within %v", sweep, interval)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/parallel"
@@ -13,7 +15,9 @@ import (
 
 const (
 	meanRating = 1200
-	resamples  = 400
+	resamples  = 1000
+	// priorScore is added to each side of each pair, so that a clean sweep has a finite rating.
+	priorScore = 0.5
 )
 
 // Tournament is the result of a round robin.
@@ -73,21 +77,32 @@ func newTable(players int) [][]Record {
 }
 
 func (r Record) flipped() Record { return Record{r.Losses, r.Wins, r.Draws} }
-func (r Record) games() int      { return r.Wins + r.Losses + r.Draws }
 
-// Ratings fits the Bradley-Terry model to a table, by Zermelo's iteration. A draw
-// is half a win, and each pair is given one more, so that a clean sweep has a finite rating.
-func Ratings(table [][]Record) []float64 {
+// Ratings fits the Bradley-Terry model to a table. A draw is half a win.
+func Ratings(table [][]Record) []float64 { return fit(scores(table)) }
+
+// scores returns what each player scored against each other.
+func scores(table [][]Record) [][]float64 {
+	all := make([][]float64, len(table))
+	for i, row := range table {
+		for _, r := range row {
+			all[i] = append(all[i], float64(r.Wins)+float64(r.Draws)/2+priorScore)
+		}
+	}
+	return all
+}
+
+// fit is Zermelo's iteration in Newman's form, which converges in a few sweeps.
+func fit(table [][]float64) []float64 {
 	strengths := slices.Repeat([]float64{1}, len(table))
 	for range 1000 {
 		moved := 0.0
 		for i, row := range table {
-			var gained, lost float64 // Newman's form, which converges in a few sweeps
-			for j, r := range row {
+			var gained, lost float64
+			for j, score := range row {
 				if j != i {
-					half := float64(r.Draws+1) / 2
-					gained += (float64(r.Wins) + half) * strengths[j] / (strengths[i] + strengths[j])
-					lost += (float64(r.Losses) + half) / (strengths[i] + strengths[j])
+					gained += score * strengths[j] / (strengths[i] + strengths[j])
+					lost += table[j][i] / (strengths[i] + strengths[j])
 				}
 			}
 			moved, strengths[i] = max(moved, math.Abs(gained/lost/strengths[i]-1)), gained/lost
@@ -107,18 +122,26 @@ func Ratings(table [][]Record) []float64 {
 	return ratings
 }
 
-// ratingIntervals rates many tables whose games are drawn again from the real one's.
+// ratingIntervals is a Bayesian bootstrap: it rates many tables in which each
+// pair's scores are drawn from what its games make plausible. Unlike drawing the
+// games again, that leaves a clean sweep its uncertainty.
 func ratingIntervals(table [][]Record, seed uint64) [][2]float64 {
-	random, drawn := geom.Rand(seed), newTable(len(table))
-	samples := make([][]float64, len(table))
+	random := geom.Rand(seed)
+	draw := func(games int, prior float64) float64 {
+		if weight := float64(games) + prior; weight > 0 {
+			return distuv.Gamma{Alpha: weight, Beta: 1, Src: &random}.Rand()
+		}
+		return 0
+	}
+	drawn, samples := scores(table), make([][]float64, len(table))
 	for range resamples {
-		for i := range table {
-			for j := range i {
-				drawn[i][j] = table[i][j].resample(&random)
-				drawn[j][i] = drawn[i][j].flipped()
+		for i, row := range table {
+			for j, r := range row[:i] {
+				half := draw(r.Draws, 0) / 2
+				drawn[i][j], drawn[j][i] = draw(r.Wins, priorScore)+half, draw(r.Losses, priorScore)+half
 			}
 		}
-		for i, rating := range Ratings(drawn) {
+		for i, rating := range fit(drawn) {
 			samples[i] = append(samples[i], rating)
 		}
 	}
@@ -128,18 +151,4 @@ func ratingIntervals(table [][]Record, seed uint64) [][2]float64 {
 		intervals[i] = [2]float64{ratings[resamples/40], ratings[resamples-1-resamples/40]}
 	}
 	return intervals
-}
-
-func (r Record) resample(random *geom.Rand) (drawn Record) {
-	for range r.games() {
-		switch game := random.Int(r.games() + 1); { // the last is the added draw
-		case game < r.Wins:
-			drawn.Wins++
-		case game < r.Wins+r.Losses:
-			drawn.Losses++
-		default:
-			drawn.Draws++
-		}
-	}
-	return drawn
 }
