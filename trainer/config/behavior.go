@@ -135,6 +135,8 @@ func (r *reader) behavior(n *node) Behavior {
 	r.read(withSchedules(n), b.settings())
 	if b.SelfPlay != nil && b.SelfPlay.TeamChange == 0 {
 		b.SelfPlay.TeamChange = 5 * b.SelfPlay.SaveSteps
+	} else if b.SelfPlay != nil && b.SelfPlay.TeamChange != 5*b.SelfPlay.SaveSteps { // a resolved config spells out the default
+		r.unused["team_change"] = true
 	}
 	if signals := &b.RewardSignals; signals.Extrinsic == nil {
 		signals.Extrinsic = &Signal{Gamma: 0.99, Strength: 1}
