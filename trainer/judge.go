@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/gymkhana/gymkhana/agents"
@@ -21,7 +22,7 @@ const (
 
 // judge is the record of a run's evaluations.
 type judge struct {
-	// Last and Best are scores, reached at the steps LastAt and BestAt.
+	// Last is the score at step LastAt, and Best the highest. BestModel is from step BestAt.
 	Last, Best     float64
 	LastAt, BestAt int64
 	// Reward is the last evaluation's mean reward, and Decisions how many it played.
@@ -71,10 +72,24 @@ func (t *Trainer) evaluateIfDue() (evaluated bool, err error) {
 	}
 	j := &t.judge
 	j.Last, j.LastAt, j.Reward, j.Decisions = result.Score(), t.Steps(), result.MeanReward, result.Decisions
-	if j.BestModel == nil || j.Last >= j.Best {
-		j.Best, j.BestAt, j.BestModel = j.Last, j.LastAt, t.Model().Encode()
+	if j.BestModel == nil {
+		j.Best = j.Last
+	}
+	if j.Last >= j.Best-t.leeway() {
+		j.Best, j.BestAt, j.BestModel = max(j.Best, j.Last), j.LastAt, t.Model().Encode()
 	}
 	return true, nil
+}
+
+// leeway is how far below the highest score a later model may be and still count
+// as the best. Self-play goes on gaining long after its yardstick has stopped
+// telling the difference, so there a shortfall within chance does not count.
+func (t *Trainer) leeway() float64 {
+	if t.league == nil {
+		return 0
+	}
+	share := (t.judge.Best + t.judge.Last) / 2
+	return 2 * math.Sqrt(2*share*(1-share)/float64(t.episodes())) // two standard errors of the difference
 }
 
 // BestModel returns the file of the model that scored best, or nil if none was evaluated yet.
