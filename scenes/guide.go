@@ -14,6 +14,9 @@ type Guide struct {
 	HowTo string
 	// Seats names the agents, in the order in which they were added.
 	Seats []string
+	// Learning changes the scene's preset for "Watch it learn", each as for train
+	// --set. A browser has one slow thread, so a smaller network may be wanted.
+	Learning []string
 	// Demos are further entries in the menu, after the one that every scene has.
 	Demos []Demo
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
+	"github.com/gymkhana/gymkhana/trainer/config"
 )
 
 const (
@@ -35,7 +36,17 @@ type Lesson struct {
 
 // New readies a lesson. Close it when done.
 func New(scene *scenes.Definition, seed uint64) (*Lesson, error) {
-	t, err := trainer.New(trainer.Options{Scene: scene, Seed: seed})
+	preset, err := trainer.Preset(scene, trainer.DefaultPreset)
+	if err != nil {
+		return nil, err
+	}
+	// The match on screen is all the evaluation that a lesson needs.
+	sets := append([]string{"run.evaluation.interval=1e12", "run.evaluation.episodes=1"}, scene.Guide.Learning...)
+	settings, err := trainer.LoadConfig(scene, config.Sources{Config: preset, Sets: sets})
+	if err != nil {
+		return nil, err
+	}
+	t, err := trainer.New(trainer.Options{Scene: scene, Config: settings, Seed: seed})
 	if err != nil {
 		return nil, err
 	}

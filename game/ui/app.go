@@ -211,7 +211,7 @@ func (a *App) Status() string {
 	}
 	switch {
 	case p.training && len(p.lesson.Curve) > 0:
-		return fmt.Sprintf("%s, learning, %s", match.Title(p.Scene), p.measure())
+		return fmt.Sprintf("%s, %s, %s", match.Title(p.Scene), p.progress(), p.measure())
 	case p.lobby:
 		return status + ", choosing players"
 	case p.paused:

@@ -57,7 +57,7 @@ func (a *App) train(p *play, seconds float64) {
 	if !p.training {
 		return
 	}
-	budget := min(max(time.Duration(a.seconds*0.66*float64(time.Second)), 11*time.Millisecond), 80*time.Millisecond)
+	budget := min(max(time.Duration(a.seconds*0.66*float64(time.Second)), 11*time.Millisecond), 200*time.Millisecond)
 	if err := p.lesson.Train(seconds, budget); err != nil {
 		a.Fail(err)
 	}
@@ -75,14 +75,20 @@ func (p *play) measure() string {
 	return fmt.Sprintf("mean reward %.2f", curve[len(curve)-1].Y)
 }
 
-func (a *App) lessonPanel(p *play, area *geom.Rect) {
-	status, title := p.lesson.Status(), "Learning"
-	if p.lesson.Done() {
-		title = "Training is complete"
-	} else if status.Lessons > 0 {
-		title = fmt.Sprintf("Learning: lesson %d of %d", status.Lesson, status.Lessons)
+// progress says how far the lesson has come.
+func (p *play) progress() string {
+	switch status := p.lesson.Status(); {
+	case p.lesson.Done():
+		return "training is complete"
+	case status.Lessons > 0:
+		return fmt.Sprintf("learning: lesson %d of %d", status.Lesson, status.Lessons)
 	}
-	inside := a.card(area, title, min(max(area.Size().Y-50, 150), 250))
+	return "learning"
+}
+
+func (a *App) lessonPanel(p *play, area *geom.Rect) {
+	status := p.lesson.Status()
+	inside := a.card(area, p.progress(), min(max(area.Size().Y-50, 150), 250))
 	a.write(p.measure(), cutTop(&inside, 22, 8).Min.Add(geom.V(0, 10)), inside.Size().X, sized(colored(strong, canvas.Yellow), 19))
 	a.chart(p.lesson.Curve, cutTop(&inside, inside.Size().Y-toolSize-28, 0))
 	steps := cutTop(&inside, 28, 0)

@@ -18,7 +18,8 @@ var guides = map[string]scenes.Guide{
 	},
 	"flag-solo": {
 		Title: "Flag practice", HowTo: "Find the flag and touch it. It is yours three seconds later, and the sooner the better.",
-		Demos: []scenes.Demo{{Name: "learn", Title: "Learning to find the flag", Learn: true}},
+		Learning: []string{"network_settings.hidden_units=32", "hyperparameters.learning_rate=3e-3"},
+		Demos:    []scenes.Demo{{Name: "learn", Title: "Learning to find the flag", Learn: true}},
 	},
 	"flag-void":  {Title: "Over the edge", HowTo: howTo + "There is no wall: whoever falls off loses the point."},
 	"flag-walls": {Title: "Four rooms", HowTo: howTo + "A model cannot see through walls, but you can."},
