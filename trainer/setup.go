@@ -92,7 +92,7 @@ func asConfigured(scene *scenes.Definition, sources config.Sources) *scenes.Defi
 	fixed, named := scene.FixedParams(), *sources.Scene
 	sources.Sets = slices.DeleteFunc(slices.Clone(sources.Sets), func(set string) bool {
 		key, _, _ := strings.Cut(set, "=")
-		_, isFixed := fixed[strings.TrimSpace(key)]
+		_, isFixed := fixed[strings.TrimPrefix(strings.TrimSpace(key), "environment_parameters.")]
 		return !isFixed
 	})
 	// Take the file's word for the behaviours, so that only its parameters are checked.

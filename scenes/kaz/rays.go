@@ -126,7 +126,8 @@ func (b *battle) Reset(w *scenes.World) {
 		body.SetAngle(0)
 	}
 	for _, h := range b.heroes {
-		h.body.SetPosition(h.reset(w).vec())
+		start := h.reset(w).vec()
+		h.body.SetPosition(geom.V(min(start.X, width-wallWidth-fighterSize/2), start.Y))
 		h.body.SetEnabled(h.agent.Present())
 		h.body.SetAngle(-90 * geom.Degree)
 	}
@@ -216,8 +217,9 @@ func (b *battle) contactBegan(c *physics.Contact) {
 	case *weapon:
 		b.countKill(&other.owner.fighter, z.Position())
 		b.pay(&other.owner.fighter, 1)
-		z.SetEnabled(false)
-		other.SetEnabled(other.owner.knight)
+		if z.SetEnabled(false); !other.owner.knight {
+			other.SetEnabled(false)
+		}
 	case *hero:
 		if other.killable {
 			b.fall(&other.fighter, other.body.Position())

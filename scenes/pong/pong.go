@@ -145,11 +145,12 @@ func (g *game) award(w *scenes.World, winner, loser *paddle) {
 	winner.score++
 	winner.reward(1)
 	loser.reward(-1 - g.missPenalty)
-	w.Emit("point", g.ball.Position(), winner.team)
 	g.awaitServe(loser)
 	if winner.score < winningScore {
+		w.Emit("score", g.ball.Position(), winner.team)
 		return
 	}
+	w.Emit("point", g.ball.Position(), winner.team)
 	if winner.agent != nil {
 		g.wins.Add(winner.team, 1)
 	}

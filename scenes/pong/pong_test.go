@@ -1,6 +1,7 @@
 package pong
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -97,5 +98,53 @@ func TestEachFifthOfThePaddleHasItsSlope(t *testing.T) {
 				t.Errorf("offset %g, action %g: the ball leaves at %v", offset, action, got)
 			}
 		}
+	}
+}
+
+func Example() {
+	for _, d := range []*scenes.Definition{Pong, Pixels} {
+		w, _ := scenes.NewWorld(d)
+		fmt.Println(w.Seats()[0].Layout.Sensors[0])
+	}
+	// Output:
+	// state [9]
+	// screen x4 [4 84 84] as image
+}
+
+func TestBothSidesSeeTheCourtAlike(t *testing.T) {
+	b := newTable(t, Versus, agents.Player{})
+	var seen [2][9]float32
+	for team, p := range b.paddles {
+		p.place(60)
+		b.paddles[1-team].place(150)
+		b.ball.SetEnabled(true)
+		b.ball.SetPosition(geom.V(middleX+30*p.side, 90))
+		b.ball.SetVelocity(geom.V(120*p.side, -60))
+		if err := b.world.Seats()[team].Observe(seen[team][:]); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if seen[0] != seen[1] || seen[0][4] <= 0 {
+		t.Errorf("left %v, right %v", seen[0], seen[1])
+	}
+}
+
+func TestAGameForTwoEndsAt21WithAWinner(t *testing.T) {
+	b := newTable(t, Versus, agents.Player{})
+	b.mean(1)
+	winner := b.world.Result().Winner
+	if lead := b.paddles[winner].score - b.paddles[1-winner].score; b.paddles[winner].score != 21 ||
+		b.world.TeamReturn(winner) != float64(lead) || b.world.TeamReturn(1-winner) != float64(-lead) {
+		t.Errorf("team %d wins with %d points and a return of %g", winner, b.paddles[winner].score, b.world.TeamReturn(winner))
+	}
+}
+
+func TestALongRallyIsDroppedAtACostButScoresNothing(t *testing.T) {
+	b := newTable(t, Versus.With(map[string]float64{"max_rally": 2, "miss_penalty": 0.5}), agents.Player{Script: "follower"})
+	for b.world.TeamReturn(0) == 0 {
+		b.tick()
+	}
+	if returns := b.returns.Of(0) + b.returns.Of(1); returns != 3 || b.world.TeamReturn(0) != -1.5 || b.paddles[0].score+b.paddles[1].score > 0 {
+		t.Errorf("after %g returns the reward is %g", returns, b.world.TeamReturn(0))
 	}
 }
