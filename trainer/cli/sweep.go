@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/gymkhana/gymkhana/trainer/run"
+	"github.com/gymkhana/gymkhana/trainer/study"
+)
+
+type sweepCommand struct {
+	Study string `arg:"" help:"The study's file."`
+	study.Overrides
+	ResultsDir string `placeholder:"DIR" help:"Where studies are kept (default: results)."`
+	Threads    uint16 `placeholder:"N" help:"Threads to use (default: all cores). The result is the same."`
+}
+
+func (c *sweepCommand) Run(a *app) error {
+	s, err := study.Load(c.Study, a.scenes, c.Overrides)
+	if err != nil {
+		return err
+	}
+	ctx, stop := a.untilSignal()
+	defer stop()
+	context.AfterFunc(ctx, stop) // so that a second signal does not wait for the saving
+	summary, err := s.Run(ctx, a.scenes, study.Options{
+		ResultsDir: c.ResultsDir, Threads: int(c.Threads), OnNotice: func(line string) { fmt.Fprintln(a.stderr, line) },
+	})
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		return a.print(map[string]string{"id": s.ID(), "stopped": run.Interrupted}, func(w io.Writer) {
+			fmt.Fprintln(w, "Stopped. The same command goes on from here.")
+		})
+	} else if err != nil {
+		return err
+	}
+	return a.print(summary, summary.Print)
+}

@@ -1,0 +1,200 @@
+package study
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/trainer"
+	"github.com/gymkhana/gymkhana/trainer/config"
+	"github.com/gymkhana/gymkhana/trainer/evaluate"
+	"github.com/gymkhana/gymkhana/trainer/run"
+)
+
+const defaultEpisodes = 100
+
+// Overrides change a study from the command line. The zero value changes nothing.
+type Overrides struct {
+	// Seeds replace the file's.
+	Seeds []uint64 `name:"seed" placeholder:"N" help:"Use this seed in place of the file's. May be repeated."`
+	// Sets follow the file's, for every trial.
+	Sets []string `name:"set" sep:"none" placeholder:"KEY=VALUE" help:"A setting or a scene parameter for every trial. May be repeated."`
+}
+
+// Load reads a study of some of the given scenes, and checks all that can be
+// checked without training. Its errors are of type [run.InputError].
+func Load(path string, all []*scenes.Definition, overrides Overrides) (*Study, error) {
+	file, err := readFile(path)
+	if err != nil {
+		return nil, run.InputError{Err: err}
+	}
+	s := &Study{models: map[string][]byte{}}
+	if s.spec, err = parse(path, file.Data); err != nil {
+		return nil, run.InputError{Err: err}
+	}
+	if len(overrides.Seeds) > 0 {
+		s.Seeds = slices.Compact(slices.Sorted(slices.Values(overrides.Seeds)))
+	}
+	if err := s.checkSize(); err != nil {
+		return nil, badInput("%s: %w", path, err)
+	}
+	s.Players = map[string]player{}
+	for i := range s.Recipes {
+		r := &s.Recipes[i]
+		r.Sets = slices.Concat(r.Sets, overrides.Sets)
+		if err := s.checkRecipe(i, all); err != nil {
+			return nil, badInput("%s: %w", strings.TrimSuffix(path+", "+r.Name, ", "), err)
+		}
+	}
+	return s, nil
+}
+
+func (s *Study) checkSize() error {
+	settings := max(s.Size, len(s.Recipes))
+	if s.Kind == grid {
+		for _, a := range s.Axes {
+			settings = min(settings*len(a.Choices), maxTrials+1)
+		}
+	}
+	if s.FreshSeeds < 0 {
+		if s.FreshSeeds = 0; settings > 1 && (s.Kind == grid || s.Kind == search) {
+			s.FreshSeeds = len(s.Seeds)
+		}
+	}
+	switch {
+	case settings*len(s.Seeds) > maxTrials:
+		return fmt.Errorf("the study has more than the limit of %d trials", maxTrials)
+	case len(s.Seeds) > maxWidth, s.Kind == search && min(s.Width, s.Size)*len(s.Seeds) > maxWidth:
+		return fmt.Errorf("a round has more than the limit of %d trials; lower width or seeds", maxWidth)
+	case (s.Kind == population || s.Kind == league) && len(s.Seeds) > 1:
+		return fmt.Errorf("a %s takes one seed, such as seeds: [7], from which those of its members count up", s.Kind)
+	}
+	return nil
+}
+
+// checkRecipe fills in a recipe's defaults, loads its variants, and takes in the players that they name.
+func (s *Study) checkRecipe(index int, all []*scenes.Definition) error {
+	r := &s.Recipes[index]
+	scene, err := r.scene(all)
+	if err != nil {
+		return err
+	}
+	if r.Config.Name == "" {
+		if r.Config, err = trainer.Preset(scene, cmp.Or(r.preset, trainer.DefaultPreset)); err != nil {
+			return err
+		}
+	}
+	var first *config.Config
+	for _, sets := range s.variants() {
+		c, err := r.load(scene, sets)
+		if err != nil {
+			return err
+		}
+		for name := range playersOf(c) {
+			if err := s.addPlayer(index, name, all, scene); err != nil {
+				return err
+			}
+		}
+		if first = cmp.Or(first, c); s.Kind == population {
+			for _, change := range config.Diff(first, c) {
+				if run.Structural(scene, change) {
+					return fmt.Errorf("a population cannot vary %s, which is fixed once a run has begun; use a search", change.Key)
+				}
+			}
+		}
+	}
+	if err := s.checkStart(r, scene, first); err != nil {
+		return err
+	}
+	for _, name := range append([]string{r.Score.Opponent}, s.Anchors...) {
+		if err := s.addPlayer(index, name, all, scene); err != nil {
+			return err
+		}
+	}
+	build, err := fingerprint(scene)
+	s.Builds = append(s.Builds, build)
+	return err
+}
+
+// variants returns every setting of a grid, and otherwise the middle one and from there each end and choice of each axis.
+func (s *Study) variants() (all [][]string) {
+	if s.Kind == grid {
+		return combinations(s.Axes)
+	}
+	middle := slices.Repeat([]float64{0.5}, len(s.Axes))
+	all = append(all, setsAt(s.Axes, middle))
+	for i, a := range s.Axes {
+		point, places := slices.Clone(middle), max(len(a.Choices), 2)
+		for place := range places {
+			point[i] = float64(place) / float64(places-1)
+			all = append(all, setsAt(s.Axes, point))
+		}
+	}
+	return all
+}
+
+func (s *Study) addPlayer(recipe int, name string, all []*scenes.Definition, scene *scenes.Definition) error {
+	stage := slices.IndexFunc(s.Recipes, s.isStage(name))
+	if stage >= recipe {
+		return fmt.Errorf("the stage %s has not been trained by then; a stage can use only those before it", name)
+	}
+	if _, known := s.Players[playerKey(scene.Name, name)]; known || name == "" || stage >= 0 {
+		return nil
+	}
+	found, err := scenes.FindPlayer(all, scene, name)
+	if err != nil {
+		return err
+	}
+	p := player{Name: name, Script: found.Script}
+	if found.Model != nil {
+		data := found.Model.Encode()
+		p.Model = modelName(data)
+		s.models[p.Model] = data
+	}
+	s.Players[playerKey(scene.Name, name)] = p
+	return nil
+}
+
+// playerKey tells apart names such as best, which each scene gives its own meaning.
+func playerKey(scene, name string) string { return scene + " " + name }
+
+func (s *spec) isStage(name string) func(recipe) bool {
+	return func(r recipe) bool { return s.Kind == chain && r.Name == name }
+}
+
+// checkStart sets up a trainer as the first trial will, with chance in place of other players, and settles the score.
+func (s *Study) checkStart(r *recipe, scene *scenes.Definition, c *config.Config) error {
+	chance := agents.Player{Name: "random"}
+	options := trainer.Options{Scene: scene, Config: c, Threads: 1, Rival: &chance}
+	if c.Run.Opponent != "" || s.Kind == league {
+		options.Opponent = &chance
+	}
+	world, err := scenes.NewWorld(scene)
+	if err != nil {
+		return err
+	}
+	contest := world.Teams() > 1
+	if !contest && (s.Kind == league || r.Score.Measure == wins || r.Score.Opponent != "") {
+		return fmt.Errorf("%s has one team, so it has no league, wins or opponent", scene.Name)
+	}
+	t, err := trainer.New(options)
+	if err != nil {
+		return err
+	}
+	defer t.Close()
+	if self := (agents.Player{Model: t.Model()}); s.Kind == league && (evaluate.Job{Scene: t.Scene(), Player: self, Rival: self}).Check() != nil {
+		return errors.New("a league needs teams of the same behaviours, so that its members can play each other")
+	}
+	if contest {
+		r.Score.Measure = cmp.Or(r.Score.Measure, wins)
+		if s.Kind != league { // whose members are scored against each other
+			r.Score.Opponent = cmp.Or(r.Score.Opponent, c.Run.Evaluation.Opponent, scene.Rival, "random")
+		}
+	}
+	r.Score.Measure, r.Score.Episodes = cmp.Or(r.Score.Measure, reward), cmp.Or(r.Score.Episodes, defaultEpisodes)
+	return nil
+}

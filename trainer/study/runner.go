@@ -1,0 +1,151 @@
+package study
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gymkhana/gymkhana/scenes"
+)
+
+// readers is how many files are fetched at once.
+const readers = 16
+
+// Runner advances a study in a store. Its methods may be called from many goroutines and processes at once.
+type Runner struct {
+	spec
+	shelf
+	scenes []*scenes.Definition // of each recipe
+
+	mutex  sync.Mutex
+	cached *state // a round's state never changes, so its tasks share one reading
+}
+
+// Round is the present round of a study.
+type Round struct {
+	// Number counts from 1.
+	Number, Tasks int
+	// Open lists the tasks that are not done. It is empty once the study is over.
+	Open []int
+}
+
+// Submit puts the study in a store. If it is there already, its work so far is kept.
+func (s *Study) Submit(ctx context.Context, store Store) error {
+	into := shelf{store, s.ID()}
+	for name, data := range s.models {
+		if err := into.put(ctx, name, data); err != nil {
+			return err
+		}
+	}
+	return into.put(ctx, specFile, encode(s.spec))
+}
+
+// Open finds a submitted study. It refuses one whose scenes are not among all, or differ from those it was submitted with.
+func Open(ctx context.Context, store Store, id string, all []*scenes.Definition) (*Runner, error) {
+	if !plainID.MatchString(id) {
+		return nil, badInput("%.90q is not the id of a study", id)
+	}
+	r := &Runner{shelf: shelf{store, id}}
+	if err := r.decode(ctx, specFile, &r.spec); errors.Is(err, fs.ErrNotExist) {
+		return nil, badInput("the store has no study %s; give every command the same --store", id)
+	} else if err != nil {
+		return nil, err
+	}
+	if r.Version != version {
+		return nil, fmt.Errorf("%s has format %d, and this program reads format %d", id, r.Version, version)
+	}
+	if (&Study{spec: r.spec}).ID() != id {
+		return nil, fmt.Errorf("%s/%s has changed since it was submitted", id, specFile)
+	}
+	for i := range r.Recipes {
+		scene, err := r.Recipes[i].scene(all)
+		if err != nil {
+			return nil, err
+		}
+		if build, err := fingerprint(scene); err != nil {
+			return nil, err
+		} else if build != r.Builds[i] {
+			return nil, fmt.Errorf("this program has a different build of %s (%s) from the one that submitted %s (%s)", scene.Name, build, id, r.Builds[i])
+		}
+		r.scenes = append(r.scenes, scene)
+	}
+	return r, nil
+}
+
+// Next returns the present round. If all of its tasks are done, it plans the next one and returns that.
+func (r *Runner) Next(ctx context.Context) (Round, error) {
+	for {
+		st, err := r.latest(ctx)
+		if err != nil {
+			return Round{}, err
+		}
+		round := Round{Number: st.Round, Tasks: len(st.Tasks)}
+		results, err := r.results(ctx, st)
+		for i, result := range results {
+			if result == nil {
+				round.Open = append(round.Open, i)
+			}
+		}
+		if err != nil || round.Open != nil || st.Phase == over {
+			return round, err
+		}
+		before := st.runs()
+		r.advance(st, results)
+		if err := r.put(ctx, roundFile(st.Round), encode(st)); err != nil {
+			return Round{}, err
+		}
+		// The round before is kept for whoever has just seen its name.
+		kept := st.runs()
+		maps.DeleteFunc(before, func(name string, _ bool) bool { return kept[name] })
+		r.discard(ctx, slices.AppendSeq([]string{roundFile(max(st.Round-2, 0))}, maps.Keys(before))...)
+	}
+}
+
+func roundFile(round int) string      { return fmt.Sprintf("rounds/%08d.json", round) }
+func taskName(round, task int) string { return fmt.Sprintf("%08d-%04d", round, task) }
+func resultFile(task string) string   { return "results/" + task + ".json" }
+
+// latest returns the state of the present round, and an empty one before the first.
+func (r *Runner) latest(ctx context.Context) (*state, error) {
+	st := new(state)
+	rounds, err := r.list(ctx, "rounds")
+	if err != nil || len(rounds) == 0 {
+		return st, err
+	}
+	return st, r.decode(ctx, rounds[len(rounds)-1], st)
+}
+
+// results returns what each task of a round came to, or nil where it is open.
+func (r *Runner) results(ctx context.Context, st *state) ([]*result, error) {
+	results := make([]*result, len(st.Tasks))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(readers)
+	for i := range results {
+		group.Go(func() error {
+			return except(fs.ErrNotExist, r.decode(ctx, resultFile(taskName(st.Round, i)), &results[i]))
+		})
+	}
+	return results, group.Wait()
+}
+
+func (r *Runner) readTask(ctx context.Context, round, index int) (task, error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.cached == nil || r.cached.Round != round {
+		st := new(state)
+		if err := r.decode(ctx, roundFile(round), st); err != nil {
+			return task{}, err
+		}
+		r.cached = st
+	}
+	if index < 0 || index >= len(r.cached.Tasks) {
+		return task{}, fmt.Errorf("round %d of %s has no task %d", round, r.id, index)
+	}
+	return r.cached.Tasks[index], nil
+}
