@@ -20,9 +20,9 @@ import (
 // comparison is one table of the algorithm study: some variants of a run, each as its name and the arguments that it adds.
 type comparison struct {
 	name, base string
-	// tag and threshold say when a run counts as having learnt.
-	tag       string
-	threshold float64
+	// A run has learnt when its curve of tag reaches a threshold.
+	tag        string
+	thresholds []float64
 	// episodes is how many each run's model is scored on at the end.
 	episodes int
 	variants [][2]string
@@ -42,16 +42,20 @@ func dqnWith(settings ...string) string {
 	return "--method dqn --set hyperparameters." + strings.Join(settings, " --set hyperparameters.")
 }
 
+// equalPong gives every method the same steps and the plain rules, and keeps its last model.
+const equalPong = " --max-steps 1.5e6 --set max_rally=0 --set miss_penalty=0 --set summary_freq=2e4" +
+	" --set run.evaluation.interval=1e9 --set run.evaluation.episodes=1"
+
 var (
 	tabular = presets("monte_carlo", "q_learning", "double_q", "sarsa")
 
 	comparisons = []comparison{
-		{"firm", "frozenlake --set slippery=false", trainer.ScoreTag, 1, 1, tabular, false},
-		{"slippery", "frozenlake", trainer.ScoreTag, 0.7, 20_000, tabular, false},
-		{"8x8", "frozenlake-8x8", trainer.ScoreTag, 0.85, 20_000, tabular, false},
-		{"cartpole", "cartpole", trainer.ScoreTag, 475, 200, presets("cem", "reinforce", "a2c", "dqn", "rainbow", "sac", "ppo"), false},
-		{"pong", "pong --max-steps 1e6 --set summary_freq=1e4 --set run.evaluation.interval=1e6 --set run.evaluation.episodes=1",
-			trainer.LatestRewardTag, 19, 10, slices.Concat([][2]string{
+		{"firm", "frozenlake --set slippery=false", trainer.ScoreTag, []float64{1}, 1, tabular, false},
+		{"slippery", "frozenlake", trainer.ScoreTag, []float64{0.7}, 20_000, tabular, false},
+		{"8x8", "frozenlake-8x8", trainer.ScoreTag, []float64{0.85}, 20_000, tabular, false},
+		{"cartpole", "cartpole", trainer.ScoreTag, []float64{475}, 200, presets("cem", "reinforce", "a2c", "dqn", "rainbow", "sac", "ppo"), false},
+		{"pong", "pong" + equalPong,
+			trainer.LatestRewardTag, []float64{10, 19}, 10, slices.Concat([][2]string{
 				{"DQN, replay 1,000, batch 32", dqnWith("buffer_size=1000")},
 				{"DQN, replay 10,000, batch 32", dqnWith("buffer_size=10000")},
 				{"DQN, replay 10,000, batch 64", dqnWith("buffer_size=10000", "batch_size=64")},
@@ -65,9 +69,9 @@ var (
 				{"prioritised", dqnWith("prioritized=true")},
 				{"dueling", dqnWith("dueling=true")},
 			}, presets("rainbow", "a2c", "reinforce", "ppo")), false},
-		{"versus", "pong-versus --max-steps 2e6 --set run.evaluation.interval=2e6 --set run.evaluation.episodes=1",
-			trainer.ScoreTag, 1, 10, presets("dqn", "rainbow", "a2c", "reinforce", "ppo"), true},
-		{"kaz", "kaz", trainer.ScoreTag, 10, 200, presets("rainbow", "a2c"), false},
+		{"versus", "pong-versus" + equalPong,
+			trainer.ScoreTag, nil, 10, presets("dqn", "rainbow", "a2c", "reinforce", "ppo"), true},
+		{"kaz", "kaz", trainer.ScoreTag, []float64{10}, 200, presets("rainbow", "a2c"), false},
 	}
 )
 
@@ -94,10 +98,14 @@ func (c *methodsCommand) Run(l *lab) error {
 
 // run prints the table, and writes its learning curves as a page.
 func (c comparison) run(l *lab, seeds int) error {
-	header(c.name, fmt.Sprint("Reached ", c.threshold), "Thousand steps to it", "CPU seconds to it", "Thousand steps a CPU second", "Last 100 in training", "Evaluation", "Its lowest")
+	titles := []any{c.name}
+	for _, threshold := range c.thresholds {
+		titles = append(titles, fmt.Sprint("Reached ", threshold), "Thousand steps", "CPU seconds")
+	}
+	header(append(titles, "Thousand steps a CPU second", "Last 100 in training", "Evaluation", "Its lowest")...)
 	var dirs, players []string
 	for _, variant := range c.variants {
-		var results tally
+		results := tally{reached: make([]cost, len(c.thresholds))}
 		for seed := 1; seed <= seeds; seed++ {
 			id := strings.NewReplacer(", ", "-", ",", "", " ", "-").Replace(fmt.Sprintf("%s-%s-%d", c.name, variant[0], seed))
 			t, err := l.train(id, strings.Fields(fmt.Sprint(c.base, " ", variant[1], " --seed ", seed))...)
@@ -111,8 +119,11 @@ func (c comparison) run(l *lab, seeds int) error {
 				players = append(players, t.LastModel)
 			}
 		}
-		row(variant[0], fmt.Sprintf("%d of %d", len(results.steps), seeds), interval(results.steps), interval(results.seconds),
-			interval(results.speed), interval(results.training), interval(results.scores), fmt.Sprintf("%.3g", slices.Min(results.scores)))
+		cells := []any{variant[0]}
+		for _, r := range results.reached {
+			cells = append(cells, fmt.Sprintf("%d of %d", len(r.steps), seeds), interval(r.steps), interval(r.seconds))
+		}
+		row(append(cells, interval(results.speed), interval(results.training), interval(results.scores), fmt.Sprintf("%.3g", slices.Min(results.scores)))...)
 	}
 	var page bytes.Buffer
 	if err := report.Write(&page, dirs); err != nil {
@@ -126,8 +137,14 @@ func (c comparison) run(l *lab, seeds int) error {
 	return c.playOff(l, players)
 }
 
-// tally holds a variant's figures, by seed. Only runs that reached the threshold have steps and seconds.
-type tally struct{ steps, seconds, speed, training, scores []float64 }
+// tally holds a variant's figures, by seed.
+type tally struct {
+	reached                 []cost // by threshold
+	speed, training, scores []float64
+}
+
+// cost is what each run that reached a threshold took to get there.
+type cost struct{ steps, seconds []float64 }
 
 func (r *tally) add(l *lab, c comparison, t trained) error {
 	points, err := curve(t.Dir, c.tag)
@@ -142,9 +159,11 @@ func (r *tally) add(l *lab, c comparison, t trained) error {
 	if err != nil {
 		return err
 	}
-	// The curve counts the steps of one behaviour, and the run those of all.
-	if share := firstAt(points, c.threshold) / float64(points[len(points)-1].Step); share <= 1 {
-		r.steps, r.seconds = append(r.steps, share*float64(t.Steps)/1000), append(r.seconds, share*t.cpu.Seconds())
+	for i, threshold := range c.thresholds {
+		// The curve counts the steps of one behaviour, and the run those of all.
+		if share, to := firstAt(points, threshold)/float64(points[len(points)-1].Step), &r.reached[i]; share <= 1 {
+			to.steps, to.seconds = append(to.steps, share*float64(t.Steps)/1000), append(to.seconds, share*t.cpu.Seconds())
+		}
 	}
 	r.speed = append(r.speed, float64(t.Steps)/1000/t.cpu.Seconds())
 	r.training, r.scores = append(r.training, latest[len(latest)-1].Value), append(r.scores, result.Score())

@@ -7,8 +7,7 @@ behaviors:
       learning_rate: 1.0e-3
       learning_rate_schedule: linear
       target_update_interval: 100
-      exploration_initial_eps: 0
-      exploration_final_eps: 0
+      exploration_steps: 20000
       n_step: 3
       double: true
       dueling: true
