@@ -146,6 +146,11 @@ func TestBrowser(t *testing.T) {
 		}
 		checkScore(t, b)
 		checkReplay(t, b)
+	})
+	t.Run("learning", func(t *testing.T) {
+		b := openBrowser(t, server.URL)
+		b.do(chromedp.Navigate(server.URL + subPath))
+		await(t, "menu$", b.title)
 		checkLearning(t, b, "cartpole/learn", `reward [2-5]\d\d\.`)
 		checkLearning(t, b, "flag-solo/learn", `lesson 5 of 5, mean reward 0\.[89]`)
 	})

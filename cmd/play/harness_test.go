@@ -26,6 +26,10 @@ const patience = 2 * time.Minute
 var play string
 
 func TestMain(m *testing.M) {
+	if os.Getenv(compareVariable) != "" {
+		compareRenderers()
+		return
+	}
 	dir, err := os.MkdirTemp("", "play")
 	if err != nil {
 		panic(err)

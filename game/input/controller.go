@@ -134,7 +134,14 @@ func (c *Controller) Pick(branch, action int) { c.picked[branch] = action }
 // Release lets go of every key, and forgets the taps.
 func (c *Controller) Release() {
 	for i := range c.Controls {
-		c.Controls[i].Held, c.Controls[i].tapped = false, false
+		c.Controls[i].Held = false
+	}
+	c.forget()
+}
+
+func (c *Controller) forget() {
+	for i := range c.Controls {
+		c.Controls[i].tapped = false
 	}
 	for i := range c.picked {
 		c.picked[i] = -1
@@ -155,7 +162,7 @@ func (c *Controller) Ready(s *agents.Seat) bool {
 		waits = waits || c.pointing || idle(branch) < 0
 	}
 	if waits {
-		c.Release()
+		c.forget() // a forbidden move must not be made once it is allowed
 	}
 	return !waits
 }
