@@ -64,6 +64,9 @@ func (w *World) Glance(s *agents.Seat) error {
 
 // Replay plays a Log again in a world, tick by tick.
 type Replay struct {
+	// OnDecision, unless nil, sees each decision before its seat does, with the seat's index. The slices are reused.
+	OnDecision func(seat int, observation, action []float32)
+
 	world   *World
 	log     Log
 	actions []byte // still to play
@@ -104,10 +107,13 @@ func (r *Replay) Step() error {
 		w.Next()
 		return nil
 	}
-	for _, s := range w.seats {
+	for i, s := range w.seats {
 		if s.Deciding() {
 			if !r.readAction(s.Layout) || w.Glance(s) != nil {
 				return r.mismatch()
+			}
+			if r.OnDecision != nil {
+				r.OnDecision(i, w.observation[:s.Layout.ObservationSize()], r.action)
 			}
 			s.Act(r.action)
 		}

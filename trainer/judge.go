@@ -123,6 +123,7 @@ func (t *Trainer) Model() *agents.Model {
 	for _, s := range t.students {
 		settings := s.settings
 		settings.InitPath = s.Origin
+		t.describeDemos(&settings)
 		c.Behaviors[s.name], model.Brains = settings, append(model.Brains, s.brain.Clone())
 	}
 	model.Provenance = agents.Provenance{
@@ -130,6 +131,19 @@ func (t *Trainer) Model() *agents.Model {
 		Config: string(c.YAML()), Seed: t.options.Seed, Steps: t.Steps(),
 	}
 	return model
+}
+
+// describeDemos puts each demonstration's size in the place of its path, which a model never holds.
+func (t *Trainer) describeDemos(b *config.Behavior) {
+	describe := func(path *string) { *path = fmt.Sprintf("%d decisions", t.options.Demos[*path].Decisions()) }
+	if b.Cloning != nil {
+		b.Cloning = new(*b.Cloning)
+		describe(&b.Cloning.DemoPath)
+	}
+	if signals := &b.RewardSignals; signals.GAIL != nil {
+		signals.GAIL = new(*signals.GAIL)
+		describe(&signals.GAIL.DemoPath)
+	}
 }
 
 func describeModel(m *agents.Model) string {

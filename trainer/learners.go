@@ -6,6 +6,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/dqn"
 	"github.com/gymkhana/gymkhana/trainer/gradient"
+	"github.com/gymkhana/gymkhana/trainer/imitate"
 	"github.com/gymkhana/gymkhana/trainer/learn"
 	"github.com/gymkhana/gymkhana/trainer/ppo"
 	"github.com/gymkhana/gymkhana/trainer/sac"
@@ -13,7 +14,7 @@ import (
 )
 
 // newLearner returns the learner that trainer_type names.
-func newLearner(behavior string, layout *agents.Layout, settings config.Behavior, seed uint64, pool *parallel.Pool) (learn.Learner, error) {
+func newLearner(behavior string, layout *agents.Layout, settings config.Behavior, demos imitate.Library, seed uint64, pool *parallel.Pool) (learn.Learner, error) {
 	switch settings.TrainerType {
 	case "q_learning", "double_q", "sarsa":
 		return tabular.NewTemporal(behavior, layout, settings, seed)
@@ -28,7 +29,7 @@ func newLearner(behavior string, layout *agents.Layout, settings config.Behavior
 	case "sac":
 		return sac.New(behavior, layout, settings, seed, pool)
 	}
-	return ppo.New(behavior, layout, settings, seed, pool)
+	return ppo.NewImitating(behavior, layout, settings, demos, seed, pool)
 }
 
 // rolloutSteps returns about how many steps a learner takes at once.

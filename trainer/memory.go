@@ -36,7 +36,7 @@ func (t *Trainer) checkMemory(example *scenes.World, learning []*agents.Seat) er
 		if b.TrainerType == "sac" {
 			networks = append(networks, b.Network, b.Network)
 		}
-		for _, signal := range []*config.Signal{b.RewardSignals.Curiosity, b.RewardSignals.RND} {
+		for _, signal := range []*config.Signal{b.RewardSignals.Curiosity, b.RewardSignals.RND, b.RewardSignals.GAIL} {
 			if signal != nil {
 				networks = append(networks, signal.Network, signal.Network)
 			}

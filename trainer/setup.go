@@ -17,6 +17,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/collect"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/curriculum"
+	"github.com/gymkhana/gymkhana/trainer/imitate"
 	"github.com/gymkhana/gymkhana/trainer/learn"
 	"github.com/gymkhana/gymkhana/trainer/ppo"
 	"github.com/gymkhana/gymkhana/trainer/selfplay"
@@ -42,6 +43,8 @@ type Options struct {
 	Opponents []agents.Player
 	// Initial holds, by behaviour, a model whose weights to start from.
 	Initial map[string]*agents.Model
+	// Demos holds the demonstration for each demo_path in Config.
+	Demos imitate.Library
 
 	// OnSummary gets a behaviour's metrics, by TensorBoard tag, every summary_freq steps and after each evaluation.
 	OnSummary func(behavior string, step int64, values map[string]float64)
@@ -237,7 +240,7 @@ func (t *Trainer) enrol(example *scenes.World, teams []int) error {
 	}
 	for i, seat := range learning {
 		s := &student{name: seat.Behavior.Name, settings: c.Behaviors[seat.Behavior.Name]}
-		learner, err := newLearner(s.name, seat.Layout, s.settings, geom.Mix(t.options.Seed, learnerStream, uint64(i)), t.pool)
+		learner, err := newLearner(s.name, seat.Layout, s.settings, t.options.Demos, geom.Mix(t.options.Seed, learnerStream, uint64(i)), t.pool)
 		if err != nil {
 			return fmt.Errorf("behaviour %s: %w", s.name, err)
 		}

@@ -41,6 +41,7 @@ type commands struct {
 	Check      checkCommand      `cmd:"" help:"Check a config without a scene, and print it with every default."`
 	List       listCommand       `cmd:"" help:"List the scenes with their players, presets and parameters."`
 	Bench      benchCommand      `cmd:"" help:"Time a scene under random actions."`
+	Demo       demoCommand       `cmd:"" help:"Turn replays into a demonstration, which outlasts changes to the scene."`
 	New        newCommand        `cmd:"" help:"Start a game of your own, in a new folder."`
 }
 

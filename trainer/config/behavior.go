@@ -46,7 +46,7 @@ func (b *Behavior) settings() []setting {
 			}
 		}},
 		text("init_path", &b.InitPath),
-		lacking("behavioral_cloning"),
+		optional("behavioral_cloning", &b.Cloning, Cloning{Strength: 1}, (*Cloning).settings),
 	}, unityOnly("threaded", "framework")...)
 }
 
@@ -90,7 +90,7 @@ func (s *RewardSignals) settings() []setting {
 		optional("extrinsic", &s.Extrinsic, Signal{Gamma: 0.99, Strength: 1}, (*Signal).extrinsicSettings),
 		optional("curiosity", &s.Curiosity, intrinsic(3e-4), (*Signal).intrinsicSettings),
 		optional("rnd", &s.RND, intrinsic(1e-4), (*Signal).intrinsicSettings),
-		lacking("gail"),
+		optional("gail", &s.GAIL, intrinsic(3e-4), (*Signal).gailSettings),
 	}
 }
 
@@ -140,12 +140,13 @@ func (r *reader) behavior(n *node) Behavior {
 	}
 	if signals := &b.RewardSignals; signals.Extrinsic == nil {
 		signals.Extrinsic = &Signal{Gamma: 0.99, Strength: 1}
-		if n.get("reward_signals", "extrinsic") == nil && (signals.Curiosity != nil || signals.RND != nil) {
+		if n.get("reward_signals", "extrinsic") == nil && (signals.Curiosity != nil || signals.RND != nil || signals.GAIL != nil) {
 			signals.Extrinsic.Strength = 0
 			r.notice(n.get("reward_signals"), "reward_signals has no extrinsic entry, so the game's own rewards are not learnt from")
 		}
 	}
 	r.checkSizes(n, b)
+	r.checkDemos(n)
 	r.checkExtras(n, trainer)
 	return b
 }

@@ -54,6 +54,7 @@ type Behavior struct {
 	Network                                   Network
 	RewardSignals                             RewardSignals
 	SelfPlay                                  *SelfPlay // nil without self-play
+	Cloning                                   *Cloning  // nil without behavioural cloning
 }
 
 // Hyperparameters steer the update. Those that the trainer type lacks are zero.
@@ -114,13 +115,16 @@ type Memory struct {
 // RewardSignals are what a behaviour learns from. Extrinsic is never nil: where
 // a file leaves it out, its Strength is 0. The others are nil when off.
 type RewardSignals struct {
-	Extrinsic, Curiosity, RND *Signal
+	Extrinsic, Curiosity, RND, GAIL *Signal
 }
 
 // Signal is one reward signal. LearningRate and Network are zero in the extrinsic one.
 type Signal struct {
 	Gamma, Strength, LearningRate float64
 	Network                       Network
+	// DemoPath and UseActions are GAIL's.
+	DemoPath   string
+	UseActions bool
 }
 
 // SelfPlay is the self_play block.

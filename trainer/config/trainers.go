@@ -150,12 +150,15 @@ func trainerSetting(v *string) setting {
 	return choice("trainer_type", v, slices.Sorted(maps.Keys(trainerTypes)))
 }
 
-// checkExtras refuses memory and intrinsic rewards for a method that cannot use them.
+// checkExtras refuses memory, imitation and intrinsic rewards for a method that cannot use them.
 func (r *reader) checkExtras(n *node, trainer string) {
 	if trainerTypes[trainer].extras {
 		return
 	}
-	for _, extra := range []*node{n.get("network_settings", "memory"), n.get("reward_signals", "curiosity"), n.get("reward_signals", "rnd")} {
+	for _, extra := range []*node{
+		n.get("network_settings", "memory"), n.get("behavioral_cloning"),
+		n.get("reward_signals", "curiosity"), n.get("reward_signals", "rnd"), n.get("reward_signals", "gail"),
+	} {
 		if extra.given() {
 			r.fail(extra, "%s needs trainer_type ppo or poca; remove it to train with %s", extra.key, trainer)
 		}

@@ -109,12 +109,16 @@ func (d *Descent) AddFrozen(spec nn.Spec, rows int, headGain func(output int) fl
 	}
 	params := make([]float32, net.Size())
 	net.Init(params, d.Rand.Normal, headGain)
-	n := &Network{Weights: net.Bind(params)}
+	return d.adopt(net.Bind(params), rows), nil
+}
+
+func (d *Descent) adopt(w *nn.Weights, rows int) *Network {
+	n := &Network{Weights: w}
 	for range d.chunks {
-		n.passes = append(n.passes, net.NewPass(rows, true))
+		n.passes = append(n.passes, w.Net.NewPass(rows, true))
 	}
 	d.networks = append(d.networks, n)
-	return n, nil
+	return n
 }
 
 // Add adds a network like AddFrozen, which exactly one loss must then call Backward on.
@@ -123,6 +127,13 @@ func (d *Descent) Add(spec nn.Spec, rows int, headGain func(output int) float64)
 	if err != nil {
 		return nil, err
 	}
+	return d.addOptimiser(n), nil
+}
+
+// AddShared is Add for weights that another descent trains too. Each keeps its own moments.
+func (d *Descent) AddShared(w *nn.Weights) *Network { return d.addOptimiser(d.adopt(w, d.ChunkRows)) }
+
+func (d *Descent) addOptimiser(n *Network) *Network {
 	n.adam = nn.NewAdam(n.Weights)
 	for range d.Shards {
 		n.grads = append(n.grads, make([]float32, len(n.Params)))
@@ -130,7 +141,7 @@ func (d *Descent) Add(spec nn.Spec, rows int, headGain func(output int) float64)
 	for i := range n.adam.Parts() {
 		d.parts = append(d.parts, part{n, i})
 	}
-	return n, nil
+	return n
 }
 
 // AddNormalizer adds a normaliser that Observe keeps up to date, or returns nil unless on.

@@ -32,6 +32,8 @@ type State struct {
 	// Tables and Replay are nil in a learner that has none.
 	Tables [][]float64
 	Replay *replay.State
+	// Cloning is that of behavioural cloning's own descent, or nil.
+	Cloning *State
 }
 
 // NetworkState is a network's weights and its optimiser's moments.

@@ -25,7 +25,7 @@ type estimate struct {
 // totals are sums over steps, for standardising and for the metrics.
 type totals struct {
 	advantage, target, miss moments // the last two for the game's own reward
-	value, reward           [3]float64
+	value, reward           [4]float64
 	episodes                int
 }
 
@@ -174,7 +174,7 @@ func (l *Learner) sweep(r *collect.Rollout, e *estimate) {
 			here, next := row*count+k, int(step.Next)*count+k
 			// A time-out only stops the recording, and there is more to be curious about after any ending.
 			var future float32
-			if step.Ending != agents.Terminated || step.Inherited || s.source != nil {
+			if step.Ending != agents.Terminated || step.Inherited || s.endless {
 				future = e.values[next]
 				if e.ages[step.Next] > 0 { // not cut by time_horizon
 					future += lambda * e.gains[next]

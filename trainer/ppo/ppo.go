@@ -7,8 +7,10 @@
 package ppo
 
 import (
+	"cmp"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
@@ -16,6 +18,7 @@ import (
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/trainer/collect"
 	"github.com/gymkhana/gymkhana/trainer/config"
+	"github.com/gymkhana/gymkhana/trainer/imitate"
 	"github.com/gymkhana/gymkhana/trainer/intrinsic"
 	"github.com/gymkhana/gymkhana/trainer/learn"
 	"github.com/gymkhana/gymkhana/trainer/poca"
@@ -35,7 +38,8 @@ type Learner struct {
 	head          nn.Tensor      // the actor's last weights
 	valuesAt      int            // where the values start in a row of the critic's outputs
 	signals       []signal
-	sequence      int // the most steps in a sample
+	cloning       *imitate.Cloning // nil without behavioural cloning
+	sequence      int              // the most steps in a sample
 	workers       []scratch
 
 	// The update in progress.
@@ -54,11 +58,17 @@ type Learner struct {
 type signal struct {
 	gamma, strength     float32
 	source              intrinsic.Signal // nil for the game's own reward
+	endless             bool             // whether it goes on after a terminated episode
 	rewardTag, valueTag string
 }
 
 // New returns a learner with random weights.
 func New(behavior string, layout *agents.Layout, settings config.Behavior, seed uint64, pool *parallel.Pool) (*Learner, error) {
+	return NewImitating(behavior, layout, settings, nil, seed, pool)
+}
+
+// NewImitating is New, given the demonstrations that the settings name.
+func NewImitating(behavior string, layout *agents.Layout, settings config.Behavior, demos imitate.Library, seed uint64, pool *parallel.Pool) (_ *Learner, err error) {
 	l := &Learner{settings: settings, sequence: 1, workers: make([]scratch, pool.Workers())}
 	if memory := settings.Network.Memory; memory != nil {
 		l.sequence = memory.SequenceLength
@@ -69,19 +79,22 @@ func New(behavior string, layout *agents.Layout, settings config.Behavior, seed 
 		Behavior: behavior, Layout: layout, Deterministic: settings.Network.Deterministic,
 		Normalizer: l.AddNormalizer(settings.Network.Normalize, layout.ObservationSize()),
 	}
-	if err := l.addSignals(); err != nil {
+	if err := l.addSignals(demos); err != nil {
 		return nil, err
 	}
-	return l, l.addNetworks()
+	if err = l.addNetworks(); err == nil && settings.Cloning != nil {
+		l.cloning, err = imitate.NewCloning(l.brain, settings, demos, geom.Mix(seed, 1), pool)
+	}
+	return l, err
 }
 
 // Cooperates reports whether settings ask for a learner whose rollouts must be cooperative.
 func Cooperates(settings config.Behavior) bool { return settings.TrainerType == "poca" }
 
-func (l *Learner) addSignals() error {
+func (l *Learner) addSignals(demos imitate.Library) error {
 	add := func(name string, settings *config.Signal, source intrinsic.Signal) {
 		l.signals = append(l.signals, signal{
-			float32(settings.Gamma), float32(settings.Strength), source,
+			float32(settings.Gamma), float32(settings.Strength), source, settings == l.settings.RewardSignals.Curiosity || settings == l.settings.RewardSignals.RND,
 			"Policy/" + name + " Reward", "Policy/" + name + " Value Estimate",
 		})
 	}
@@ -100,6 +113,13 @@ func (l *Learner) addSignals() error {
 			return err
 		}
 		add("Rnd", signals.RND, source)
+	}
+	if signals.GAIL != nil {
+		source, err := imitate.NewGAIL(l.Descent, l.brain, signals.GAIL, demos)
+		if err != nil {
+			return err
+		}
+		add("Gail", signals.GAIL, source)
 	}
 	return nil
 }
@@ -154,7 +174,12 @@ func (l *Learner) Brain() *agents.Brain { return l.brain }
 func (l *Learner) Appetite() int { return l.settings.Hyperparameters.BufferSize }
 
 // Updates counts the minibatch steps.
-func (l *Learner) Updates() int64 { return l.actor.Updates() }
+func (l *Learner) Updates() int64 {
+	if l.cloning != nil {
+		return l.actor.Updates() + l.cloning.Updates()
+	}
+	return l.actor.Updates()
+}
 
 // Update learns from one buffer of steps.
 func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats learn.Stats) error {
@@ -163,7 +188,11 @@ func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats le
 	steps := l.estimateAll(rollouts, stats)
 	// Sequences may be short, so a minibatch takes as many as hold batch_size steps on average.
 	size := min(max(h.BatchSize*len(l.samples)/steps, 1), len(l.samples))
-	for range h.NumEpoch {
+	epochs := h.NumEpoch
+	if l.cloning != nil && !slices.ContainsFunc(l.signals, func(s signal) bool { return s.strength != 0 }) {
+		epochs = 0 // with no reward the advantages are only the critic's noise, which would undo the cloning
+	}
+	for range epochs {
 		if l.team != nil {
 			l.shuffleTeams()
 		} else {
@@ -176,7 +205,29 @@ func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats le
 	l.report(stats)
 	// The normaliser moves only now, so the update saw what the acting policy saw.
 	l.Observe(rollouts)
+	if l.cloning != nil {
+		return cmp.Or(l.Check(), l.cloning.Update(stats))
+	}
 	return l.Check()
+}
+
+// State describes the learner, sharing its memory.
+func (l *Learner) State() learn.State {
+	state := l.Descent.State()
+	if l.cloning != nil {
+		state.Cloning = new(l.cloning.State())
+	}
+	return state
+}
+
+// Restore takes over a State of a learner with the same settings.
+func (l *Learner) Restore(state learn.State) error {
+	if l.cloning != nil && state.Cloning != nil {
+		if err := l.cloning.Restore(*state.Cloning); err != nil {
+			return err
+		}
+	}
+	return l.Descent.Restore(state)
 }
 
 func (l *Learner) schedule(progress float64, stats learn.Stats) {

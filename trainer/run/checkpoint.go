@@ -29,6 +29,7 @@ type checkpoint struct {
 	Seed            uint64
 	Kernel          string
 	Opponent, Rival *savedPlayer
+	Demos           map[string][]byte // demonstration files, by demo_path
 	State           trainer.State
 	// Chunks names, by behaviour, the files that hold the chunks left out of State.
 	Chunks [][]string

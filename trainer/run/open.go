@@ -138,13 +138,17 @@ func (r *run) newTrainer(options trainer.Options) (err error) {
 	}
 	options.Scene, options.Threads, options.MemoryLimit = r.Scene, r.Threads, memory.TotalMemory()
 	options.Opponents, options.OnNotice, options.OnSummary = r.Opponents, r.OnNotice, r.writeMetrics
+	var demos map[string][]byte
+	if options.Demos, demos, err = r.loadDemos(options.Config); err != nil {
+		return err
+	}
 	if r.trainer, err = trainer.New(options); err != nil {
 		return InputError{err}
 	}
 	rival := r.trainer.Rival()
 	r.saved = checkpoint{
 		Scene: r.Scene.Name, Level: r.Scene.Level, Config: r.trainer.Config().YAML(), Seed: options.Seed, Kernel: kernel.Family(),
-		Opponent: savePlayer(r.trainer.Opponent()), Rival: savePlayer(&rival),
+		Opponent: savePlayer(r.trainer.Opponent()), Rival: savePlayer(&rival), Demos: demos,
 	}
 	return nil
 }

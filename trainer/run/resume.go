@@ -29,6 +29,7 @@ func (r *run) resume(given *config.Config) error {
 	if err != nil {
 		return badInput("cannot resume %s: %w", r.folder.path, err)
 	}
+	r.saved.Demos = saved.Demos
 	if err := r.newTrainer(options); err != nil {
 		return err
 	}
@@ -91,10 +92,11 @@ func Structural(scene *scenes.Definition, c config.Change) bool {
 	switch {
 	case strings.HasSuffix(key, ".sequence_length.") && !cameOrWent, strings.HasSuffix(key, ".deterministic."):
 		return false
-	case strings.Contains(key, ".reward_signals.") && cameOrWent, strings.Contains(key, ".self_play.") && cameOrWent, c.Key == "run.opponent":
+	case strings.Contains(key, ".reward_signals.") && cameOrWent, strings.Contains(key, ".self_play.") && cameOrWent,
+		strings.Contains(key, ".behavioral_cloning.") && cameOrWent, c.Key == "run.opponent":
 		return cameOrWent
 	}
-	for _, part := range []string{".network_settings.", ".trainer_type.", ".shared_critic.", ".noisy.", ".dueling.", ".run.copies.", ".run.evaluation.opponent."} {
+	for _, part := range []string{".network_settings.", ".trainer_type.", ".shared_critic.", ".use_actions.", ".noisy.", ".dueling.", ".run.copies.", ".run.evaluation.opponent."} {
 		if strings.Contains(key, part) {
 			return true
 		}

@@ -1,0 +1,29 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/gymkhana/gymkhana/trainer/run"
+)
+
+type demoCommand struct {
+	Replays []string `arg:"" name:"replay" help:"Replays from play --record, demonstrations, or folders of them."`
+	Output  string   `short:"o" placeholder:"FILE.demo" help:"Where to write (default: a new file named after the behaviour)."`
+}
+
+func (c *demoCommand) Run(a *app) error {
+	d, err := run.ReadDemonstration(a.scenes, c.Replays...)
+	if err != nil {
+		return bad(err)
+	} else if len(d) == 0 {
+		return bad(errors.New("nobody decided anything in those replays"))
+	}
+	path, err := writeOutput(c.Output, filepath.Base(d[0].Behavior), ".demo", d.Encode())
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(a.stderr, "%s decisions in %d episodes\n", count(float64(d.Decisions())), len(d))
+	return a.printWritten(path)
+}

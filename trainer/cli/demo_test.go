@@ -1,0 +1,24 @@
+package cli_test
+
+import (
+	"testing"
+
+	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/scenes/cartpole"
+)
+
+func TestFromAReplayToARun(t *testing.T) {
+	t.Chdir(t.TempDir())
+	w, _ := scenes.NewWorld(cartpole.Definition)
+	for w.Reset(1); !w.Ended() && w.Glance(w.Seats()[0]) == nil; w.Tick() {
+		w.Seats()[0].Act([]float32{float32(w.Ticks() % 2)})
+	}
+	write(t, "me.replay", string(w.Recording([]string{"keyboard"}).Encode()))
+	train(t, 0, "demo me.replay me.replay", "in 2 episodes", "Wrote CartPole.demo")
+	train(t, 2, "demo CartPole.demo -o me.replay", "left alone")
+	train(t, 0, short+" --set behavioral_cloning.demo_path=CartPole.demo --set reward_signals.gail.demo_path=me.replay", "decisions in me.replay")
+	train(t, 2, "cartpole --resume --set reward_signals.gail.use_actions=true", "cannot change during a run")
+	train(t, 2, "cartpole --set behavioral_cloning.demo_path=absent.demo", "absent.demo")
+	train(t, 2, "cartpole --set behavioral_cloning.steps=5", "needs a demo_path")
+	train(t, 2, "cartpole --method sac --set behavioral_cloning.demo_path=me.replay", "needs trainer_type ppo or poca")
+}
