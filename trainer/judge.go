@@ -82,10 +82,10 @@ func (t *Trainer) evaluateIfDue() (evaluated bool, err error) {
 }
 
 // leeway is how far below the highest score a later model may be and still count
-// as the best. Self-play goes on gaining long after its yardstick has stopped
-// telling the difference, so there a shortfall within chance does not count.
+// as the best. In a contest a player goes on gaining long after its yardstick has
+// stopped telling the difference, so a shortfall within chance does not count.
 func (t *Trainer) leeway() float64 {
-	if t.league == nil {
+	if !t.contest {
 		return 0
 	}
 	share := (t.judge.Best + t.judge.Last) / 2
