@@ -43,7 +43,14 @@ func (s *Study) Submit(ctx context.Context, store Store) error {
 			return err
 		}
 	}
-	return into.put(ctx, specFile, encode(s.spec))
+	if err := into.put(ctx, specFile, encode(s.spec)); err != nil {
+		return err
+	}
+	err := store.Create(ctx, into.id+"/"+specFile, encode(s.spec))
+	if err == nil {
+		return errors.New("the store lets a file be written twice, so it cannot keep results safe; an S3 store must honour If-None-Match")
+	}
+	return except(fs.ErrExist, err)
 }
 
 // Open finds a submitted study. It refuses one whose scenes are not among all, or differ from those it was submitted with.
@@ -115,7 +122,11 @@ func resultFile(task string) string   { return "results/" + task + ".json" }
 func (r *Runner) latest(ctx context.Context) (*state, error) {
 	st := new(state)
 	rounds, err := r.list(ctx, "rounds")
-	if err != nil || len(rounds) == 0 {
+	if err != nil {
+		return st, err
+	}
+	if len(rounds) == 0 { // as also in the empty folder that an unmounted share leaves
+		_, err := r.get(ctx, specFile)
 		return st, err
 	}
 	return st, r.decode(ctx, rounds[len(rounds)-1], st)

@@ -73,13 +73,13 @@ func mishapIf(err error) error {
 // A trial that fails is a result like any other. After an error, the task is still open.
 func (r *Runner) Work(ctx context.Context, job Job) (line string, err error) {
 	w := &work{Runner: r, Job: job, name: taskName(job.Round, job.Task)}
+	if _, err := r.get(ctx, resultFile(w.name)); !errors.Is(err, fs.ErrNotExist) {
+		return "another attempt has done it", err
+	}
 	if w.task, err = r.readTask(ctx, job.Round, job.Task); err != nil {
 		return "", err
 	}
-	var outcome result
-	if err = r.decode(ctx, resultFile(w.name), &outcome); errors.Is(err, fs.ErrNotExist) {
-		outcome, err = w.finish(ctx)
-	}
+	outcome, err := w.finish(ctx)
 	if outcome.Failure != "" {
 		return fmt.Sprintf("%s failed: %s", w.Trial.Name, outcome.Failure), err
 	}
