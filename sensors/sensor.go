@@ -30,7 +30,7 @@ type Spec struct {
 	Detail string `json:"detail,omitempty"`
 	Kind   Kind   `json:"kind,omitempty"`
 	// Frames is how many equal parts an Image has, oldest first, and at least 1.
-	// Each observation drops the oldest and adds one. Before an episode they are black.
+	// An episode starts with all alike, and each observation drops the oldest and adds one.
 	Frames int `json:"frames,omitempty"`
 	// Rows says what the rows of an EntityList are.
 	Rows Rows `json:"rows,omitzero"`

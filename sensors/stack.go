@@ -6,16 +6,19 @@ import (
 )
 
 // Stack returns a sensor that gives the last count outputs of inner, oldest
-// first, one for each decision. Those from before the episode's start are zero.
+// first, one for each decision. Those from before the episode's start are zero
+// or, for an Image, copies of the first: a black frame is so unlike all others
+// that it upsets learning.
 func Stack(count int, inner Sensor) Sensor {
 	size := inner.Spec().Size()
-	return &stack{inner: inner, count: count, size: size, past: make([]float32, (count-1)*size)}
+	return &stack{inner: inner, count: count, size: size, image: inner.Spec().Kind == Image, past: make([]float32, (count-1)*size)}
 }
 
 type stack struct {
-	inner       Sensor
-	count, size int
-	past        []float32
+	inner        Sensor
+	count, size  int
+	past         []float32
+	image, begun bool
 }
 
 func (s *stack) Spec() Spec {
@@ -35,11 +38,16 @@ func (s *stack) Spec() Spec {
 func (s *stack) Observe(dst []float32) {
 	copy(dst, s.past)
 	s.inner.Observe(dst[len(s.past):])
+	for at := 0; at < len(s.past) && s.image && !s.begun; at += s.size {
+		copy(dst[at:], dst[len(s.past):])
+	}
 	copy(s.past, dst[s.size:])
+	s.begun = true
 }
 
 func (s *stack) Reset() {
 	clear(s.past)
+	s.begun = false
 	if inner, ok := s.inner.(Resetter); ok {
 		inner.Reset()
 	}

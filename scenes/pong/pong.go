@@ -32,13 +32,13 @@ var (
 )
 
 type game struct {
-	world           *scenes.World
-	paddles         [2]*paddle // left, right
-	ball            *physics.Body
-	serve           *scenes.Timer
-	toward          *paddle // who gets the next serve
-	rally, maxRally int     // in returns
-	missPenalty     float64
+	world                   *scenes.World
+	paddles                 [2]*paddle // left, right
+	ball                    *physics.Body
+	serve                   *scenes.Timer
+	toward                  *paddle // who gets the next serve
+	rally, maxRally         int     // in returns
+	missPenalty, gapPenalty float64
 
 	returns, wins *scenes.Stat
 }
@@ -61,7 +61,7 @@ func newGame(w *scenes.World) *game {
 const courtGroup = 1
 
 func (g *game) Reset(w *scenes.World) {
-	g.maxRally, g.missPenalty = int(w.Param("max_rally")), w.Param("miss_penalty")
+	g.maxRally, g.missPenalty, g.gapPenalty = int(w.Param("max_rally")), w.Param("miss_penalty"), w.Param("gap_penalty")
 	for _, p := range g.paddles {
 		p.score, p.speed = 0, 0
 		p.place(middleY)
@@ -84,15 +84,27 @@ func (g *game) Tick(w *scenes.World) {
 		p.move()
 	}
 	w.Simulate()
-	if g.maxRally > 0 && g.rally > g.maxRally {
-		g.paddles[0].reward(-1 - g.missPenalty)
-		g.paddles[1].reward(-1 - g.missPenalty)
-		g.awaitServe(g.paddles[w.Rand.Int(2)])
-	}
+	g.coach(w)
 	for i, p := range g.paddles {
 		if g.ball.Enabled() && (g.ball.Position().X-middleX)*p.side > goalDistance {
 			g.award(w, g.paddles[1-i], p)
 		}
+	}
+}
+
+// coach applies the parameters that are for training alone.
+func (g *game) coach(w *scenes.World) {
+	for _, p := range g.paddles {
+		if g.gapPenalty > 0 && g.ball.Enabled() && g.ballSpeed().X*p.side > 0 {
+			gap := max(math.Abs(g.ball.Position().Y-p.body.Position().Y)/paddleSize.Y-0.5, 0)
+			p.reward(-g.gapPenalty * gap / frameRate)
+		}
+	}
+	if g.maxRally > 0 && g.rally > g.maxRally {
+		for _, p := range g.paddles {
+			p.reward(-1 - g.missPenalty)
+		}
+		g.awaitServe(g.paddles[w.Rand.Int(2)])
 	}
 }
 

@@ -13,7 +13,7 @@ type Film struct {
 	// Offset is where the image starts in an observation. It has Depth frames of FrameSize values.
 	Offset, Depth, FrameSize int
 	Pixels                   []byte
-	// Frames holds Depth frame numbers for each row, oldest first. None is a black frame.
+	// Frames holds Depth frame numbers for each row, oldest first.
 	Frames []int32
 
 	spare []byte
@@ -43,26 +43,25 @@ func ObservationBytes(layout *agents.Layout) int {
 func (f *Film) size() int                  { return f.Depth * f.FrameSize }
 func (f *Film) framesOf(row int32) []int32 { return cut(f.Frames, row, f.Depth) }
 
-// store keeps the newest frame of a row's image. The others are those of the row before.
+// store keeps the newest frame of a row's image. The others are those of
+// the row before or, at the start of an episode, the same.
 func (f *Film) store(row, previous int32, image []float32) {
 	frames, end := f.framesOf(row), len(f.Pixels)
-	for i := range f.Depth - 1 {
-		if frames[i] = None; previous != None {
-			frames[i] = f.framesOf(previous)[i+1]
-		}
+	for i := range frames {
+		frames[i] = int32(end / f.FrameSize)
 	}
-	frames[f.Depth-1], f.Pixels = int32(end/f.FrameSize), resize(f.Pixels, end+f.FrameSize)
+	if previous != None {
+		copy(frames, f.framesOf(previous)[1:])
+	}
+	f.Pixels = resize(f.Pixels, end+f.FrameSize)
 	sensors.Pack(f.Pixels[end:], image[len(image)-f.FrameSize:])
 }
 
 func (f *Film) appendImage(dst []float32, row int32) []float32 {
 	for _, frame := range f.framesOf(row) {
 		end := len(dst)
-		if dst = resize(dst, end+f.FrameSize); frame == None {
-			clear(dst[end:])
-		} else {
-			sensors.Unpack(dst[end:], cut(f.Pixels, frame, f.FrameSize))
-		}
+		dst = resize(dst, end+f.FrameSize)
+		sensors.Unpack(dst[end:], cut(f.Pixels, frame, f.FrameSize))
 	}
 	return dst
 }
@@ -71,10 +70,8 @@ func (f *Film) appendImage(dst []float32, row int32) []float32 {
 func (f *Film) trim() {
 	f.spare = slices.Grow(f.spare[:0], len(f.Frames)*f.FrameSize)
 	for i, frame := range f.Frames {
-		if frame != None {
-			f.Frames[i] = int32(len(f.spare) / f.FrameSize)
-			f.spare = append(f.spare, cut(f.Pixels, frame, f.FrameSize)...)
-		}
+		f.Frames[i] = int32(i)
+		f.spare = append(f.spare, cut(f.Pixels, frame, f.FrameSize)...)
 	}
 	f.Pixels = append(f.Pixels[:0], f.spare...)
 }

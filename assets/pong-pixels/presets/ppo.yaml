@@ -3,8 +3,8 @@ behaviors:
     trainer_type: ppo
     hyperparameters:
       batch_size: 128
-      buffer_size: 4096
-      learning_rate: 6.0e-4
+      buffer_size: 2048
+      learning_rate: 5.0e-4
       beta: 1.0e-2
       beta_schedule: constant
       lambd: 0.85
@@ -19,11 +19,18 @@ behaviors:
     reward_signals:
       extrinsic: {gamma: 0.99, strength: 0.5}
     time_horizon: 128
-    summary_freq: 50000
-    max_steps: 5000000
-# Evaluation uses neither of these.
+    summary_freq: 25000
+    max_steps: 4000000
+# Evaluation uses none of these.
 environment_parameters:
   max_rally: 40
   miss_penalty: 1.5
+  gap_penalty:
+    curriculum:
+      - name: follow the ball
+        value: 1
+        completion_criteria: {behavior: Pong, measure: progress, threshold: 0.06, require_reset: true}
+      - name: win
+        value: 0
 run:
-  evaluation: {interval: 500000, episodes: 20}
+  evaluation: {interval: 400000, episodes: 16}
