@@ -113,11 +113,11 @@ func (c *ablationsCommand) Run(l *lab) error {
 	if err != nil {
 		return err
 	}
-	header("Run", "Variant", "Threshold", "Steps to it, by seed", "Median", "Last evaluation, by seed", "CPU seconds a run")
+	header("Run", "Variant", "Threshold", "Steps to it, by seed", "Median", "Last evaluation, by seed", "Win share against the chaser", "CPU seconds a run")
 	for _, a := range chosen {
 		for i, variant := range a.variants {
 			var steps, cpu []float64
-			var reached, finals []string
+			var reached, finals, shares []string
 			for seed := 1; seed <= c.Seeds; seed++ {
 				t, err := l.train(fmt.Sprintf("%s-%d-seed-%d", a.name, i, seed), strings.Fields(fmt.Sprint(a.base, " ", variant[1], " --seed ", seed))...)
 				if err != nil {
@@ -129,9 +129,16 @@ func (c *ablationsCommand) Run(l *lab) error {
 				}
 				steps, cpu = append(steps, firstAt(points, a.threshold)), append(cpu, t.cpu.Seconds())
 				reached, finals = append(reached, thousands(steps[seed-1])), append(finals, fmt.Sprintf("%.2f", points[len(points)-1].Value))
+				if t.Rival != "" {
+					result, err := l.eval(strings.Fields(a.base)[0], t.LastModel, "chaser", "--episodes", "500")
+					if err != nil {
+						return err
+					}
+					shares = append(shares, fmt.Sprintf("%.0f%%", 100*result.WinShare()))
+				}
 			}
 			row(a.name, variant[0], fmt.Sprint(strings.ToLower(filepath.Base(a.tag)), " ", a.threshold),
-				strings.Join(reached, "; "), thousands(median(steps)), strings.Join(finals, "; "), math.Round(median(cpu)))
+				strings.Join(reached, "; "), thousands(median(steps)), strings.Join(finals, "; "), strings.Join(shares, "; "), math.Round(median(cpu)))
 		}
 	}
 	return nil

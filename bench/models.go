@@ -20,7 +20,7 @@ var recipes = [][2]string{
 	{"flag/selfplay", "flag --preset selfplay"},
 	{"flag/best", "flag --preset best"},
 	{"flag-void/best", "flag-void"},
-	{"flag-walls/best", "flag-walls"},
+	{"flag-walls/best", "flag-walls --preset best"},
 	{"flag-button/best", "flag-button"},
 	{"flag-button/unaware", "flag-button --preset unaware"},
 	{"frozenlake/best", "frozenlake --method q_learning"},
