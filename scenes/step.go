@@ -193,8 +193,8 @@ func (w *World) tick() bool {
 	if !w.simulated && len(w.Physics.Bodies()) > 1 { // more than the ground
 		w.Simulate()
 	}
-	if !w.Ended() && w.ticks >= w.maxTicks {
-		w.result.Ending = agents.TimedOut
+	if w.ticks >= w.maxTicks {
+		w.TimeOut()
 	}
 	if w.result.Winner != Nobody {
 		w.points[w.result.Winner]++

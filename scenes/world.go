@@ -93,6 +93,14 @@ func (w *World) End() { w.Win(Nobody) }
 // Rewards are the scene's to give.
 func (w *World) Win(team int) { w.result = Result{agents.Terminated, team} }
 
+// TimeOut cuts the episode short when this tick is over, as MaxTicks does, unless
+// it has ended otherwise. In a contest it is a draw.
+func (w *World) TimeOut() {
+	if !w.Ended() {
+		w.result.Ending = agents.TimedOut
+	}
+}
+
 // AddGroupReward gives a reward that all the agents of a team share.
 func (w *World) AddGroupReward(team int, reward float64) {
 	for _, s := range w.seats {

@@ -39,7 +39,8 @@ type arena struct {
 	holder      *player // nil while the flag is free
 	countdown   *scenes.Timer
 	holding     float64 // the holder's reward for each tick
-	lastContact int     // the tick on which the players last touched
+	maxTicks    int
+	lastContact int // the tick on which the players last touched
 
 	captures, falls, carelessFalls *scenes.Stat
 }
@@ -96,7 +97,7 @@ func (a *arena) Reset(w *scenes.World) {
 
 // Continue starts a point. The players stay as they are, unless they fell.
 func (a *arena) Continue(w *scenes.World) {
-	a.holder, a.lastContact = nil, -shoveTicks
+	a.holder, a.lastContact, a.maxTicks = nil, -shoveTicks, int(w.Param("max_ticks"))
 	a.holding = [...]float64{countdownFree: 0, countdownBonus: holdingBonus * w.Dt(), countdownPenalty: -stepPenalty}[int(w.Param("countdown_reward"))]
 	for team, p := range a.players {
 		if p.mass = playerMass; team == 0 {
@@ -158,6 +159,8 @@ func (a *arena) Tick(w *scenes.World) {
 	}
 	if a.countdown.Rang() {
 		a.award(w, a.holder)
+	} else if w.Ticks() >= a.maxTicks {
+		w.TimeOut()
 	}
 }
 

@@ -102,6 +102,10 @@ func TestTimeOutIsADraw(t *testing.T) {
 		t.Errorf("tick %d: %+v", a.world.Ticks(), a.world.Result())
 	}
 	near(t, "the reward", a.world.TeamReturn(0), -1)
+	a = stage(t, Flag, map[string]float64{"max_ticks": 70})
+	if a.run(9999); a.world.Ticks() != 70 || a.world.Result().Ending != agents.TimedOut {
+		t.Errorf("with max_ticks 70, tick %d: %+v", a.world.Ticks(), a.world.Result())
+	}
 }
 
 func TestFalls(t *testing.T) {

@@ -3,8 +3,8 @@ behaviors:
   FlagCapture:
     trainer_type: ppo
     hyperparameters:
-      batch_size: 2048
-      buffer_size: 16384
+      batch_size: 1024
+      buffer_size: 8192
       learning_rate: 1.5e-3
       beta: 0.06 # well above the default: a varied player meets, and learns to beat, more styles
       lambd: 0.85
@@ -19,3 +19,7 @@ behaviors:
     max_steps: 30000000
 run:
   evaluation: {interval: 2000000, episodes: 500}
+environment_parameters:
+  # Strong players stall each other for minutes. Cutting that short leaves more steps for
+  # openings, and changes no value, since a time-out is valued as if play went on.
+  max_ticks: 600
