@@ -35,7 +35,8 @@ func (s *spec) planLeague(st *state, random *geom.Rand) {
 		for _, e := range st.Entries {
 			if e.Trials[0].scored() {
 				final := s.newTask(st, e, e.Trials[0])
-				final.Part, st.Tasks = 0, append(st.Tasks, final)
+				final.Part = 0
+				st.Tasks = append(st.Tasks, final)
 			}
 		}
 	}
