@@ -17,6 +17,6 @@ func Example() {
 
 	picture := image.NewGray(image.Rect(0, 0, 4, 2))
 	c.PaintGray(picture)
-	fmt.Println(picture.Pix[:4], picture.Pix[4:])
+	fmt.Printf("%d %d\n", picture.Pix[:4], picture.Pix[4:])
 	// Output: [0 0 0 0] [255 128 0 0]
 }

@@ -64,7 +64,7 @@ func TestBadInputNamesTheChoices(t *testing.T) {
 	write(t, "junk", "junk")
 	for line, want := range map[string]string{
 		"flg":                               "flag-solo",
-		"flag chasr":                        "random, chaser",
+		"flag hunter":                       "random, chaser",
 		"flag keybord":                      "keyboard",
 		"flag --set mass=1":                 "agent_mass",
 		"flag --set agent_mass=-1":          "agent_mass",

@@ -156,9 +156,11 @@ func TestAPanicInASceneEndsTheMatch(t *testing.T) {
 // whole decision period with their inference. No frame at normal speed does more.
 func BenchmarkDecision(b *testing.B) {
 	for _, d := range builtin.All {
-		for _, model := range d.Models() {
-			b.Run(d.Name+"/"+model, func(b *testing.B) {
-				setup := must(must(cast(d.Name, model)).Unmanned(builtin.All))
+		// From the files, since a build for wasm embeds no models.
+		files, _ := filepath.Glob(filepath.Join("..", "..", "assets", d.Name, "models", "*.safetensors"))
+		for _, file := range files {
+			b.Run(d.Name+"/"+match.ShortName(file), func(b *testing.B) {
+				setup := must(cast(d.Name, file))
 				for i := range setup.Players {
 					setup.Players[i] = setup.Players[len(setup.Players)-1]
 				}

@@ -30,7 +30,7 @@ func (b *Broadcast) Advance(seconds float64) { b.app.play.advance(seconds) }
 // Draw draws on c, which has been begun with Size.
 func (b *Broadcast) Draw(c *canvas.Canvas) {
 	a := &b.app
-	a.begin(c, &input.Frame{}, 1, 0)
+	a.begin(c, &input.Frame{Touchscreen: true}, 1, 0) // so that no panel speaks of keys
 	a.zoom(c.Size().Y / (broadcastHeight + 2*gap))
 	c.Clear(canvas.Ink)
 	body := a.screen.Grow(-gap)

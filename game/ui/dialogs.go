@@ -105,7 +105,7 @@ func (a *App) cycle(p *play, seat, step int) {
 		offers = append(offers, agents.Player{Name: name})
 	}
 	offers = append(offers, p.guests...)
-	setup := p.Setup.With(p.Players[seat], seat)
+	setup := p.With(p.Players[seat], seat)
 	at := slices.IndexFunc(offers, func(o agents.Player) bool { return o.Name == setup.Players[seat].Name })
 	a.load(func() (_ func(), err error) {
 		for range offers {

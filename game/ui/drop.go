@@ -59,7 +59,7 @@ func (a *App) dropModel(file input.File) error {
 	if len(seats) == 0 {
 		seats = []int{len(p.Seats) - 1}
 	}
-	setup := p.Setup.With(player, seats...)
+	setup := p.With(player, seats...)
 	if setup.Scene, err = setup.Scene.AsTrained(player); err != nil {
 		return err
 	}

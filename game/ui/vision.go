@@ -109,7 +109,7 @@ func (a *App) visionPanel(p *play, area *geom.Rect) {
 	title := "What " + p.seatName(p.watched) + " sees"
 	if s.Controller != nil {
 		title = "What a model would see in your seat"
-	} else if len(p.Seats) > 1 {
+	} else if len(p.Seats) > 1 && !a.in.Touchscreen {
 		title += " (Tab: next)"
 	}
 	inside := a.card(area, title, height)

@@ -23,10 +23,10 @@ func (a *arena) Draw(c *canvas.Canvas, between float64) {
 	a.drawWalls(c)
 	a.drawPost(c, seconds)
 	a.drawPennant(c, seconds)
+	a.drawSecondsLeft(c)
 	for _, p := range a.players {
 		p.draw(c, between, seconds)
 	}
-	a.drawSecondsLeft(c)
 }
 
 func (a *arena) drawFloor(c *canvas.Canvas) {
