@@ -16,7 +16,7 @@ var profiling sync.Mutex
 
 // allocatesNothing plays a round twice, so that slices have grown, and profiles the second.
 func (s subject) allocatesNothing() *Problem {
-	t := s.newTable().play(1)
+	t := s.newTable().play()
 	scene := reflect.Indirect(reflect.ValueOf(t.Scene())).Type().PkgPath()
 	profiling.Lock()
 	defer profiling.Unlock()
@@ -42,7 +42,7 @@ func (s subject) allocatesNothing() *Problem {
 }
 
 // profiledPlay is a name to look for in the profile.
-func (t *table) profiledPlay() { t.play(1) }
+func (t *table) profiledPlay() { t.play() }
 
 // allocations counts those made so far in profiled ticks, by the innermost line of the scene's package or, with none, of any.
 func allocations(scenePackage string) map[string]int64 {

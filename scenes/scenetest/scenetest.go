@@ -104,18 +104,18 @@ func (s subject) plays() *Problem {
 const fixEnding = "Call w.End or w.Win in Tick when the game is decided. If it has no end, set MaxTicks in the Definition to some seconds' worth."
 
 func (s subject) followsSeed() *Problem {
-	return compare(s.newTable().play(1), s.newTable().play(1), "two new copies played the same seed and actions differently",
+	return compare(s.newTable().play(), s.newTable().play(), "two new copies played the same seed and actions differently",
 		"Take chance only from w.Rand and time only from ticks. Do not use math/rand, the clock, the order of a map or a package variable that changes.")
 }
 
 func (s subject) forgets() *Problem {
-	fresh := s.newTable().play(1)
+	fresh := s.newTable().play()
 	for _, steps := range []int{comparedSteps, 25} { // after a whole round, and in the midst of one
 		used := s.newTable()
 		for used.reset(2); used.playing() && used.steps < steps; {
 			used.step()
 		}
-		if p := compare(fresh, used.play(1), "a round went differently after another round than in a new copy",
+		if p := compare(fresh, used.play(), "a round went differently after another round than in a new copy",
 			"Make Reset set all that Tick changes: each field, and each body's position and angle. Draw random numbers in Reset, not in New."); p != nil {
 			return p
 		}
@@ -124,7 +124,7 @@ func (s subject) forgets() *Problem {
 }
 
 func (s subject) keepsApart() *Problem {
-	alone := s.newTable().play(1)
+	alone := s.newTable().play()
 	beside, other := s.newTable(), s.newTable()
 	beside.reset(1)
 	for other.reset(2); beside.playing(); beside.step() {
@@ -137,7 +137,7 @@ func (s subject) keepsApart() *Problem {
 }
 
 func (s subject) drawsOnly() *Problem {
-	unseen, seen := s.newTable().play(1), s.newTable()
+	unseen, seen := s.newTable().play(), s.newTable()
 	for seen.reset(1); seen.playing(); seen.step() {
 		if seen.steps%16 == 0 {
 			seen.draw()
@@ -154,10 +154,10 @@ func (s subject) readsParams() *Problem {
 			continue
 		}
 		value := otherValue(p)
-		built := subject{s.scene.With(map[string]float64{p.Name: value}), s.script}.newTable().play(1)
+		built := subject{s.scene.With(map[string]float64{p.Name: value}), s.script}.newTable().play()
 		changed := s.newTable()
 		changed.SetParam(i, value)
-		if p := compare(built, changed.play(1), fmt.Sprintf("%s=%s acts differently when it is set after New", p.Name, p.Format(value)),
+		if p := compare(built, changed.play(), fmt.Sprintf("%s=%s acts differently when it is set after New", p.Name, p.Format(value)),
 			"Read the parameter in Reset or Tick, so that a curriculum can change it. If New needs it, mark it Fixed."); p != nil {
 			return p
 		}

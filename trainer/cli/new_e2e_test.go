@@ -23,10 +23,10 @@ type shell struct {
 	env []string
 }
 
-func (s shell) run(line string, more ...string) []byte {
+func (s shell) run(line string) []byte {
 	s.Helper()
 	var stderr bytes.Buffer
-	words, start := append(strings.Fields(line), more...), time.Now()
+	words, start := strings.Fields(line), time.Now()
 	command := exec.Command(words[0], words[1:]...)
 	command.Dir, command.Env, command.Stderr = s.dir, append(command.Environ(), s.env...), &stderr
 	out, err := command.Output()
