@@ -17,6 +17,8 @@ behaviors:
       save_steps: 250000
       swap_steps: 20000
       window: 50
-    max_steps: 26000000
+    max_steps: 20000000
 run:
   evaluation: {interval: 2000000, episodes: 500}
+environment_parameters:
+  max_ticks: 1000 # as in flag/best, with time to search
