@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,6 +76,12 @@ func (c *peersCommand) races(l *lab, last *trained) []race {
 			return last.Seconds, err
 		}
 	}
+	pile := func(count, kind string) race {
+		return race{"pile-" + count + "-" + kind, "Chipmunk2D", "steps/s",
+			func(int) (float64, error) { return pileRate(kind + "/^" + count + "$") },
+			func(int) (float64, error) { return l.chipmunk("chipmunk_pile", count, kind) }}
+	}
+	const shortFlag = "flag bench/peers/reference-selfplay.yaml --max-steps 1e6 --threads "
 	return []race{
 		{"cartpole-ppo", "JAX", "steps/s", rate("cartpole bench/peers/reference-ppo.yaml"), jax},
 		{"flag-selfplay", "JAX", "steps/s", rate("flag bench/peers/reference-selfplay.yaml"), jax},
@@ -91,7 +98,24 @@ func (c *peersCommand) races(l *lab, last *trained) []race {
 			err := decode(l.command("bench", "flag", "--threads", "1"), &f)
 			return f.rate(), err
 		}, func(int) (float64, error) { return l.chipmunk("chipmunk_arena") }},
+		pile("1000", "circles"), pile("10000", "circles"),
+		{"pixel-dqn", "PyTorch", "steps/s", rate("pong-pixels bench/peers/reference-dqn.yaml"), func(int) (float64, error) {
+			f, err := c.python("peers.py", "torch-dqn")
+			return f.rate(), err
+		}},
+		{"two-threads", "our one thread", "steps/s", rate(shortFlag + "2"), rate(shortFlag + "1")},
 	}
+}
+
+var stepsPerSecond = regexp.MustCompile(`([\d.]+) steps/s`)
+
+// pileRate runs one case of the physics package's BenchmarkPile.
+func pileRate(name string) (float64, error) {
+	out, err := output(exec.Command("go", "test", "./physics", "-run", "^$", "-bench", "Pile/"+name, "-benchtime", "1x"))
+	if match := stepsPerSecond.FindSubmatch(out); match != nil {
+		return strconv.ParseFloat(string(match[1]), 64)
+	}
+	return 0, fmt.Errorf("BenchmarkPile gave no rate: %w", err)
 }
 
 func (c *peersCommand) Run(l *lab) error {
