@@ -9,6 +9,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/evaluate"
+	"github.com/gymkhana/gymkhana/trainer/study"
 )
 
 // solved is the mean reward by which the flag study calls a task learnt.
@@ -19,39 +20,34 @@ type ladderCommand struct {
 }
 
 func (c *ladderCommand) Run(l *lab) error {
+	var ladder study.Summary
+	if err := decode(l.command("sweep", "examples/studies/ladder.yaml", "--seed", strconv.Itoa(c.Seed), "--results-dir", l.dir), &ladder); err != nil {
+		return err
+	}
 	header("Model", "Against", "Steps", "Steps to 0.9", "The study's", "Mean reward", "Win share (won-lost-drawn)")
-	rival := ""
-	for _, rung := range []struct{ name, scene, study string }{
-		{"v0", "flag-solo", "400,000"}, {"v1", "flag", "1,200,000"}, {"v2", "flag", "2,000,000"}, {"selfplay", "flag", "win share 40%"},
+	rival, rivalDir := "", []string{}
+	for i, rung := range []struct{ scene, study string }{
+		{"flag-solo", "400,000"}, {"flag", "1,200,000"}, {"flag", "2,000,000"}, {"flag", "win share 40%"},
 	} {
-		args, players := []string{rung.scene, "--preset", rung.name, "--seed", strconv.Itoa(c.Seed)}, []string{}
-		if rival != "" {
-			players = []string{filepath.Join(l.dir, rival)}
+		name, t := ladder.Rows[i].Name, ladder.Rows[i].Trials[0]
+		if t.Failure != "" {
+			return fmt.Errorf("%s: %s", name, t.Failure)
 		}
-		if rung.name == "v1" || rung.name == "v2" {
-			args = append(args, "--opponent", players[0], "--set", "run.evaluation.opponent="+players[0])
-		}
-		if rung.name == "v2" {
-			args = append(args, "--initialize-from", players[0])
-		}
-		t, err := l.train(rung.name, args...)
+		dir := filepath.Join(ladder.Dir, "runs", t.Name)
+		points, err := curve(dir, trainer.EvaluatedRewardTag)
 		if err != nil {
 			return err
 		}
-		points, err := curve(t.Dir, trainer.EvaluatedRewardTag)
-		if err != nil {
-			return err
-		}
-		result, err := l.eval(append([]string{rung.scene, t.Dir}, players...)...)
+		result, err := l.eval(append([]string{rung.scene, dir}, rivalDir...)...)
 		if err != nil {
 			return err
 		}
 		reached := thousands(firstAt(points, solved))
-		if rung.name == "selfplay" { // which is evaluated against the chaser while it trains
+		if name == "selfplay" { // which is evaluated against the chaser while it trains
 			reached = ""
 		}
-		row(rung.name, rival, thousands(float64(t.Steps)), reached, rung.study, fmt.Sprintf("%.3f", result.MeanReward), record(result.Record))
-		rival = rung.name
+		row(name, rival, thousands(float64(t.Steps)), reached, rung.study, fmt.Sprintf("%.3f", result.MeanReward), record(result.Record))
+		rival, rivalDir = name, []string{dir}
 	}
 	return nil
 }

@@ -30,6 +30,7 @@ type commands struct {
 	Ablations ablationsCommand `cmd:"" help:"Repeat the flag study's ablations."`
 	Methods   methodsCommand   `cmd:"" help:"Repeat the algorithm study's comparison of methods."`
 	Models    modelsCommand    `cmd:"" help:"Remake the shipped models."`
+	Cluster   clusterCommand   `cmd:"" help:"Time studies on Temporal against train sweep. Needs temporal in the PATH."`
 	Soak      soakCommand      `cmd:"" help:"Watch the speed and memory of a long self-play run."`
 }
 
