@@ -79,7 +79,9 @@ func (r *run) loadDemos(c *config.Config) (demos imitate.Library, files map[stri
 			if files[path] != nil {
 				continue
 			}
-			if kept := r.saved.Demos[path]; kept != nil {
+			if given := r.Demos[path]; given != nil {
+				demos[path], err = imitate.Decode(nil, given)
+			} else if kept := r.saved.Demos[path]; kept != nil {
 				demos[path], err = imitate.Decode(nil, kept)
 			} else {
 				demos[path], err = ReadDemonstration(all, path)

@@ -30,6 +30,8 @@ type Request struct {
 	Scenes []*scenes.Definition
 	// Players gives names a meaning that comes before any other.
 	Players map[string]agents.Player
+	// Demos holds, by demo_path, demonstration files to use in place of those paths.
+	Demos map[string][]byte
 	// Opponents are those of [trainer.Options]. They are not saved: give them again with Resume.
 	Opponents []agents.Player
 	// Sources without a Config means the scene's preset or, with Resume, the run's own config.

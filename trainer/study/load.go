@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/evaluate"
+	"github.com/gymkhana/gymkhana/trainer/imitate"
 	"github.com/gymkhana/gymkhana/trainer/run"
 )
 
@@ -32,7 +34,7 @@ func Load(path string, all []*scenes.Definition, overrides Overrides) (*Study, e
 	if err != nil {
 		return nil, run.InputError{Err: err}
 	}
-	s := &Study{models: map[string][]byte{}}
+	s := &Study{files: map[string][]byte{}}
 	if s.spec, err = parse(path, file.Data); err != nil {
 		return nil, run.InputError{Err: err}
 	}
@@ -42,7 +44,7 @@ func Load(path string, all []*scenes.Definition, overrides Overrides) (*Study, e
 	if err := s.checkSize(); err != nil {
 		return nil, badInput("%s: %w", path, err)
 	}
-	s.Players = map[string]player{}
+	s.Players, s.Demos = map[string]player{}, map[string]string{}
 	for i := range s.Recipes {
 		r := &s.Recipes[i]
 		r.Sets = slices.Concat(r.Sets, overrides.Sets)
@@ -89,6 +91,7 @@ func (s *Study) checkRecipe(index int, all []*scenes.Definition) error {
 		}
 	}
 	var first *config.Config
+	demos := imitate.Library{}
 	for _, sets := range s.variants() {
 		c, err := r.load(scene, sets)
 		if err != nil {
@@ -99,6 +102,9 @@ func (s *Study) checkRecipe(index int, all []*scenes.Definition) error {
 				return err
 			}
 		}
+		if err := s.addDemos(demos, c, all); err != nil {
+			return err
+		}
 		if first = cmp.Or(first, c); s.Kind == population {
 			for _, change := range config.Diff(first, c) {
 				if run.Structural(scene, change) {
@@ -107,7 +113,7 @@ func (s *Study) checkRecipe(index int, all []*scenes.Definition) error {
 			}
 		}
 	}
-	if err := s.checkStart(r, scene, first); err != nil {
+	if err := s.checkStart(r, scene, first, demos); err != nil {
 		return err
 	}
 	for _, name := range append([]string{r.Score.Opponent}, s.Anchors...) {
@@ -153,9 +159,24 @@ func (s *Study) addPlayer(recipe int, name string, all []*scenes.Definition, sce
 	if found.Model != nil {
 		data := found.Model.Encode()
 		p.Model = modelName(data)
-		s.models[p.Model] = data
+		s.files[p.Model] = data
 	}
 	s.Players[playerKey(scene.Name, name)] = p
+	return nil
+}
+
+func (s *Study) addDemos(demos imitate.Library, c *config.Config, all []*scenes.Definition) (err error) {
+	for _, path := range demosOf(c) {
+		if _, known := demos[path]; known {
+			continue
+		}
+		if demos[path], err = run.ReadDemonstration(all, path); err != nil {
+			return fmt.Errorf("demo_path: %w", err)
+		}
+		data := demos[path].Encode()
+		s.Demos[path] = fmt.Sprintf("demos/%x.demo", sha256.Sum256(data))
+		s.files[s.Demos[path]] = data
+	}
 	return nil
 }
 
@@ -167,9 +188,9 @@ func (s *spec) isStage(name string) func(recipe) bool {
 }
 
 // checkStart sets up a trainer as the first trial will, with chance in place of other players, and settles the score.
-func (s *Study) checkStart(r *recipe, scene *scenes.Definition, c *config.Config) error {
+func (s *Study) checkStart(r *recipe, scene *scenes.Definition, c *config.Config, demos imitate.Library) error {
 	chance := agents.Player{Name: "random"}
-	options := trainer.Options{Scene: scene, Config: c, Threads: 1, Rival: &chance}
+	options := trainer.Options{Scene: scene, Config: c, Demos: demos, Threads: 1, Rival: &chance}
 	if c.Run.Opponent != "" || s.Kind == league {
 		options.Opponent = &chance
 	}

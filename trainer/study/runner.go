@@ -38,7 +38,7 @@ type Round struct {
 // Submit puts the study in a store. If it is there already, its work so far is kept.
 func (s *Study) Submit(ctx context.Context, store Store) error {
 	into := shelf{store, s.ID()}
-	for name, data := range s.models {
+	for name, data := range s.files {
 		if err := into.put(ctx, name, data); err != nil {
 			return err
 		}

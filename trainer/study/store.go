@@ -106,6 +106,7 @@ func except(harmless, err error) error {
 //	runs/ROUND-TASK-HASH.zip  a run's folder after a task
 //	saved/ROUND-TASK/STEP.zip a run's folder during a task
 //	models/HASH.safetensors
+//	demos/HASH.demo
 type shelf struct {
 	store Store
 	id    string

@@ -42,7 +42,7 @@ const (
 // Study is a study file that was read and checked, with every file that it names.
 type Study struct {
 	spec
-	models map[string][]byte // the models among Players, by their names in the store
+	files map[string][]byte // the models and demonstrations, by their names in the store
 }
 
 // spec is the stored part of a Study.
@@ -53,8 +53,9 @@ type spec struct {
 	// Recipes has one entry, but in a chain one for each stage and in a grid one for each preset.
 	Recipes []recipe
 	Axes    []axis
-	// Players holds all that the study's configs name, so that a worker never opens a path.
+	// Players and Demos lead from all that the study's configs name into the store, so that a worker never opens a path.
 	Players map[string]player
+	Demos   map[string]string
 	// Builds holds the fingerprint of each recipe's scene.
 	Builds []string
 
@@ -133,6 +134,13 @@ func (r *recipe) sources(sets []string) config.Sources {
 
 func (r *recipe) load(scene *scenes.Definition, sets []string) (*config.Config, error) {
 	return trainer.LoadConfig(scene, r.sources(sets))
+}
+
+func demosOf(c *config.Config) (paths []string) {
+	for _, b := range c.Behaviors {
+		paths = append(paths, b.DemoPaths()...)
+	}
+	return paths
 }
 
 // playersOf returns the names of the players that a config uses.

@@ -17,13 +17,14 @@ import (
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/sensors"
 	"github.com/gymkhana/gymkhana/trainer/config"
+	"github.com/gymkhana/gymkhana/trainer/imitate"
 	"github.com/gymkhana/gymkhana/trainer/internal/tasks"
 	"github.com/gymkhana/gymkhana/trainer/run"
 	"github.com/gymkhana/gymkhana/trainer/study"
 )
 
-// duel is won by the higher of two numbers, and panics if its parameter says so.
-var duel = &scenes.Definition{Name: "duel", Params: []scenes.Param{{Name: "broken", Max: 1}, {Name: "prize", Default: 1, Max: 1e30}}, New: func(w *scenes.World) scenes.Scene {
+// duel is won by the higher of two numbers, and its parameters make it panic or diverge.
+var duel = &scenes.Definition{Name: "duel", Params: []scenes.Param{{Name: "broken", Max: 1}, {Name: "jackpot", Max: 1}}, New: func(w *scenes.World) scenes.Scene {
 	b, noise := tasks.Choose("Task", 3), sensors.Vector("noise", 1, func(dst []float32) { dst[0] = float32(w.Rand.Float()) })
 	sides := []*agents.Agent{w.AddAgent(b, 0, noise), w.AddAgent(b, 1, noise)}
 	return tasks.Funcs{OnReset: func() {}, OnTick: func() {
@@ -32,7 +33,7 @@ var duel = &scenes.Definition{Name: "duel", Params: []scenes.Param{{Name: "broke
 		}
 		for team, a := range sides {
 			if a.Action() > sides[1-team].Action() {
-				a.AddReward(w.Param("prize"))
+				a.AddReward(1 + 1e37*w.Param("jackpot"))
 				w.Win(team)
 				return
 			}
@@ -226,7 +227,7 @@ func TestAStoppedStudyResumesInItsOwnFolder(t *testing.T) {
 }
 
 func TestFailedTrialsAreRecordedAndTheRestGoOn(t *testing.T) {
-	s := sweep(t, "scene: duel\nfresh_seeds: 0\ngrid: {broken: [1, 0], prize: [1e30, 1]}")
+	s := sweep(t, "scene: duel\nfresh_seeds: 0\ngrid: {broken: [1, 0], jackpot: [1, 0]}")
 	var table strings.Builder
 	if s.Print(&table); s.Failed != 3 || s.Winner != "004-seed-1" || !strings.Contains(table.String(), "out of order") || !strings.Contains(table.String(), "diverged") {
 		t.Error(table.String())
@@ -250,6 +251,21 @@ func TestAnotherBuildOfTheSceneIsRefused(t *testing.T) {
 	if _, err := study.Open(t.Context(), store, s.ID(), []*scenes.Definition{&changed}); err == nil || !strings.Contains(err.Error(), "different build of echo") {
 		t.Error(err)
 	}
+}
+
+func TestTasksNeedNoneOfTheFilesThatAStudyNames(t *testing.T) {
+	dir := t.TempDir()
+	model := sweep(t, "scene: duel").Model
+	demo, layout := filepath.Join(dir, "a.demo"), must(agents.LoadModel(model)).Brains[0].Layout
+	shown := imitate.Demonstration{{Behavior: "Task", Layout: layout, Observations: []float32{0}, Forbidden: make([]bool, 3), Actions: []float32{2}}}
+	if err := os.WriteFile(demo, shown.Encode(), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	s := must(load(t, small+"  init_path: '"+model+"'\n  behavioral_cloning.demo_path: '"+demo+"'\nscene: duel"))
+	if err := errors.Join(os.Remove(model), os.Remove(demo)); err != nil {
+		t.Fatal(err)
+	}
+	must(s.Run(t.Context(), all, study.Options{ResultsDir: dir}))
 }
 
 func TestNothingLeadsOutOfTheStore(t *testing.T) {

@@ -225,12 +225,12 @@ func (w *work) storeRun(ctx context.Context, dir, modelPath string, outcome *res
 	return cmp.Or(w.put(ctx, outcome.Model, model), w.put(ctx, outcome.Run, folder))
 }
 
-// request describes the run. Every player is given, and the folder chosen, so that nothing in a config can name a path.
+// request describes the run. Every player and demonstration is given, and the folder chosen, so that nothing in a config can name a path.
 func (w *work) request(ctx context.Context) (run.Request, error) {
 	recipe := &w.Recipes[w.Recipe]
 	request := run.Request{
 		Scene: w.scene, Sources: recipe.sources(w.Sets), Seed: &w.Trial.Seed, Threads: w.Threads,
-		RunID: w.Trial.Name, Force: true, Players: map[string]agents.Player{},
+		RunID: w.Trial.Name, Force: true, Players: map[string]agents.Player{}, Demos: map[string][]byte{},
 	}
 	c, err := recipe.load(w.scene, w.Sets)
 	if err != nil {
@@ -243,6 +243,14 @@ func (w *work) request(ctx context.Context) (run.Request, error) {
 		}
 		if err != nil {
 			return request, err
+		}
+	}
+	for _, path := range demosOf(c) {
+		if w.Demos[path] == "" {
+			return request, fmt.Errorf("it needs %s, of which the study has no copy", path)
+		}
+		if request.Demos[path], err = w.get(ctx, w.Demos[path]); err != nil {
+			return request, mishap{err}
 		}
 	}
 	request.Opponents, err = w.drawOpponents(ctx)
