@@ -220,7 +220,12 @@ func (m *Match) Draw(c *canvas.Canvas) {
 	if m.rest > 0 {
 		between = 1
 	}
-	m.guard(func() { m.World.Scene().Draw(c, between) })
+	m.guard(func() {
+		for _, seat := range m.Seats {
+			m.World.Lend(seat.Seat, seat.Network)
+		}
+		m.World.Scene().Draw(c, between)
+	})
 	c.Unwind()
 }
 
