@@ -43,8 +43,8 @@ func dqnWith(settings ...string) string {
 }
 
 // equalPong gives every method the same steps and the plain rules, and keeps its last model.
-const equalPong = " --max-steps 1.5e6 --set max_rally=0 --set miss_penalty=0 --set summary_freq=2e4" +
-	" --set run.evaluation.interval=1e9 --set run.evaluation.episodes=1"
+const equalPong = " --max-steps 1.5e6 --set max_rally=0 --set miss_penalty=0 --set gap_penalty=0" +
+	" --set summary_freq=2e4 --set run.evaluation.interval=1e9 --set run.evaluation.episodes=1"
 
 var (
 	tabular = presets("monte_carlo", "q_learning", "double_q", "sarsa")

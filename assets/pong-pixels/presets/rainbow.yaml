@@ -6,13 +6,13 @@ behaviors:
       buffer_size: 100000
       buffer_init_steps: 5000
       steps_per_update: 8
-      learning_rate: 5.0e-4
+      learning_rate: 4.0e-4
       learning_rate_schedule: linear
       target_update_interval: 250
       exploration_initial_eps: 1
       exploration_final_eps: 0
       exploration_steps: 20000
-      n_step: 4
+      n_step: 5
       double: true
       dueling: true
       noisy: true
@@ -25,9 +25,9 @@ behaviors:
       num_layers: 1
       activation: relu
     reward_signals:
-      extrinsic: {gamma: 0.98}
-    max_steps: 1600000
+      extrinsic: {gamma: 0.99}
+    max_steps: 8000000
     summary_freq: 25000
 run:
   copies: 8
-  evaluation: {interval: 400000, episodes: 2}
+  evaluation: {interval: 250000, episodes: 2}
