@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"slices"
@@ -115,7 +114,7 @@ func (m *Model) Encode() []byte {
 
 func checksum(f *tensorFile) string {
 	sum := sha256.New()
-	io.WriteString(sum, f.metadata["model"])
+	sum.Write([]byte(f.metadata["model"]))
 	sum.Write(f.table())
 	sum.Write(f.data)
 	return fmt.Sprintf("%x", sum.Sum(nil))

@@ -88,7 +88,7 @@ func TestA2CGradientIsTheLossesSlope(t *testing.T) {
 		o := tasks.Outputs(l.actor.Weights, 0)
 		p, z := tasks.Softmax(o[:2]), (0.7-o[3])/math.Exp(o[4])
 		logProb, entropy := math.Log(p[1])-z*z/2-o[4], o[4]-p[0]*math.Log(p[0])-p[1]*math.Log(p[1])
-		return -advantage*logProb - 0.3*entropy + math.Pow(o[5]-target, 2)/2
+		return -advantage*logProb - 0.3*entropy + (o[5]-target)*(o[5]-target)/2
 	}); err != nil {
 		t.Error(err)
 	}

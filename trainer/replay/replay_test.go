@@ -17,18 +17,18 @@ import (
 
 var layout = tasks.Layout(8, tasks.Choose("Task", 2))
 
-// walk passes through states from the first on, earning the rewards, and then ends.
-func walk(first int, ending agents.Ending, rewards ...float32) (path []tasks.Move) {
+// walk passes through states from 0 on, earning the rewards, and then ends.
+func walk(ending agents.Ending, rewards ...float32) (path []tasks.Move) {
 	for i, reward := range rewards {
-		path = append(path, tasks.Move{State: first + i, Reward: reward})
+		path = append(path, tasks.Move{State: i, Reward: reward})
 	}
 	path[len(path)-1].Ending = ending
-	return append(path, tasks.Move{State: first + len(rewards)})
+	return append(path, tasks.Move{State: len(rewards)})
 }
 
 func ExampleMemory_Follow() {
 	m := New(layout, Options{Capacity: 100})
-	m.Add(tasks.Rollout(layout, walk(0, agents.Terminated, 1, 2, 4)))
+	m.Add(tasks.Rollout(layout, walk(agents.Terminated, 1, 2, 4)))
 	fmt.Printf("%+v\n", m.Follow(0, 2, 0.5))
 	// Output: {From:0 To:2 Reward:2 Discount:0.25 Weight:1}
 }
@@ -36,7 +36,7 @@ func ExampleMemory_Follow() {
 func TestReturnsAcrossEndingsAndTimeOuts(t *testing.T) {
 	m := New(layout, Options{Capacity: 100})
 	// The entries are 0 to 3, 4 to 7, and 8 to 10.
-	m.Add(tasks.Rollout(layout, walk(0, agents.Terminated, 1, 2, 4), walk(0, agents.TimedOut, 8, 16, 32), walk(0, agents.NotEnded, 3, 5)))
+	m.Add(tasks.Rollout(layout, walk(agents.Terminated, 1, 2, 4), walk(agents.TimedOut, 8, 16, 32), walk(agents.NotEnded, 3, 5)))
 	for _, want := range []Step{
 		{0, 3, 1 + 1 + 1, 0, 1}, {1, 3, 2 + 2, 0, 1}, {2, 3, 4, 0, 1},
 		{4, 7, 8 + 8 + 8, 0.125, 1}, {6, 7, 32, 0.5, 1},
@@ -51,7 +51,7 @@ func TestReturnsAcrossEndingsAndTimeOuts(t *testing.T) {
 func TestDrawsFollowPriorities(t *testing.T) {
 	for _, prioritized := range []bool{false, true} {
 		m := New(layout, Options{Capacity: 7, Prioritized: prioritized})
-		m.Add(tasks.Rollout(layout, walk(0, agents.Terminated, 0, 0, 0), walk(0, agents.Terminated, 0, 0, 0, 0)))
+		m.Add(tasks.Rollout(layout, walk(agents.Terminated, 0, 0, 0), walk(agents.Terminated, 0, 0, 0, 0)))
 		// Entries 0 and 1 are forgotten, and 3 and 8 are endings.
 		priorities := map[int64]float64{2: 1, 4: 1, 5: 1, 6: 1, 7: 1}
 		total := 5.0
@@ -82,7 +82,7 @@ func TestUpdatesArePaidForAfterTheWarmUp(t *testing.T) {
 	for stepsPerUpdate, want := range map[float64]int{0.25: 360, 1: 90, 7.5: 12} {
 		m, got := New(layout, Options{Capacity: 10}), 0
 		for range 50 {
-			m.Add(tasks.Rollout(layout, walk(0, agents.Terminated, 0, 0)))
+			m.Add(tasks.Rollout(layout, walk(agents.Terminated, 0, 0)))
 			got += m.UpdatesDue(10, stepsPerUpdate)
 		}
 		if got != want {
@@ -172,7 +172,7 @@ func BenchmarkPrioritizedDraw(b *testing.B) {
 	for _, capacity := range []int{1e3, 1e6} {
 		m, r, steps := New(layout, Options{Capacity: capacity, Prioritized: true}), geom.Rand(1), make([]Step, 32)
 		for range capacity / 8 {
-			m.Add(tasks.Rollout(layout, walk(0, agents.Terminated, make([]float32, 7)...)))
+			m.Add(tasks.Rollout(layout, walk(agents.Terminated, make([]float32, 7)...)))
 		}
 		b.Run(fmt.Sprint(capacity), func(b *testing.B) {
 			for b.Loop() {

@@ -53,7 +53,8 @@ func TestGradientsAreTheLossesSlopes(t *testing.T) {
 		for k, critic := range l.critics {
 			if err := tasks.CheckGradient(critic.Weights, critic.Gradient(0), func() float64 {
 				q := tasks.Outputs(critic.Weights, 0, float32(math.Tanh(0.7)))
-				return math.Pow(q[len(q)-1]-(1+0.5*next), 2) / 2
+				miss := q[len(q)-1] - (1 + 0.5*next)
+				return miss * miss / 2
 			}); err != nil {
 				t.Errorf("branches %v, critic %d: %v", branches, k, err)
 			}
