@@ -23,6 +23,8 @@ var recipes = [][2]string{
 	{"flag-walls/best", "flag-walls --preset best"},
 	{"flag-button/best", "flag-button"},
 	{"flag-button/unaware", "flag-button --preset unaware"},
+	{"kaz-rays/best", "kaz-rays"},
+	{"pong/best", "pong"},
 	{"frozenlake/best", "frozenlake --method q_learning"},
 	{"frozenlake-8x8/best", "frozenlake-8x8 --method q_learning"},
 }

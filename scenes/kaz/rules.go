@@ -70,6 +70,8 @@ var sharedParams = []scenes.Param{
 	{Name: "killable_knights", Default: 1, Choices: scenes.Switch, About: "whether a zombie's touch kills a knight"},
 	{Name: "networks", Choices: []string{"shared", "role", "agent", "archers"}, Fixed: true, About: "one network for all, for each role, for each agent, or for archers who play alone"},
 	{Name: "group_share", Max: 1, About: "the share of each kill that is paid as a group reward, and not to the killer"},
+	{Name: "death_penalty", Max: 100, About: "for training: what dying costs an agent"},
+	{Name: "escape_penalty", Max: 100, About: "for training: what an escaped zombie costs the group"},
 }
 
 // rules is the part of the game that both scenes play alike.
@@ -136,6 +138,7 @@ func (r *rules) pay(f *fighter, kills int) {
 
 func (r *rules) fall(f *fighter, at geom.Vec) {
 	if f.agent.Present() {
+		f.agent.AddReward(-r.world.Param("death_penalty"))
 		f.agent.Leave()
 		r.deaths.Add(0, 1)
 		r.world.Emit("fall", at, 0)
@@ -144,6 +147,7 @@ func (r *rules) fall(f *fighter, at geom.Vec) {
 
 func (r *rules) escape(at geom.Vec) {
 	r.escapes.Add(0, 1)
+	r.world.AddGroupReward(0, -r.world.Param("escape_penalty"))
 	r.world.Emit("escape", at, scenes.Nobody)
 	r.world.End()
 }

@@ -3,17 +3,22 @@ default_settings:
   trainer_type: ppo
   hyperparameters:
     batch_size: 1024
-    buffer_size: 16384
-    learning_rate: 2.0e-3
+    buffer_size: 32768
+    learning_rate: 1.5e-3
     beta: 1.0e-2
     lambd: 0.9
     num_epoch: 2
     shared_critic: true
   reward_signals:
-    extrinsic: {gamma: 0.98}
+    extrinsic: {gamma: 0.99}
   time_horizon: 64
-  summary_freq: 1000000
-  checkpoint_interval: 10000000
-  max_steps: 100000000
+  summary_freq: 250000
+  checkpoint_interval: 5000000
+  max_steps: 12000000
+# Evaluation uses none of these. Without them, agents race to the top for each zombie and die there.
+environment_parameters:
+  group_share: 0.75
+  death_penalty: 3
+  escape_penalty: 3
 run:
-  evaluation: {interval: 10000000, episodes: 200}
+  evaluation: {interval: 2000000, episodes: 40}

@@ -16,10 +16,10 @@ behaviors:
     time_horizon: 128
     summary_freq: 100000
     checkpoint_interval: 5000000
-    max_steps: 14000000
+    max_steps: 8000000
 # Evaluation uses neither of these.
 environment_parameters:
   max_rally: 40
   miss_penalty: 2
 run:
-  evaluation: {interval: 1000000, episodes: 40}
+  evaluation: {interval: 500000, episodes: 20}
