@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -123,7 +124,7 @@ func (p *process) reached() (step int64) {
 // faults does to one trial, in turn, all that can go wrong. The server belongs to the outer test.
 func (r *rig) faults(t, outer *testing.T) {
 	const store = "s3://studies/faults"
-	write(t, "long.yaml", "scene: cartpole\nset: {max_steps: 900000, checkpoint_interval: 20000, summary_freq: 1, run.evaluation.interval: 300000}")
+	write(t, "long.yaml", "scene: cartpole\nset: {max_steps: 600000, checkpoint_interval: 20000, summary_freq: 1, run.evaluation.interval: 300000}")
 	worker := func() *process { return r.cluster(t, store, "worker", "--threads", "1") }
 	number := func(text string) int64 { return must(strconv.ParseInt(text, 10, 64)) }
 	// goesOn checks the work that a fault has cost, and lets the trial pass another checkpoint.
@@ -139,8 +140,16 @@ func (r *rig) faults(t, outer *testing.T) {
 	goesOn("the start", 0, killed, 1)
 
 	killed.kill()
+	asked := worker()
+	goesOn("a kill", killed.reached(), asked, 1)
+
+	if err := errors.Join(asked.Process.Signal(syscall.SIGTERM), asked.Wait()); err != nil {
+		t.Fatal(err)
+	}
 	stalled := worker()
-	goesOn("a kill", killed.reached(), stalled, 1)
+	if left, from := asked.await(t, 1, stopped), stalled.await(t, 1, starts); left != from {
+		t.Errorf("a worker that was asked to stop left at step %s, and the next began at %s", left, from)
+	}
 
 	r.storeAway.Store(true)
 	reached := number(stalled.await(t, 1, stopped))
@@ -162,5 +171,10 @@ func (r *rig) faults(t, outer *testing.T) {
 		t.Fatal(err)
 	}
 	stalled.await(t, 2, `stopped at step|scored`)
+
+	// The local study that it is compared with survives a kill too.
+	local := r.start(t, filepath.Join(r.dir, "train"), "sweep", "long.yaml", "--results-dir", "local")
+	eventually(t, "a checkpoint", func() bool { return len(must(filepath.Glob("local/long/store/*/saved/*/*.zip"))) > 0 })
+	local.kill()
 	r.compare(t, "long.yaml", submit)
 }

@@ -148,29 +148,34 @@ func (r *Runner) Conclude(ctx context.Context, dir string) (*Summary, error) {
 		return nil, err
 	}
 	for path, data := range map[string][]byte{s.Model: model, s.Config: settings, s.Report: page.Bytes(), filepath.Join(dir, "results.json"): encode(s)} {
-		if err := os.WriteFile(path, data, 0o666); err != nil {
+		if err := makeOnce(path, func(scratch string) error { return os.WriteFile(scratch, data, 0o666) }); err != nil {
 			return nil, err
 		}
 	}
 	return s, nil
 }
 
-// fetchRuns unpacks each run that the folder lacks, whole or not at all.
+// makeOnce has fill make a file or folder, whole or not at all. One that exists is left, as the user may have changed it.
+func makeOnce(path string, fill func(scratch string) error) error {
+	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	scratch := path + unfinished
+	if err := cmp.Or(os.RemoveAll(scratch), fill(scratch)); err != nil {
+		return err
+	}
+	return os.Rename(scratch, path)
+}
+
 func (r *Runner) fetchRuns(ctx context.Context, st *state, dir string) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(readers)
 	for _, t := range st.trials() {
-		path := filepath.Join(dir, runsDir, filepath.Base(t.Name))
-		if _, err := os.Stat(path); t.Run == "" || !errors.Is(err, fs.ErrNotExist) {
-			continue
+		if t.Run != "" {
+			group.Go(func() error {
+				return makeOnce(filepath.Join(dir, runsDir, filepath.Base(t.Name)), func(scratch string) error { return r.unpack(ctx, t.Run, scratch, false) })
+			})
 		}
-		group.Go(func() error {
-			scratch := path + unfinished
-			if err := cmp.Or(os.RemoveAll(scratch), r.unpack(ctx, t.Run, scratch, false)); err != nil {
-				return err
-			}
-			return os.Rename(scratch, path)
-		})
 	}
 	return group.Wait()
 }
