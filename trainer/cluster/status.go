@@ -106,12 +106,13 @@ func latestStudies(ctx context.Context, server client.Client) (ids []string, err
 }
 
 func describe(ctx context.Context, server client.Client, id string) (standing, error) {
-	about, err := server.DescribeWorkflowExecution(ctx, id, "")
+	described, err := server.DescribeWorkflow(ctx, id, "")
 	if errors.As(err, new(*serviceerror.NotFound)) {
 		return standing{}, badInput("the server knows no study %q; cluster status lists them", id)
 	} else if err != nil {
 		return standing{}, err
 	}
+	about := described.RawResponse
 	s := standing{ID: id, State: strings.ToLower(about.WorkflowExecutionInfo.Status.String()), Running: []string{}}
 	for _, task := range about.PendingActivities {
 		if task.State != enums.PENDING_ACTIVITY_STATE_STARTED {

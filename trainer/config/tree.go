@@ -167,6 +167,13 @@ func (r *reader) parse(file File) *node {
 	return nil
 }
 
+// SyntaxError words the YAML parser's error on a file as [Load] would.
+func SyntaxError(file File, err error) error {
+	r := &reader{faulty: map[*node]bool{}}
+	r.failSyntax(file, err)
+	return r.err()
+}
+
 // failSyntax reports an error of the YAML parser, which reads "yaml: line 3: cause".
 func (r *reader) failSyntax(file File, err error) {
 	at, cause := place{source: file.Name}, strings.TrimPrefix(err.Error(), "yaml: ")

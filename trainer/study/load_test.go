@@ -16,6 +16,7 @@ func TestMistakesAreNamed(t *testing.T) {
 	const vary = echo + "search:\n  vary:\n    hyperparameters.beta: "
 	for text, want := range map[string]string{
 		"":                               "holds no study",
+		"a:\n\tb: 1":                     "spaces, not tabs",
 		"[":                              "not valid YAML",
 		"- a":                            "test.yaml:1: expected a block",
 		"seeds: 2":                       "names no scene",

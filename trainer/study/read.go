@@ -59,7 +59,7 @@ func parse(path string, text []byte) (spec, error) {
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return spec{}, fmt.Errorf("%s holds no study", path)
 	} else if err != nil {
-		return spec{}, fmt.Errorf("%s is not valid YAML: %s", path, strings.TrimPrefix(err.Error(), "yaml: "))
+		return spec{}, config.SyntaxError(config.File{Name: path, Data: text}, err)
 	}
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].ShortTag() != "!!null") {
 		return spec{}, fmt.Errorf("%s holds a second YAML document; a file is one study", path)
