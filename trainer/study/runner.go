@@ -68,7 +68,7 @@ func Open(ctx context.Context, store Store, id string, all []*scenes.Definition)
 		return nil, fmt.Errorf("%s has format %d, and this program reads format %d", id, r.Version, version)
 	}
 	if (&Study{spec: r.spec}).ID() != id {
-		return nil, fmt.Errorf("%s/%s has changed since it was submitted", id, specFile)
+		return nil, fmt.Errorf("%s/%s was changed, or was written by a different build", id, specFile)
 	}
 	for i := range r.Recipes {
 		scene, err := r.Recipes[i].scene(all)
