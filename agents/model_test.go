@@ -68,7 +68,11 @@ func TestAnyDamageIsRefusedOrHarmless(t *testing.T) {
 
 func FuzzDecodeModel(f *testing.F) {
 	f.Add(testModel().Encode())
-	f.Fuzz(func(t *testing.T, data []byte) { DecodeModel(data) })
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if m, err := DecodeModel(data); err == nil && len(m.Brains) == 0 {
+			t.Error("a model without a brain loads")
+		}
+	})
 }
 
 // The checksum would stop nearly every mutation above, so this one goes behind it.
@@ -77,7 +81,9 @@ func FuzzModelDescription(f *testing.F) {
 	f.Add(good.metadata["model"], good.table())
 	f.Fuzz(func(t *testing.T, description string, table []byte) {
 		file := &tensorFile{metadata: map[string]string{"model": description}, data: good.data}
-		json.Unmarshal(table, &file.tensors)
+		if json.Unmarshal(table, &file.tensors) != nil {
+			return
+		}
 		if m, err := decodeBrains(file); err == nil {
 			for _, b := range m.Brains {
 				b.NewActor(1).Act(make([]float32, b.Layout.ObservationSize()))

@@ -140,7 +140,11 @@ func TestSlicesTrainTheSameModel(t *testing.T) {
 func TestAdvanceAllocatesNothing(t *testing.T) {
 	for _, scene := range []*scenes.Definition{arena.Flag, cartpole.Definition} {
 		run := start(t, options(t, scene, small, "max_steps=1e9", "summary_freq=1e9", "run.evaluation.interval=1e9", "self_play.save_steps=1e9"))
-		advance := func() { run.Advance() }
+		advance := func() {
+			if err := run.Advance(); err != nil {
+				t.Fatal(err)
+			}
+		}
 		testing.AllocsPerRun(150, advance) // lets the logs reach their size
 		if got := testing.AllocsPerRun(20, advance); got > 0 {
 			t.Errorf("%s allocates %v times for each buffer", scene.Name, got)

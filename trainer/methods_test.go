@@ -219,7 +219,9 @@ func TestMethodsAllocateNothingOnceTheirMemoryIsFull(t *testing.T) {
 		run := start(t, methodOptions(t, frozenlake.Small, method, "max_steps=1e9", "summary_freq=1e9"))
 		advance := func() {
 			for goal := run.Steps() + 500; run.Steps() < goal; {
-				run.Advance()
+				if err := run.Advance(); err != nil {
+					t.Fatal(err)
+				}
 			}
 		}
 		testing.AllocsPerRun(30, advance)

@@ -74,7 +74,7 @@ func TestBadUsageGetsStatus2AndTheChoices(t *testing.T) {
 		"flag --set flag_max_position=99":      "9.5",
 		"flag --max-steps 1.5":                 "max_steps",
 		"flag --preset v9":                     "selfplay",
-		"flag --opponent chasr":                "random, chaser",
+		"flag --opponent hunter":               "random, chaser",
 		"flag --initialize-from chaser":        "not a model",
 		"flag --initialize-from cartpole/best": "its sensor 0 is state [4], but the scene's is state [7]",
 		"flag missing.yaml":                    "missing.yaml",

@@ -59,26 +59,24 @@ type outcome struct {
 	Stopped     string
 }
 
-func complete(t *testing.T, binary, line string) (o outcome) {
+func complete(t *testing.T, binary, line string) {
 	t.Helper()
-	out, err := exec.Command(binary, strings.Fields(line+" --json")...).Output()
-	if err != nil || json.Unmarshal(out, &o) != nil {
+	if out, err := exec.Command(binary, strings.Fields(line)...).CombinedOutput(); err != nil {
 		t.Fatalf("train %s: %v %s", line, err, out)
 	}
-	return o
 }
 
-// trainedTo returns the last step in a run's metrics, which get a row at every update.
-func trainedTo(t *testing.T, id string) int64 {
-	series, err := metrics.Read("results/" + id + "/FlagCapture")
+// trainedTo returns the last step in the cut run's metrics, which get a row at every update.
+func trainedTo() int64 {
+	series, err := metrics.Read("results/cut/FlagCapture")
 	if points := series["Policy/Entropy"]; err == nil && len(points) > 0 {
 		return points[len(points)-1].Step
 	}
 	return 0
 }
 
-func savedAt(id string) int64 {
-	saved, _ := filepath.Glob("results/" + id + "/checkpoints/*.checkpoint")
+func savedAt() int64 {
+	saved, _ := filepath.Glob("results/cut/checkpoints/*.checkpoint")
 	step, _ := strconv.ParseInt(strings.TrimSuffix(filepath.Base(saved[len(saved)-1]), ".checkpoint"), 10, 64)
 	return step
 }
@@ -92,7 +90,7 @@ func TestKilledRunsEndWithTheSameModel(t *testing.T) {
 	kills, inSave := 0, 0
 	for round := 0; kills < 60; round++ {
 		signal := []syscall.Signal{syscall.SIGKILL, syscall.SIGKILL, syscall.SIGINT, syscall.SIGKILL, syscall.SIGKILL, syscall.SIGTERM}[round%6]
-		from := savedAt("cut")
+		from := savedAt()
 		var stdout, stderr bytes.Buffer
 		cmd := exec.Command(binary, "flag", "--resume", "--run-id", "cut", "--json", "--threads", strconv.Itoa(1+random.IntN(3)))
 		cmd.Stdout, cmd.Stderr = &stdout, &stderr
@@ -110,15 +108,17 @@ func TestKilledRunsEndWithTheSameModel(t *testing.T) {
 		}
 		saving := func() bool { _, err := os.Stat("results/cut/saving.tmp"); return err == nil }
 		if round%6 != 0 {
-			waitFor(func() bool { return savedAt("cut") > from })
+			waitFor(func() bool { return savedAt() > from })
 		}
 		time.Sleep(time.Duration(random.IntN(25_000)) * time.Microsecond)
 		if round%3 == 1 {
 			waitFor(saving)
 		}
-		cmd.Process.Signal(signal)
+		if err := cmd.Process.Signal(signal); err != nil {
+			t.Fatal(err)
+		}
 		err := cmd.Wait()
-		reached, saved := trainedTo(t, "cut"), savedAt("cut")
+		reached, saved := trainedTo(), savedAt()
 		if strings.Contains(stderr.String(), "damaged") || strings.Contains(stderr.String(), "changed") {
 			t.Fatal(stderr.String())
 		}
@@ -136,7 +136,7 @@ func TestKilledRunsEndWithTheSameModel(t *testing.T) {
 			t.Fatalf("kill %d: %v; it reached %d and saved %d", kills, err, reached, saved)
 		}
 	}
-	if t.Logf("%d kills, %d of them inside a save, by step %d", kills, inSave, savedAt("cut")); inSave == 0 {
+	if t.Logf("%d kills, %d of them inside a save, by step %d", kills, inSave, savedAt()); inSave == 0 {
 		t.Error("no kill came inside a save")
 	}
 	complete(t, binary, "flag --resume --run-id cut --threads 1")
