@@ -23,8 +23,11 @@ var recipes = [][2]string{
 	{"flag-walls/best", "flag-walls --preset best"},
 	{"flag-button/best", "flag-button"},
 	{"flag-button/unaware", "flag-button --preset unaware"},
+	{"kaz/best", "kaz"},
 	{"kaz-rays/best", "kaz-rays"},
 	{"pong/best", "pong"},
+	{"pong-pixels/best", "pong-pixels"},
+	{"pong-versus/best", "pong-versus"},
 	{"frozenlake/best", "frozenlake --method q_learning"},
 	{"frozenlake-8x8/best", "frozenlake-8x8 --method q_learning"},
 }

@@ -119,6 +119,33 @@ func TestTheImageIsACropThatIsBlackOutsideTheHall(t *testing.T) {
 	}
 }
 
+func TestShippedModelsHoldTheHall(t *testing.T) {
+	for _, d := range []*scenes.Definition{Classic, Rays} {
+		player, err := scenes.FindPlayer(nil, d, "best")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if reward, _ := playGames(t, newWorld(t, d, nil), player, 8); reward.Mean < 35 {
+			t.Errorf("%s/best scores %.1f", d.Name, reward.Mean)
+		}
+	}
+}
+
+func TestPenaltiesCostWhatTheySay(t *testing.T) {
+	for _, d := range []*scenes.Definition{Classic, Rays} {
+		w := newWorld(t, d, map[string]float64{"death_penalty": 2, "escape_penalty": 5, "spawn_delay": 2, "max_zombies": 40})
+		reward, _ := playGames(t, w, agents.Player{}, 1)
+		counts := map[string]float64{}
+		for _, stat := range w.Stats() {
+			counts[stat.Name] = stat.Of(0)
+		}
+		want := counts["archer_kills"] + counts["knight_kills"] - 2*counts["deaths"] - 5*counts["escapes"]
+		if reward.Mean != want || counts["deaths"]*counts["escapes"] == 0 {
+			t.Errorf("%s: the return is %g with %v", d.Name, reward.Mean, counts)
+		}
+	}
+}
+
 // BenchmarkStep is one step of the game under random actions, with every living agent's observation.
 func BenchmarkStep(b *testing.B) {
 	for _, d := range []*scenes.Definition{Classic, Rays} {

@@ -110,6 +110,12 @@ func (p *paddle) reward(amount float64) {
 	}
 }
 
+func (p *paddle) tally(points, reward float64) {
+	if p.reward(reward); p.agent != nil {
+		p.game.lead.Add(p.team, points)
+	}
+}
+
 // follow is the script "follower", which keeps its paddle level with the ball.
 func (p *paddle) follow(d agents.Decision) {
 	const lookAhead, coasting, slack = 6, 2.3, 8

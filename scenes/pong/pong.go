@@ -32,19 +32,20 @@ var (
 )
 
 type game struct {
-	world                   *scenes.World
-	paddles                 [2]*paddle // left, right
-	ball                    *physics.Body
-	serve                   *scenes.Timer
-	toward                  *paddle // who gets the next serve
-	rally, maxRally         int     // in returns
-	missPenalty, gapPenalty float64
+	world                                *scenes.World
+	paddles                              [2]*paddle // left, right
+	ball                                 *physics.Body
+	serve                                *scenes.Timer
+	toward                               *paddle // who gets the next serve
+	rally, maxRally                      int     // in returns
+	missPenalty, gapPenalty, slantReward float64
 
 	returns, wins *scenes.Stat
+	lead          *scenes.Stat // points won less points lost: the reward without any shaping
 }
 
 func newGame(w *scenes.World) *game {
-	g := &game{world: w, serve: w.AddTimer(), returns: w.AddStat("returns"), wins: w.AddStat("wins")}
+	g := &game{world: w, serve: w.AddTimer(), returns: w.AddStat("returns"), wins: w.AddStat("wins"), lead: w.AddStat("lead")}
 	w.Physics.Slop, w.Physics.OnBegin = ballSize.Y, g.contactBegan
 	const thickness = 8
 	for _, y := range [...]float64{ceiling - thickness, floor + thickness} {
@@ -61,7 +62,8 @@ func newGame(w *scenes.World) *game {
 const courtGroup = 1
 
 func (g *game) Reset(w *scenes.World) {
-	g.maxRally, g.missPenalty, g.gapPenalty = int(w.Param("max_rally")), w.Param("miss_penalty"), w.Param("gap_penalty")
+	g.maxRally, g.missPenalty = int(w.Param("max_rally")), w.Param("miss_penalty")
+	g.gapPenalty, g.slantReward = w.Param("gap_penalty"), w.Param("slant_reward")
 	for _, p := range g.paddles {
 		p.score, p.speed = 0, 0
 		p.place(middleY)
@@ -147,6 +149,9 @@ func (g *game) sendBack(p *paddle) {
 		speed = min(speed+1, topSpeed)
 	}
 	g.ball.SetVelocity(geom.V(-p.side*speed, slope).Scale(frameRate))
+	if math.Abs(slope) == 2 {
+		p.reward(g.slantReward)
+	}
 	if g.rally++; p.agent != nil {
 		g.returns.Add(p.team, 1)
 	}
@@ -155,8 +160,8 @@ func (g *game) sendBack(p *paddle) {
 
 func (g *game) award(w *scenes.World, winner, loser *paddle) {
 	winner.score++
-	winner.reward(1)
-	loser.reward(-1 - g.missPenalty)
+	winner.tally(1, 1)
+	loser.tally(-1, -1-g.missPenalty)
 	g.awaitServe(loser)
 	if winner.score < winningScore {
 		w.Emit("score", g.ball.Position(), winner.team)

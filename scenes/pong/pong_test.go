@@ -148,3 +148,50 @@ func TestALongRallyIsDroppedAtACostButScoresNothing(t *testing.T) {
 		t.Errorf("after %g returns the reward is %g", returns, b.world.TeamReturn(0))
 	}
 }
+
+func TestShapingPaysForTheGapAndTheSlant(t *testing.T) {
+	d := Pong.With(map[string]float64{"gap_penalty": frameRate, "slant_reward": 0.25})
+	// Over 8 frames, a ball 24 pixels off is one paddle's length out of reach.
+	for offset, want := range map[float64]float64{0: 0, 7: 0.25, 24: -8} {
+		b := newTable(t, d, agents.Player{Script: "follower"})
+		b.paddles[1].agent.Scripts["follower"] = func(agents.Decision) {}
+		b.ball.SetEnabled(true)
+		b.ball.SetPosition(geom.V(135, middleY+offset))
+		b.ball.SetVelocity(geom.V(frameRate, 0))
+		for range 8 {
+			b.tick()
+		}
+		if got := b.world.TeamReturn(0); math.Abs(got-want) > 1e-9 {
+			t.Errorf("offset %g: the reward is %g, want %g", offset, got, want)
+		}
+	}
+}
+
+func best(t testing.TB, d *scenes.Definition) agents.Player {
+	t.Helper()
+	player, err := scenes.FindPlayer(nil, d, "best")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return player
+}
+
+func TestShippedModelsBeatTheComputer(t *testing.T) {
+	for _, d := range []*scenes.Definition{Pong, Versus} {
+		if reward, _ := newTable(t, Pong, best(t, d)).mean(3); reward < 15 {
+			t.Errorf("%s/best scores %.1f", d.Name, reward)
+		}
+	}
+}
+
+// BenchmarkPixelsDecision is four frames of the game, its picture and the shipped model's decision.
+func BenchmarkPixelsDecision(b *testing.B) {
+	table := newTable(b, Pixels, best(b, Pixels))
+	for b.Loop() {
+		for range behavior.DecisionPeriod {
+			if table.tick(); table.world.Ended() {
+				table.world.Next()
+			}
+		}
+	}
+}

@@ -4,21 +4,23 @@ default_settings:
   hyperparameters:
     batch_size: 1024
     buffer_size: 32768
-    learning_rate: 1.5e-3
-    beta: 1.0e-2
+    learning_rate: 2.0e-3
+    beta: 1.5e-2
     lambd: 0.9
     num_epoch: 2
     shared_critic: true
+  network_settings:
+    hidden_units: 64
   reward_signals:
-    extrinsic: {gamma: 0.99}
+    extrinsic: {gamma: 0.98}
   time_horizon: 64
   summary_freq: 250000
   checkpoint_interval: 5000000
-  max_steps: 12000000
+  max_steps: 24000000
 # Evaluation uses none of these. Without them, agents race to the top for each zombie and die there.
 environment_parameters:
   group_share: 0.75
   death_penalty: 3
-  escape_penalty: 3
+  escape_penalty: 5
 run:
-  evaluation: {interval: 2000000, episodes: 40}
+  evaluation: {interval: 4000000, episodes: 300}

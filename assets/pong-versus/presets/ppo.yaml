@@ -24,7 +24,7 @@ behaviors:
     max_steps: 3000000
 # Two good players can rally for ever, which teaches nothing.
 environment_parameters:
-  max_rally: 10
+  max_rally: 6
 # Evaluation is against random play, so the computer has no part in choosing the model.
 run:
   evaluation: {interval: 1000000, episodes: 20}
