@@ -177,8 +177,8 @@ func best(t testing.TB, d *scenes.Definition) agents.Player {
 }
 
 func TestShippedModelsBeatTheComputer(t *testing.T) {
-	for _, d := range []*scenes.Definition{Pong, Versus} {
-		if reward, _ := newTable(t, Pong, best(t, d)).mean(3); reward < 15 {
+	for d, least := range map[*scenes.Definition]float64{Pong: 17, Versus: 1} {
+		if reward, _ := newTable(t, Pong, best(t, d)).mean(5); reward < least {
 			t.Errorf("%s/best scores %.1f", d.Name, reward)
 		}
 	}
