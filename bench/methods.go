@@ -71,7 +71,7 @@ var (
 			}, presets("rainbow", "a2c", "reinforce", "ppo")), false},
 		{"versus", "pong-versus" + equalPong,
 			trainer.ScoreTag, nil, 10, presets("dqn", "rainbow", "a2c", "reinforce", "ppo"), true},
-		{"kaz", "kaz", trainer.ScoreTag, []float64{10}, 200, presets("rainbow", "a2c"), false},
+		{"kaz", "kaz", trainer.ScoreTag, nil, 200, presets("rainbow", "a2c"), false},
 	}
 )
 
