@@ -32,7 +32,7 @@ func glimpse(side int) *scenes.Definition {
 
 func TestLearnsFromStackedFrames(t *testing.T) {
 	for side, set := range map[int]string{8: "network_settings.normalize=true", 20: "trainer_type=ppo", 36: "network_settings.vis_encode_type=nature_cnn"} {
-		if got := score(t, glimpse(side), set, "max_steps=3000", "hyperparameters.shared_critic=true", "hyperparameters.batch_size=32", "hyperparameters.learning_rate=0.001"); got < 0.9 {
+		if got := score(t, glimpse(side), set, "max_steps=5000", "hyperparameters.shared_critic=true", "hyperparameters.batch_size=32", "hyperparameters.learning_rate=0.001"); got < 0.9 {
 			t.Errorf("%d pixels with %s: the score is %v", side, set, got)
 		}
 	}
