@@ -122,11 +122,8 @@ func (g *classic) Tick(w *scenes.World) {
 		last = g.players[first]
 	}
 	g.payKills(last)
-	if w.Ticks() >= g.maxCycles && g.maxCycles < maxSteps && !w.Ended() {
-		for _, p := range g.players {
-			p.agent.Interrupt()
-		}
-		w.End()
+	if w.Ticks() >= g.maxCycles {
+		w.TimeOut()
 	}
 }
 

@@ -159,3 +159,14 @@ func BenchmarkStep(b *testing.B) {
 		})
 	}
 }
+
+func TestAnInterruptedAgentTimesOutWhileTheOthersPlayOn(t *testing.T) {
+	w := newWorld(t, Classic, nil)
+	seats := w.Seats()
+	seats[0].Interrupt()
+	seats[1].Leave()
+	seats[1].Interrupt() // too late
+	if step(w, nothing, nothing, nothing, nothing); seats[0].Ending() != agents.TimedOut || seats[1].Ending() != agents.Terminated || !seats[2].Deciding() {
+		t.Errorf("the endings are %d and %d", seats[0].Ending(), seats[1].Ending())
+	}
+}
