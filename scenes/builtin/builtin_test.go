@@ -59,6 +59,11 @@ func TestPinnedHashes(t *testing.T) {
 		{"flag-void", "chaser", 0x6caf634aac7090fe},
 		{"flag-walls", "", 0xe5ed0f57225a50cb},
 		{"flag-button", "chaser", 0x94374b70b9c94b3f},
+		{"kaz", "", 0xed279a9b7aec6395},
+		{"kaz-rays", "", 0x68cc7aecfa53e967},
+		{"pong", "", 0xbdadcee311db4832},
+		{"cartpole-rigid", "", 0x2806977cce95653b},
+		{"frozenlake", "", 0xbffd8573c28f57ea},
 		{"cartpole", "", 0x67a3d3dbd351f067},
 	} {
 		d, _ := scenes.Find(All, c.scene)
