@@ -26,7 +26,7 @@ const (
 	starterDir   = "internal/starter"
 	engineModule = "github.com/gymkhana/gymkhana"
 	// goVersion is that of the engine's go.mod.
-	goVersion = "1.26.8"
+	goVersion = "1.26.0"
 )
 
 var sceneName = regexp.MustCompile(`^[a-z]([a-z0-9_-]{0,38}[a-z0-9])?$`)

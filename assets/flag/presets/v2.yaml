@@ -1,5 +1,5 @@
 # The ladder's third rung: against a frozen v1, with the mass curriculum too.
-# It starts from v1's weights: from scratch it spends a third of its steps before it wins a point.
+# It starts from v1's weights: from scratch it is slow to win a first point, and on some seeds never does.
 behaviors:
   FlagCapture:
     trainer_type: ppo
