@@ -43,7 +43,7 @@ func dqnWith(settings ...string) string {
 }
 
 // equalPong gives every method the same steps and the plain rules, and keeps its last model.
-const equalPong = " --max-steps 1.5e6 --set max_rally=0 --set miss_penalty=0 --set gap_penalty=0" +
+const equalPong = " --set max_steps=1.5e6 --set max_rally=0 --set miss_penalty=0 --set gap_penalty=0" +
 	" --set summary_freq=2e4 --set run.evaluation.interval=1e9 --set run.evaluation.episodes=1"
 
 var (
@@ -106,24 +106,23 @@ func (c comparison) run(l *lab, seeds int) error {
 	var dirs, players []string
 	for _, variant := range c.variants {
 		results := tally{reached: make([]cost, len(c.thresholds))}
-		for seed := 1; seed <= seeds; seed++ {
-			id := strings.NewReplacer(", ", "-", ",", "", " ", "-").Replace(fmt.Sprintf("%s-%s-%d", c.name, variant[0], seed))
-			t, err := l.train(id, strings.Fields(fmt.Sprint(c.base, " ", variant[1], " --seed ", seed))...)
-			if err != nil {
-				return err
-			}
+		name := strings.NewReplacer(", ", "-", ",", "", " ", "-").Replace(strings.ToLower(c.name + "-" + variant[0]))
+		runs, err := l.sweep(name, strings.Fields(c.base+" "+variant[1]), seeds)
+		if err != nil {
+			return err
+		}
+		for _, t := range runs {
 			if err := results.add(l, c, t); err != nil {
 				return err
 			}
-			if dirs = append(dirs, t.Dir); seed == 1 {
-				players = append(players, t.LastModel)
-			}
+			dirs = append(dirs, t.Dir)
 		}
+		players = append(players, runs[0].LastModel)
 		cells := []any{variant[0]}
 		for _, r := range results.reached {
 			cells = append(cells, fmt.Sprintf("%d of %d", len(r.steps), seeds), interval(r.steps), interval(r.seconds))
 		}
-		row(append(cells, interval(results.speed), interval(results.training), interval(results.scores), fmt.Sprintf("%.3g", slices.Min(results.scores)))...)
+		row(append(cells, interval(results.speed[:1]), interval(results.training), interval(results.scores), fmt.Sprintf("%.3g", slices.Min(results.scores)))...)
 	}
 	var page bytes.Buffer
 	if err := report.Write(&page, dirs); err != nil {
