@@ -20,23 +20,24 @@ behaviors:
       extrinsic: {gamma: 0.99, strength: 0.5}
     time_horizon: 128
     summary_freq: 25000
-    max_steps: 2800000
+    checkpoint_interval: 400000
+    max_steps: 6000000
 # Evaluation uses none of these.
 environment_parameters:
   max_rally: 40
-  miss_penalty: 1.5
+  miss_penalty: 2
   gap_penalty:
     curriculum:
       - name: follow the ball
         value: 1
-        completion_criteria: {behavior: Pong, measure: progress, threshold: 0.085, require_reset: true}
+        completion_criteria: {behavior: Pong, measure: progress, threshold: 0.04, require_reset: true}
       - name: win
         value: 0
   slant_reward:
     curriculum:
       - name: defend
         value: 0
-        completion_criteria: {behavior: Pong, measure: progress, threshold: 0.43, require_reset: true}
+        completion_criteria: {behavior: Pong, measure: progress, threshold: 0.2, require_reset: true}
       - name: attack
         value: 0.4
 run:
