@@ -75,10 +75,7 @@ func NewImitating(behavior string, layout *agents.Layout, settings config.Behavi
 	}
 	l.Descent = learn.NewDescent(pool, seed, settings.Hyperparameters.BatchSize, l.sequence)
 	l.sums, l.estimateTask = make([]lossSums, l.Shards), l.estimate
-	l.brain = &agents.Brain{
-		Behavior: behavior, Layout: layout, Deterministic: settings.Network.Deterministic,
-		Normalizer: l.AddNormalizer(settings.Network.Normalize, layout.ObservationSize()),
-	}
+	l.brain = l.NewBrain(behavior, layout, settings.Network)
 	if err := l.addSignals(demos); err != nil {
 		return nil, err
 	}
