@@ -2,41 +2,44 @@
 
 package physics
 
-import (
-	"golang.org/x/sys/cpu"
+import "golang.org/x/sys/cpu"
 
-	"github.com/gymkhana/gymkhana/geom"
-)
+// raysAtOnce is the number of float64 values in this CPU's vectors, or 1.
+var raysAtOnce = func() int {
+	switch {
+	case cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ:
+		return 8
+	case cpu.X86.HasAVX2:
+		return 4
+	}
+	return 1
+}()
 
-// fourHits lives on the stack, where assembly may store pointers without telling the collector.
-type fourHits struct {
-	fractions [4]float64
-	shapes    [4]*Shape
-}
-
-// castInBulk casts a fan four rays at a time, and reports whether it could.
-func castInBulk(ray *Ray, targets []target, turns []geom.Vec, hits []Hit) bool {
-	if !cpu.X86.HasAVX2 || len(turns) < 4 || len(targets) == 0 {
+// castInBulk casts the fan with vector code, and reports whether it could.
+func (f *Fan) castInBulk(ray *Ray, targets []target) bool {
+	n := len(f.Hits)
+	if raysAtOnce == 1 || n == 0 || len(targets) == 0 || min(cap(f.Hits), cap(f.Fractions)) < n+fanLanes {
 		return false
 	}
-	var out fourHits
-	for i := 0; i < len(turns); i += 4 {
-		from := min(i, len(turns)-4) // the last four may repeat some
-		castFour(ray, targets, (*[4]geom.Vec)(turns[from:]), &out)
-		four := (*[4]Hit)(hits[from:])
-		for k := range four {
-			four[k].Shape, four[k].Fraction = out.shapes[k], out.fractions[k]
-		}
+	if raysAtOnce == 8 {
+		castByEight(f, ray, targets)
+	} else {
+		castByFour(f, ray, targets)
 	}
 	return true
 }
 
-// castFour needs at least one target, and gives the same bits as
+// castByFour needs at least one ray and one target, and gives the same bits as
 //
-//	for i, turn := range turns {
-//		shape, distance := firstTarget(targets, ray.Direction.Rotate(turn), ray.Length)
-//		out.shapes[i], out.fractions[i] = shape, distance/ray.Length // or 1, for no shape
+//	for i := range f.Hits {
+//		hit, distance := firstTarget(targets, f.Direction(i, ray.Direction), ray.Length)
+//		f.set(i, hit, distance/ray.Length)
 //	}
 //
 //go:noescape
-func castFour(ray *Ray, targets []target, turns *[4]geom.Vec, out *fourHits)
+func castByFour(f *Fan, ray *Ray, targets []target)
+
+// castByEight is castByFour in AVX-512.
+//
+//go:noescape
+func castByEight(f *Fan, ray *Ray, targets []target)

@@ -2,7 +2,5 @@
 
 package physics
 
-import "github.com/gymkhana/gymkhana/geom"
-
 // castInBulk reports that this platform has no vector code for fans.
-func castInBulk(*Ray, []target, []geom.Vec, []Hit) bool { return false }
+func (*Fan) castInBulk(*Ray, []target) bool { return false }

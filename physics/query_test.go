@@ -123,23 +123,19 @@ func TestFanEqualsItsRays(t *testing.T) {
 				turns[i] = []geom.Vec{{X: 1}, {Y: 1}, {X: -1}, {Y: -1}}[r.Int(4)]
 			}
 		}
+		fan := NewFan(turns)
 		for trial := range 20 {
 			ray := Ray{From: randomPoint(&r, 6), Direction: randomDirection(&r), Length: r.Range(0, 15), Radius: float64(r.Int(2)) / 2, Sensors: trial%2 == 0}
 			if trial%4 == 0 { // square on, and often exactly touching or in line with a wall
 				ray.From, ray.Direction = geom.V(float64(r.Int(7))/4+5, float64(r.Int(49))/4-6), geom.V(1, 0)
 			}
-			spare := Hit{Fraction: 7}
-			hits := slices.Repeat([]Hit{spare}, len(turns)+1)
-			s.CastFan(ray, turns, hits)
+			fan.Cast(s, &ray)
 			for i, turn := range turns {
 				one := ray
 				one.Direction = ray.Direction.Rotate(turn)
-				if want := s.Cast(one); hits[i].Shape != want.Shape || math.Float64bits(hits[i].Fraction) != math.Float64bits(want.Fraction) {
-					t.Fatalf("%+v: the fan hits at %v, the ray at %v", one, hits[i].Fraction, want.Fraction)
+				if want := s.Cast(one); fan.Shapes[fan.Hits[i]] != want.Shape || math.Float64bits(fan.Fractions[i]) != math.Float64bits(want.Fraction) {
+					t.Fatalf("%+v: the fan hits at %v, the ray at %v", one, fan.Fractions[i], want.Fraction)
 				}
-			}
-			if hits[len(turns)] != spare {
-				t.Fatal("the fan wrote past its rays")
 			}
 		}
 	}

@@ -106,13 +106,12 @@ func playChaos(s *Space, seed uint64, steps int) uint64 {
 type arena struct {
 	*Space
 	players [2]*Body
-	turns   []geom.Vec
-	hits    []Hit
+	fan     *Fan
 	random  geom.Rand
 }
 
 func newArena(rays int, rooms bool) *arena {
-	a := &arena{Space: NewSpace(), hits: make([]Hit, rays)}
+	a := &arena{Space: NewSpace()}
 	a.Damping = geom.Pow(0.96, 50)
 	addRoom(a.Space, 10, 0.25, 0)
 	for side, i := geom.V(1, 0), 0; rooms && i < 4; side, i = side.Perp(), i+1 {
@@ -123,9 +122,11 @@ func newArena(rays int, rooms bool) *arena {
 	for i := range a.players {
 		a.players[i] = addPlayer(a.Space, 10, geom.V(float64(10*i-5), 9), geom.Vec{})
 	}
+	var turns []geom.Vec
 	for i := range rays {
-		a.turns = append(a.turns, geom.Heading(float64(i-rays/2)*300*geom.Degree/float64(rays-1)))
+		turns = append(turns, geom.Heading(float64(i-rays/2)*300*geom.Degree/float64(rays-1)))
 	}
+	a.fan = NewFan(turns)
 	return a
 }
 
@@ -147,7 +148,7 @@ func (a *arena) act() {
 
 func (a *arena) look() {
 	for _, b := range a.players {
-		a.CastFan(Ray{From: b.Position(), Direction: b.Heading(), Length: 30, Radius: 0.5, Ignore: b}, a.turns, a.hits)
+		a.fan.Cast(a.Space, &Ray{From: b.Position(), Direction: b.Heading(), Length: 30, Radius: 0.5, Ignore: b})
 	}
 }
 

@@ -16,8 +16,8 @@ func TestPinnedHash(t *testing.T) {
 	for range 2000 {
 		a.act()
 		a.look()
-		for _, hit := range a.hits {
-			digest = geom.Mix(digest, math.Float64bits(hit.Fraction))
+		for _, fraction := range a.fan.Fractions {
+			digest = geom.Mix(digest, math.Float64bits(fraction))
 		}
 	}
 	pile := newPile(200, true)

@@ -15,17 +15,17 @@ type target struct {
 	gap           float64 // from the origin up to the edge's flat side, or 0
 	radiusSquared float64
 	heading       float64 // how far ahead an edge must lie to be hit
-	shape         *Shape
+	number        int     // of its shape, from 1
 }
 
 // appendTargets appends the targets that stand for a shape whose outline is thickened by radius.
-func (s *Shape) appendTargets(targets []target, from geom.Vec, radius float64) []target {
+func (s *Shape) appendTargets(targets []target, from geom.Vec, radius float64, number int) []target {
 	edges := s.edges[:1] // a segment's second edge is its first, backward
 	if len(s.edges) > 2 {
 		edges = s.edges
 		if _, normal, distance := closestOn(edges, from); distance <= radius {
 			// Any ray that heads inward hits at once, as it would a wide circle a little way in.
-			t := target{up: normal.Neg(), height: 1, radiusSquared: 4, heading: tiny, shape: s}
+			t := target{up: normal.Neg(), height: 1, radiusSquared: 4, heading: tiny, number: number}
 			if distance < s.radius {
 				t.heading = math.Inf(-1)
 			}
@@ -39,7 +39,7 @@ func (s *Shape) appendTargets(targets []target, from geom.Vec, radius float64) [
 		t := &targets[len(targets)-1]
 		t.along, t.up = e.along, e.along.Perp().Scale(math.Copysign(1, p.Y))
 		t.left, t.right, t.height = p.X, p.X+e.length, math.Abs(p.Y)
-		t.gap, t.radiusSquared, t.heading, t.shape = positive(t.height-radius), radius*radius, tiny, s
+		t.gap, t.radiusSquared, t.heading, t.number = positive(t.height-radius), radius*radius, tiny, number
 		if t.height < s.radius && square(geom.V(clamp(0, t.left, t.right), t.height)) < s.radius*s.radius {
 			t.heading = math.Inf(-1) // from inside the shape, every direction hits
 		}
@@ -69,12 +69,12 @@ func (t *target) reach(direction geom.Vec) float64 {
 	return math.Inf(1)
 }
 
-// firstTarget returns the shape of the first target that a ray hits within length, and how far away it is.
-func firstTarget(targets []target, direction geom.Vec, length float64) (*Shape, float64) {
-	var hit *Shape
+// firstTarget returns the number of the first target that a ray hits within length, or 0, and how far away it is.
+func firstTarget(targets []target, direction geom.Vec, length float64) (int, float64) {
+	hit := 0
 	for i := range targets {
 		if distance := targets[i].reach(direction); distance < length {
-			hit, length = targets[i].shape, distance
+			hit, length = targets[i].number, distance
 		}
 	}
 	return hit, length
@@ -84,7 +84,7 @@ func firstTarget(targets []target, direction geom.Vec, length float64) (*Shape, 
 // A point that starts that near follows the rule of [Ray].
 func (s *Shape) reach(from, direction geom.Vec, radius float64) float64 {
 	space := s.body.space
-	space.targets = s.appendTargets(space.targets[:0], from, radius)
+	space.targets = s.appendTargets(space.targets[:0], from, radius, 1)
 	_, distance := firstTarget(space.targets, direction, math.Inf(1))
 	return distance
 }

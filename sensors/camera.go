@@ -5,6 +5,7 @@ import (
 	"image"
 
 	"github.com/gymkhana/gymkhana/canvas"
+	"github.com/gymkhana/gymkhana/internal/kernel"
 )
 
 // Camera shows the agent a picture, painted on the CPU. Its output is an Image:
@@ -62,29 +63,13 @@ func (c *Camera) Observe(dst []float32) {
 	plane := len(dst) / 3
 	for channel := range 3 {
 		for i := range plane {
-			dst[channel*plane+i] = levels[c.color.Pix[4*i+channel]]
+			dst[channel*plane+i] = float32(c.color.Pix[4*i+channel]) / 255
 		}
 	}
 }
 
-// levels holds each byte over 255.
-var levels = func() (all [256]float32) {
-	for i := range all {
-		all[i] = float32(i) / 255
-	}
-	return all
-}()
-
 // Unpack turns bytes into the values of an Image. dst must be at least as long.
-func Unpack(dst []float32, pixels []byte) {
-	for ; len(pixels) >= 8 && len(dst) >= 8; dst, pixels = dst[8:], pixels[8:] {
-		dst[0], dst[1], dst[2], dst[3] = levels[pixels[0]], levels[pixels[1]], levels[pixels[2]], levels[pixels[3]]
-		dst[4], dst[5], dst[6], dst[7] = levels[pixels[4]], levels[pixels[5]], levels[pixels[6]], levels[pixels[7]]
-	}
-	for i, b := range pixels {
-		dst[i] = levels[b]
-	}
-}
+func Unpack(dst []float32, pixels []byte) { kernel.Levels(dst, pixels) }
 
 // Pack undoes Unpack, with no loss. dst must be at least as long as values.
 func Pack(dst []byte, values []float32) {

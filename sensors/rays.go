@@ -38,8 +38,8 @@ type Rays struct {
 	Sensors bool
 
 	ray   physics.Ray
-	turns []geom.Vec
-	hits  []physics.Hit
+	fan   *physics.Fan
+	slots []int // for each of the fan's shapes, the number that a ray sets on hitting it
 }
 
 func (r *Rays) degrees() float64 { return cmp.Or(r.Degrees, 70) }
@@ -57,31 +57,39 @@ func (r *Rays) Spec() Spec {
 
 // Observe casts the rays.
 func (r *Rays) Observe(dst []float32) {
-	if r.turns == nil {
+	if r.fan == nil {
 		r.spread()
 	}
 	r.ray.From, r.ray.Direction = r.Body.Position(), r.Body.Heading()
-	r.Body.Space().CastFan(r.ray, r.turns, r.hits)
-	tags := len(r.Tags)
-	for i := range r.hits {
-		hit, slots := &r.hits[i], dst[i*(tags+2):][:tags+2]
-		if hit.Shape == nil {
-			slots[tags] = 1
-		} else if tag := slices.Index(r.Tags, hit.Shape.Tag); tag >= 0 {
-			slots[tag] = 1
+	r.fan.Cast(r.Body.Space(), &r.ray)
+	// Looking up each shape once leaves the rays no branch to guess wrongly.
+	// One with another tag points at the fraction, which is written last.
+	missed, fraction := len(r.Tags), len(r.Tags)+1
+	slots := append(r.slots[:0], missed)
+	for _, shape := range r.fan.Shapes[1:] {
+		slot := slices.Index(r.Tags, shape.Tag)
+		if slot < 0 {
+			slot = fraction
 		}
-		slots[tags+1] = float32(hit.Fraction)
+		slots = append(slots, slot)
+	}
+	r.slots = slots
+	fractions := r.fan.Fractions
+	for i, hit := range r.fan.Hits {
+		at := i * (fraction + 1)
+		dst[at+slots[hit]] = 1
+		dst[at+fraction] = float32(fractions[i])
 	}
 }
 
 func (r *Rays) spread() {
 	r.ray = physics.Ray{Length: r.length(), Radius: r.Radius, Filter: r.Filter, Ignore: r.Body, Sensors: r.Sensors}
-	r.turns = []geom.Vec{{X: 1}}
+	turns := []geom.Vec{{X: 1}}
 	for i := 1; i <= r.PerSide; i++ {
 		angle := float64(r.degrees() * float64(i) / float64(r.PerSide) * geom.Degree)
-		r.turns = append(r.turns, geom.Heading(-angle), geom.Heading(angle))
+		turns = append(turns, geom.Heading(-angle), geom.Heading(angle))
 	}
-	r.hits = make([]physics.Hit, len(r.turns))
+	r.fan = physics.NewFan(turns)
 }
 
 // Seen is one ray as it was last cast. Shape is nil if it hit nothing.
@@ -92,9 +100,12 @@ type Seen struct {
 
 // AppendSeen appends the rays of the last observation to dst, for drawing.
 func (r *Rays) AppendSeen(dst []Seen) []Seen {
-	for i, hit := range r.hits {
-		along := r.ray.Direction.Rotate(r.turns[i]).Scale(r.ray.Length * hit.Fraction)
-		dst = append(dst, Seen{r.ray.From, r.ray.From.Add(along), hit.Shape})
+	if r.fan == nil {
+		return dst
+	}
+	for i, hit := range r.fan.Hits {
+		along := r.fan.Direction(i, r.ray.Direction).Scale(r.ray.Length * r.fan.Fractions[i])
+		dst = append(dst, Seen{r.ray.From, r.ray.From.Add(along), r.fan.Shapes[hit]})
 	}
 	return dst
 }

@@ -36,7 +36,7 @@ type judge struct {
 func (t *Trainer) evaluation(episodes int, seed uint64) evaluate.Job {
 	var live agents.Model
 	for _, s := range t.students {
-		live.Brains = append(live.Brains, s.brain)
+		live.Brains = append(live.Brains, s.brain.Clone()) // in float32, as its model file plays
 	}
 	return evaluate.Job{Scene: t.scene, Player: agents.Player{Name: "in training", Model: &live}, Rival: *t.options.Rival, Episodes: episodes, Seed: seed}
 }

@@ -49,7 +49,11 @@ func blockAssembly(a *View, b *block) {
 		args.c, args.start, args.scale = first(&b.c, row), first(&b.start, row), first(&b.scale, row)
 		args.tiles = (b.rows - row) / height
 		row += args.tiles * height
-		tileKernel(vectors*keyVector+height*keyRow+min(args.tail, 1), &args)
+		if key := vectors*keyVector + height*keyRow + min(args.tail, 1); b.paired {
+			pairTileKernel(key, &args)
+		} else {
+			tileKernel(key, &args)
+		}
 	}
 }
 
@@ -109,4 +113,31 @@ func applyAssembly(op operation, s, t float32, operands []Matrix) {
 		args.data[i], args.stride[i] = &operands[i].Data[0], 4*operands[i].Stride
 	}
 	applyKernel(op, &args)
+}
+
+type levelsArgs struct {
+	dst     *float32
+	src     *byte
+	vectors int
+}
+
+// levelsAssembly returns how many of the bytes it converted.
+func levelsAssembly(dst []float32, src []byte) int {
+	vectors := len(src) / active.lanes
+	if vectors > 0 {
+		levelsKernel(&levelsArgs{&dst[0], &src[0], vectors})
+	}
+	return vectors * active.lanes
+}
+
+type probeArgs struct {
+	src   *float32
+	count int
+	sums  *[4]float32
+}
+
+func probeAssembly(x []float32) float32 {
+	var sums [4]float32
+	probeKernel(&probeArgs{&x[0], len(x), &sums})
+	return sums[0] + sums[1] + (sums[2] + sums[3])
 }

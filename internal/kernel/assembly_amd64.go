@@ -1,6 +1,12 @@
 package kernel
 
-import "golang.org/x/sys/cpu"
+import (
+	"slices"
+
+	"golang.org/x/sys/cpu"
+)
+
+func isAMD() bool
 
 func assemblyFamilies() []family {
 	var all []family
@@ -9,6 +15,14 @@ func assemblyFamilies() []family {
 	}
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL {
 		all = append(all, avx512)
+	}
+	if len(all) > 0 && cpu.X86.HasAVX512BF16 && cpu.X86.HasAVX512BW {
+		bf16 := avx512
+		bf16.name, bf16.pairs = "avx512-bf16", true
+		// Only AMD's cores are known to multiply pairs as fast as floats.
+		if all = append(all, bf16); isAMD() {
+			slices.Reverse(all)
+		}
 	}
 	return append(all, avx2)
 }
@@ -46,3 +60,22 @@ func transposeKernel(args *transposeArgs) {
 		avx2Transpose(args)
 	}
 }
+
+func levelsKernel(args *levelsArgs) {
+	if wide() {
+		avx512Levels(args)
+	} else {
+		avx2Levels(args)
+	}
+}
+
+func probeKernel(args *probeArgs) {
+	if wide() {
+		avx512Probe(args)
+	} else {
+		avx2Probe(args)
+	}
+}
+
+func pairTileKernel(key int, args *tileArgs) { bf16Tile(key, args) }
+func pairKernel(args *pairArgs)              { bf16Pair(args) }

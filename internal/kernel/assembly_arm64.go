@@ -6,3 +6,10 @@ func tileKernel(key int, args *tileArgs)        { neonTile(key, args) }
 func applyKernel(op operation, args *applyArgs) { neonApply(op, args) }
 func dotsKernel(args *dotsArgs)                 { neonDots(args) }
 func transposeKernel(args *transposeArgs)       { neonTranspose(args) }
+func probeKernel(args *probeArgs)               { neonProbe(args) }
+func levelsKernel(args *levelsArgs)             { neonLevels(args) }
+
+// NEON has no pairs, so these are never called.
+
+func pairTileKernel(int, *tileArgs) {}
+func pairKernel(*pairArgs)          {}

@@ -239,3 +239,9 @@ func avx2Dots(args *dotsArgs)
 
 //go:noescape
 func avx2Transpose(args *transposeArgs)
+
+//go:noescape
+func avx2Probe(args *probeArgs)
+
+//go:noescape
+func avx2Levels(args *levelsArgs)

@@ -6261,3 +6261,101 @@ quad:
 	JNE         quad
 	VZEROUPPER
 	RET
+
+// func avx2Probe(args *struct{})
+// Requires: AVX, AVX2, BMI2, FMA3
+TEXT ·avx2Probe(SB), NOSPLIT, $0-8
+	MOVQ   args+0(FP), AX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   probeArgs_src+0(AX), BX
+	MOVQ   probeArgs_count+0(AX), CX
+
+vectors4:
+	CMPQ        CX, $+32
+	JLT         after4
+	VMOVUPS     (BX), Y4
+	VFMADD231PS Y4, Y5, Y0
+	VMOVUPS     32(BX), Y4
+	VFMADD231PS Y4, Y5, Y1
+	VMOVUPS     64(BX), Y4
+	VFMADD231PS Y4, Y5, Y2
+	VMOVUPS     96(BX), Y4
+	VFMADD231PS Y4, Y5, Y3
+	ADDQ        $+128, BX
+	ADDQ        $-32, CX
+	JMP         vectors4
+
+after4:
+vectors1:
+	CMPQ        CX, $+8
+	JLT         after1
+	VMOVUPS     (BX), Y4
+	VFMADD231PS Y4, Y5, Y0
+	ADDQ        $+32, BX
+	ADDQ        $-8, CX
+	JMP         vectors1
+
+after1:
+	TESTQ       CX, CX
+	JEQ         reduce
+	MOVQ        $-1, DX
+	SHLQ        $0x03, CX
+	BZHIQ       CX, DX, DX
+	VMOVQ       DX, X15
+	VPMOVSXBD   X15, Y15
+	VMASKMOVPS  (BX), Y15, Y4
+	VFMADD231PS Y4, Y5, Y3
+
+reduce:
+	VADDPS       Y1, Y0, Y0
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X4
+	VADDPS       X4, X0, X0
+	MOVQ         probeArgs_sums+0(AX), BX
+	VEXTRACTPS   $0x00, X0, (BX)
+	ADDQ         $+4, BX
+	VEXTRACTPS   $0x01, X0, (BX)
+	ADDQ         $+4, BX
+	VEXTRACTPS   $0x02, X0, (BX)
+	ADDQ         $+4, BX
+	VEXTRACTPS   $0x03, X0, (BX)
+	ADDQ         $+4, BX
+	VZEROUPPER
+	RET
+
+// func avx2Levels(args *struct{})
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2Levels(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+
+	// 0.003921569
+	MOVL         $0x3b808081, DX
+	VMOVD        DX, X2
+	VPBROADCASTD X2, Y2
+
+	// -2.3191758e-10
+	MOVL         $0xaf7efeff, DX
+	VMOVD        DX, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         levelsArgs_dst+0(AX), BX
+	MOVQ         levelsArgs_src+0(AX), CX
+	MOVQ         levelsArgs_vectors+0(AX), DX
+
+vector:
+	VPMOVZXBD   (CX), Y0
+	VCVTDQ2PS   Y0, Y0
+	VMULPS      Y3, Y0, Y1
+	VFMADD231PS Y0, Y2, Y1
+	VMOVUPS     Y1, (BX)
+	ADDQ        $+8, CX
+	ADDQ        $+32, BX
+	DECQ        DX
+	JNE         vector
+	VZEROUPPER
+	RET

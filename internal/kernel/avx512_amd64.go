@@ -399,3 +399,9 @@ func avx512Dots(args *dotsArgs)
 
 //go:noescape
 func avx512Transpose(args *transposeArgs)
+
+//go:noescape
+func avx512Probe(args *probeArgs)
+
+//go:noescape
+func avx512Levels(args *levelsArgs)

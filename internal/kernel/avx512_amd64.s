@@ -14025,3 +14025,99 @@ quad:
 	JNE          quad
 	VZEROUPPER
 	RET
+
+// func avx512Probe(args *struct{})
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·avx512Probe(SB), NOSPLIT, $0-8
+	MOVQ   args+0(FP), AX
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   probeArgs_src+0(AX), BX
+	MOVQ   probeArgs_count+0(AX), CX
+
+vectors4:
+	CMPQ        CX, $+64
+	JLT         after4
+	VMOVUPS     (BX), Z4
+	VFMADD231PS Z4, Z5, Z0
+	VMOVUPS     64(BX), Z4
+	VFMADD231PS Z4, Z5, Z1
+	VMOVUPS     128(BX), Z4
+	VFMADD231PS Z4, Z5, Z2
+	VMOVUPS     192(BX), Z4
+	VFMADD231PS Z4, Z5, Z3
+	ADDQ        $+256, BX
+	ADDQ        $-64, CX
+	JMP         vectors4
+
+after4:
+vectors1:
+	CMPQ        CX, $+16
+	JLT         after1
+	VMOVUPS     (BX), Z4
+	VFMADD231PS Z4, Z5, Z0
+	ADDQ        $+64, BX
+	ADDQ        $-16, CX
+	JMP         vectors1
+
+after1:
+	TESTQ       CX, CX
+	JEQ         reduce
+	MOVQ        $-1, DX
+	BZHIQ       CX, DX, DX
+	KMOVW       DX, K1
+	VMOVUPS.Z   (BX), K1, Z4
+	VFMADD231PS Z4, Z5, Z3
+
+reduce:
+	VADDPS        Z1, Z0, Z0
+	VADDPS        Z3, Z2, Z2
+	VADDPS        Z2, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VADDPS        Y4, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X4
+	VADDPS        X4, X0, X0
+	MOVQ          probeArgs_sums+0(AX), BX
+	VEXTRACTPS    $0x00, X0, (BX)
+	ADDQ          $+4, BX
+	VEXTRACTPS    $0x01, X0, (BX)
+	ADDQ          $+4, BX
+	VEXTRACTPS    $0x02, X0, (BX)
+	ADDQ          $+4, BX
+	VEXTRACTPS    $0x03, X0, (BX)
+	ADDQ          $+4, BX
+	VZEROUPPER
+	RET
+
+// func avx512Levels(args *struct{})
+// Requires: AVX, AVX512F
+TEXT ·avx512Levels(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+
+	// 0.003921569
+	MOVL         $0x3b808081, DX
+	VPBROADCASTD DX, Z2
+
+	// -2.3191758e-10
+	MOVL         $0xaf7efeff, DX
+	VPBROADCASTD DX, Z3
+	MOVQ         levelsArgs_dst+0(AX), BX
+	MOVQ         levelsArgs_src+0(AX), CX
+	MOVQ         levelsArgs_vectors+0(AX), DX
+
+vector:
+	VPMOVZXBD   (CX), Z0
+	VCVTDQ2PS   Z0, Z0
+	VMULPS      Z3, Z0, Z1
+	VFMADD231PS Z0, Z2, Z1
+	VMOVUPS     Z1, (BX)
+	ADDQ        $+16, CX
+	ADDQ        $+64, BX
+	DECQ        DX
+	JNE         vector
+	VZEROUPPER
+	RET

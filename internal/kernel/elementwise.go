@@ -113,16 +113,34 @@ func Normalize(dst, src, mean, scale []float32) {
 		Matrix{mean, rows, cols, 0}, Matrix{scale, rows, cols, 0})
 }
 
+// levels holds each byte over 255.
+var levels = func() (all [256]float32) {
+	for i := range all {
+		all[i] = float32(i) / 255
+	}
+	return all
+}()
+
+// Levels sets dst[i] to src[i] / 255, with the same bits in every family.
+func Levels(dst []float32, src []byte) {
+	dst, done := dst[:len(src)], 0
+	if active.assembly {
+		done = levelsAssembly(dst, src)
+	}
+	for i := done; i < len(src); i++ {
+		dst[i] = levels[src[i]]
+	}
+}
+
 // Finite reports whether x is free of NaNs and infinities.
 func Finite(x []float32) bool {
 	// Zero times a float is zero unless the float is not finite.
-	const cols = len(zeros)
-	var sums [cols]float32
-	rows := len(x) / cols
-	MulAdd(Matrix{sums[:], rows, cols, 0}, Dense(x, rows, cols), Matrix{zeros[:], rows, cols, 0})
-	var tail float32
-	for _, v := range x[rows*cols:] {
-		tail += v * 0
+	if active.assembly && len(x) > 8 {
+		return probeAssembly(x) == 0
 	}
-	return tail == 0 && sums == zeros
+	var sum float32
+	for _, v := range x {
+		sum += v * 0
+	}
+	return sum == 0
 }

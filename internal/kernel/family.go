@@ -2,8 +2,8 @@
 // products, activations and Adam's step.
 //
 // The fastest family of kernels that the CPU supports is chosen at start-up:
-// avx512, avx2, neon or portable. The environment variable GYMKHANA_KERNEL
-// forces one. Within a family, a result depends neither on addresses nor on the
+// avx512-bf16, avx512, avx2, neon or portable. The environment variable
+// GYMKHANA_KERNEL forces one. Within a family, a result depends neither on addresses nor on the
 // other rows of its batch. Families differ in the last bits.
 //
 // No function starts a goroutine, and only the New functions allocate. Shapes
@@ -20,6 +20,7 @@ import (
 type family struct {
 	name     string
 	assembly bool
+	pairs    bool   // whether it multiplies bfloat16
 	lanes    int    // floats in a vector register
 	width    int    // columns in a tile, and so in a packed panel
 	heights  [5]int // rows in the tallest tile of each number of vectors

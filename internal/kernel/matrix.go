@@ -134,9 +134,11 @@ func (p *Panels) Pack(src Matrix, first int) {
 }
 
 // PackTransposed copies the rows of src into the columns of p that start at first.
-func (p *Panels) PackTransposed(src Matrix, first int) {
+func (p *Panels) PackTransposed(src Matrix, first int) { p.packTransposed(src, 0, first) }
+
+func (p *Panels) packTransposed(src Matrix, row, first int) {
 	for i := 0; i < src.Rows; {
-		dst := p.window(0, first+i, src.Cols, src.Rows-i)
+		dst := p.window(row, first+i, src.Cols, src.Rows-i)
 		Transpose(dst, src.Slice(i, dst.Cols))
 		i += dst.Cols
 	}

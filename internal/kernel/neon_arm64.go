@@ -399,3 +399,9 @@ func neonDots(args *dotsArgs)
 
 //go:noescape
 func neonTranspose(args *transposeArgs)
+
+//go:noescape
+func neonProbe(args *probeArgs)
+
+//go:noescape
+func neonLevels(args *levelsArgs)

@@ -19222,3 +19222,97 @@ quad:
 	SUBS $1, R7
 	BNE quad
 	RET
+
+// func neonProbe(args *probeArgs)
+TEXT ·neonProbe(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	MOVD probeArgs_src(R0), R1
+	MOVD probeArgs_count(R0), R2
+
+vectors4:
+	CMP $16, R2
+	BLT after4
+	FMOVQ 0(R1), F4
+	VFMLA V4.S4, V5.S4, V0.S4
+	FMOVQ 16(R1), F4
+	VFMLA V4.S4, V5.S4, V1.S4
+	FMOVQ 32(R1), F4
+	VFMLA V4.S4, V5.S4, V2.S4
+	FMOVQ 48(R1), F4
+	VFMLA V4.S4, V5.S4, V3.S4
+	ADD $64, R1
+	ADD $-16, R2
+	B vectors4
+
+after4:
+
+vectors1:
+	CMP $4, R2
+	BLT after1
+	FMOVQ 0(R1), F4
+	VFMLA V4.S4, V5.S4, V0.S4
+	ADD $16, R1
+	ADD $-4, R2
+	B vectors1
+
+after1:
+	CBZ R2, reduce
+	MOVD R2, R14
+	VMOVI $0, V4.B16
+	MOVD $0(R1), R15
+	VLD1.P 4(R15), V4.S[0]
+	CMP $2, R14
+	BLT tail1
+	VLD1.P 4(R15), V4.S[1]
+	CMP $3, R14
+	BLT tail1
+	VLD1.P 4(R15), V4.S[2]
+
+tail1:
+	VFMLA V4.S4, V5.S4, V3.S4
+
+reduce:
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	MOVD probeArgs_sums(R0), R1
+	VST1 V0.S[0], (R1)
+	ADD $4, R1
+	VST1 V0.S[1], (R1)
+	ADD $4, R1
+	VST1 V0.S[2], (R1)
+	ADD $4, R1
+	VST1 V0.S[3], (R1)
+	ADD $4, R1
+	RET
+
+// func neonLevels(args *levelsArgs)
+TEXT ·neonLevels(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD $0x3b808081, R3 // 0.003921569
+	VDUP R3, V2.S4
+	MOVD $0xaf7efeff, R3 // -2.3191758e-10
+	VDUP R3, V3.S4
+	MOVD levelsArgs_dst(R0), R1
+	MOVD levelsArgs_src(R0), R2
+	MOVD levelsArgs_vectors(R0), R3
+
+vector:
+	FMOVS 0(R2), F0
+	VUXTL V0.B8, V0.H8
+	VUXTL V0.H4, V0.S4
+	WORD $0x6e21d800 // ucvtf v0, v0
+	WORD $0x6e23dc01 // fmul v1, v0, v3
+	VFMLA V0.S4, V2.S4, V1.S4
+	FMOVQ F1, 0(R1)
+	ADD $4, R2
+	ADD $16, R1
+	SUBS $1, R3
+	BNE vector
+	RET

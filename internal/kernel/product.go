@@ -6,6 +6,8 @@ type Product struct {
 	A View
 	B Panels
 	C Matrix
+	// Paired says that A comes from PairColumns and B from PairRows.
+	Paired bool
 	// Bias is the row that every sum starts from; nil is zero.
 	Bias []float32
 	// Add starts the sums from C instead.
@@ -30,6 +32,7 @@ const (
 type block struct {
 	row, rows, k, depth int
 	b, c, start, scale  Matrix
+	paired              bool
 }
 
 // Run computes the product.
@@ -40,7 +43,7 @@ func (p *Product) Run() {
 	}
 	p.check()
 	step := ceilDiv(depth, max(1, depth/blockDepth))
-	var b block
+	b := block{paired: p.Paired}
 	for b.row = 0; b.row < rows; b.row += blockRows {
 		b.rows = min(blockRows, rows-b.row)
 		for b.k = 0; b.k < depth; b.k += step {

@@ -48,7 +48,7 @@ func (p *attentionPass) span(from, to int) (first, count int) {
 	return int(p.starts[from]), int(p.starts[to] - p.starts[from])
 }
 
-func (p *attentionPass) forward(w *Weights, x, y kernel.Matrix) {
+func (p *attentionPass) forward(w *workspace, x, y kernel.Matrix) {
 	for from := 0; from < x.Rows; from += p.chunk {
 		to := min(from+p.chunk, x.Rows)
 		if !p.training {
@@ -124,7 +124,7 @@ func (p *attentionPass) pool(i int, y []float32) {
 	product.Run()
 }
 
-func (p *attentionPass) backward(w *Weights, g gradient, x, dy kernel.Matrix) {
+func (p *attentionPass) backward(w *workspace, g gradient, x, dy kernel.Matrix) {
 	if !g.add {
 		for _, d := range []*dense{p.embed[0], p.embed[1], p.score} {
 			clear(d.weights(g.data).Data)
@@ -143,12 +143,12 @@ func (p *attentionPass) backward(w *Weights, g gradient, x, dy kernel.Matrix) {
 		}
 		inner, outer := &p.embedded[0], &p.embedded[1]
 		dScores, dInner, dOuter := p.weights.grad.Slice(0, count), inner.grad.Slice(0, count), outer.grad.Slice(0, count)
-		p.score.accumulate(g, outer.value.Slice(first, count), dScores)
+		p.score.accumulate(w, g, outer.value.Slice(first, count), dScores)
 		join := kernel.Product{A: dScores.View(), B: w.transposed(p.score), C: dOuter, Add: true, Scale: outer.slope.Slice(first, count)}
 		join.Run()
-		p.embed[1].accumulate(g, inner.value.Slice(first, count), dOuter)
+		p.embed[1].accumulate(w, g, inner.value.Slice(first, count), dOuter)
 		p.embed[1].backward(w, dOuter, dInner, inner.slope.Slice(first, count))
-		p.embed[0].accumulate(g, p.described.Slice(first, count), dInner)
+		p.embed[0].accumulate(w, g, p.described.Slice(first, count), dInner)
 	}
 }
 

@@ -54,7 +54,7 @@ func measure(b *testing.B, multiplies int, run func()) {
 
 func benchmarkTraining(b *testing.B, name string, spec Spec, steps, batch int) {
 	b.Run(fmt.Sprintf("%s/rows=%d", name, steps*batch), func(b *testing.B) {
-		f := newFixture(b, spec, steps, batch)
+		f := newFixture(b, spec, steps, batch).forTraining()
 		grad := make([]float32, f.Size())
 		forward, backward := f.multiplies()
 		measure(b, (forward+backward)*steps*batch, func() {
@@ -109,7 +109,7 @@ func BenchmarkAdam(b *testing.B) {
 		shards int
 	}{{"reference", mlp(62, 128, 5), 8}, {"nature", natureSpec, 2}} {
 		b.Run(c.name, func(b *testing.B) {
-			f := newFixture(b, c.spec, 1, 2)
+			f := newFixture(b, c.spec, 1, 2).forTraining()
 			grads := make([][]float32, c.shards)
 			f.forward()
 			for i := range grads {

@@ -5,6 +5,9 @@ import "github.com/gymkhana/gymkhana/internal/kernel"
 // maxNarrow is the most outputs for which dot products beat a tiled product.
 const maxNarrow = 7
 
+// A smaller layer than this would spend on rounding what its products gained.
+const leastPairedIn, leastPairedOut = 32, 16
+
 // dense is a matrix of weights, [in, out], followed in the parameters by its
 // bias. Every parameter of every layer belongs to one.
 type dense struct {
@@ -20,6 +23,8 @@ type dense struct {
 	narrow bool
 	// leading layers read the input, so Backward stops at them.
 	leading bool
+	// pairable layers multiply in bfloat16 when their weights are rounded.
+	pairable bool
 }
 
 func (n *Net) addDense(name string, in, out int, activation kernel.Activation) *dense {
@@ -33,6 +38,7 @@ func (n *Net) addDense(name string, in, out int, activation kernel.Activation) *
 // addWeights adds a linear layer without a bias.
 func (n *Net) addWeights(name string, in, out int) *dense {
 	d := &dense{name: name, shape: []int{in, out}, index: len(n.layers), offset: int(n.size), in: in, out: out}
+	d.pairable = in >= leastPairedIn && out >= leastPairedOut
 	n.layers = append(n.layers, d)
 	n.size += int64(in) * int64(out)
 	return d
@@ -52,16 +58,19 @@ func (d *dense) bias(params []float32) []float32 {
 
 // forward sets y to the layer's output for x and, unless it is zero, slope to
 // the activation's derivative.
-func (d *dense) forward(w *Weights, x, y, slope kernel.Matrix) {
+func (d *dense) forward(w *workspace, x, y, slope kernel.Matrix) {
 	if d.narrow {
 		kernel.Dots(y, x, w.copies[d.index].narrow, d.bias(w.Params))
 		return
 	}
-	d.forwardView(w, x.View(), y, slope)
+	d.forwardView(w, w.operand(d, x), y, slope)
 }
 
-func (d *dense) forwardView(w *Weights, x kernel.View, y, slope kernel.Matrix) {
-	p := kernel.Product{A: x, B: w.copies[d.index].packed, C: y, Bias: d.bias(w.Params), Activation: d.activation, Slope: slope}
+func (d *dense) forwardView(w *workspace, x kernel.View, y, slope kernel.Matrix) {
+	p := kernel.Product{
+		A: x, B: w.copies[d.index].packed, C: y, Paired: w.paired(d),
+		Bias: d.bias(w.Params), Activation: d.activation, Slope: slope,
+	}
 	p.Run()
 }
 
@@ -74,28 +83,30 @@ type gradient struct {
 
 // accumulate gives g the gradient of the layer's parameters. Here and in
 // backward, dz is the gradient of the sums before the activation.
-func (d *dense) accumulate(g gradient, x, dz kernel.Matrix) {
-	if g.data == nil || !d.narrow {
-		d.accumulateView(g, x.View(), dz)
-		return
-	}
-	transposed := kernel.Dense(g.scratch, d.out, d.in)
-	if g.add {
-		kernel.Transpose(transposed, d.weights(g.data))
-	}
-	p := kernel.Product{A: dz.View().T(), B: x.Panels(), C: transposed, Add: g.add}
-	p.Run()
-	kernel.Transpose(d.weights(g.data), transposed)
-	d.accumulateBias(g, dz)
-}
-
-func (d *dense) accumulateView(g gradient, x kernel.View, dz kernel.Matrix) {
+func (d *dense) accumulate(w *workspace, g gradient, x, dz kernel.Matrix) {
 	if g.data == nil {
 		return
 	}
-	p := kernel.Product{A: x.T(), B: dz.Panels(), C: d.weights(g.data), Add: g.add}
-	p.Run()
+	switch {
+	case d.narrow:
+		transposed := kernel.Dense(g.scratch, d.out, d.in)
+		if g.add {
+			kernel.Transpose(transposed, d.weights(g.data))
+		}
+		p := kernel.Product{A: dz.View().T(), B: x.Panels(), C: transposed, Add: g.add}
+		p.Run()
+		kernel.Transpose(d.weights(g.data), transposed)
+	case w.paired(d):
+		d.accumulateWeights(w, g, pairRows(&w.left, x).View(), pairRows(&w.right, dz))
+	default:
+		d.accumulateWeights(w, g, x.View(), dz)
+	}
 	d.accumulateBias(g, dz)
+}
+
+func (d *dense) accumulateWeights(w *workspace, g gradient, x kernel.View, dz kernel.Matrix) {
+	p := kernel.Product{A: x.T(), B: dz.Panels(), C: d.weights(g.data), Paired: w.paired(d), Add: g.add}
+	p.Run()
 }
 
 func (d *dense) accumulateBias(g gradient, dz kernel.Matrix) {
@@ -105,7 +116,7 @@ func (d *dense) accumulateBias(g gradient, dz kernel.Matrix) {
 }
 
 // backward sets dx to the gradient of the layer's input, times slope unless that is zero.
-func (d *dense) backward(w *Weights, dz, dx, slope kernel.Matrix) {
-	p := kernel.Product{A: dz.View(), B: w.transposed(d), C: dx, Scale: slope}
+func (d *dense) backward(w *workspace, dz, dx, slope kernel.Matrix) {
+	p := kernel.Product{A: w.operand(d, dz), B: w.transposed(d), C: dx, Paired: w.paired(d), Scale: slope}
 	p.Run()
 }

@@ -15,8 +15,8 @@ type encoder interface {
 // encoderPass is an encoder's part of a Pass. Each row of x is one input, and
 // each row of y its features.
 type encoderPass interface {
-	forward(w *Weights, x, y kernel.Matrix)
-	backward(w *Weights, g gradient, x, dy kernel.Matrix)
+	forward(w *workspace, x, y kernel.Matrix)
+	backward(w *workspace, g gradient, x, dy kernel.Matrix)
 }
 
 // placedEncoder is an encoder with its columns in the input and in the features.
@@ -55,7 +55,7 @@ func (n *Net) addEncoder(i int, activation kernel.Activation) error {
 // identity is the encoder of a vector of this size.
 type identity int
 
-func (e identity) features() int                                           { return int(e) }
-func (e identity) newPass(*arena, int) encoderPass                         { return e }
-func (identity) forward(_ *Weights, x, y kernel.Matrix)                    { kernel.Copy(y, x) }
-func (identity) backward(*Weights, gradient, kernel.Matrix, kernel.Matrix) {}
+func (e identity) features() int                                             { return int(e) }
+func (e identity) newPass(*arena, int) encoderPass                           { return e }
+func (identity) forward(_ *workspace, x, y kernel.Matrix)                    { kernel.Copy(y, x) }
+func (identity) backward(*workspace, gradient, kernel.Matrix, kernel.Matrix) {}

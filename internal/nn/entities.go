@@ -48,7 +48,7 @@ func (n *Net) addEntities(name string, in *Input, activation kernel.Activation) 
 	e.embed[0].leading = true
 	e.embed[1] = n.addDense(name+".embed.1", e.Width, e.Width, activation)
 	e.score = n.addWeights(name+".score", e.Width, e.Heads) // a bias would cancel in the softmax
-	e.score.narrow = e.Heads <= maxNarrow
+	e.score.narrow, e.score.pairable = e.Heads <= maxNarrow, false
 	return e, nil
 }
 

@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -61,6 +62,11 @@ func newFixture(tb testing.TB, spec Spec, steps, batch int) *fixture {
 			}
 		}
 	}
+	return f
+}
+
+func (f *fixture) forTraining() *fixture {
+	f.w = f.BindForTraining(f.w.Params)
 	return f
 }
 
@@ -142,5 +148,42 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// Rounding each side to 8 bits moves a sum by well under a hundredth of its size.
+func TestRoundedWeightsStayCloseToFloat32(t *testing.T) {
+	specs := maps.Clone(testSpecs)
+	specs["wide lstm"] = Spec{Inputs: vectors(33), Hidden: 35, Layers: 1, Memory: 74, Outputs: 17}
+	specs["frames"] = Spec{Inputs: []Input{{Kind: Image, Shape: []int{4, 30, 33}}}, Hidden: 19, Outputs: 3}
+	for name, spec := range specs {
+		f := newFixture(t, spec, 3, 3)
+		for _, d := range f.layers {
+			if d.activation == kernel.LeakyReLU {
+				d.activation = kernel.Swish // rounding may cross a corner
+			}
+		}
+		var results [2][][]float32
+		for i, w := range []*Weights{f.w, f.BindForTraining(f.w.Params)} {
+			f.w = w
+			grad := make([]float32, f.Size())
+			results[i] = append(results[i], slices.Clone(f.forward()))
+			f.pass.Backward(w, f.dOut, grad, false)
+			for _, d := range f.layers {
+				results[i] = append(results[i], d.weights(grad).Data, d.bias(grad))
+			}
+		}
+		for part, want := range results[0] {
+			var miss, size float64
+			for i, x := range want {
+				miss, size = math.Hypot(miss, float64(x-results[1][part][i])), math.Hypot(size, float64(x))
+			}
+			if !(miss <= 0.02*size) {
+				t.Errorf("%s: part %d of size %v is off by %v", name, part, size, miss)
+			}
+		}
+		if rounds := slices.ContainsFunc(f.layers, f.w.paired); rounds == slices.Equal(results[0][0], results[1][0]) {
+			t.Errorf("%s: a layer rounds: %v; the outputs say otherwise", name, rounds)
+		}
 	}
 }

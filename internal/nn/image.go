@@ -61,6 +61,7 @@ func (n *Net) addImage(name string, in *Input) (*image, error) {
 		to := grid{height, width, f.channels, width * f.channels, f.channels, 1}
 		d := n.addDense(fmt.Sprintf("%s.conv.%d", name, i), f.size*f.size*from.channels, f.channels, kernel.LeakyReLU)
 		d.shape, d.leading = []int{f.size, f.size, from.channels, f.channels}, i == 0
+		d.pairable = d.pairable && from.channels%2 == 0 // a pair is two channels of one pixel
 		e.convolutions = append(e.convolutions, convolution{d, f, from, to})
 		from = to
 	}
@@ -89,104 +90,10 @@ func (g grid) offsets(a *arena, height, width, channels, stride int) []int32 {
 	return list
 }
 
-// convolutionPass holds a convolution's output, with an image in each row. A
-// buffer that need not outlast its image has one row, which every image shares.
-type convolutionPass struct {
-	*convolution
-	corners, patch []int32
-	output         stage
-	dPatches       kernel.Matrix
-}
-
-// imagePass takes one image at a time through all the convolutions, to stay in cache.
-type imagePass struct {
-	*image
-	layers []convolutionPass
-	output stage // only slope and grad: the value is among the features
-}
-
-func (e *image) newPass(a *arena, rows int) encoderPass {
-	p := &imagePass{image: e}
-	p.output.slope, p.output.grad = a.forTraining(a.matrix, rows, e.last.out), a.forTraining(a.matrix, rows, e.last.out)
-	for i := range e.convolutions {
-		c := &e.convolutions[i]
-		layer := convolutionPass{
-			convolution: c,
-			corners:     c.from.offsets(a, c.to.height, c.to.width, 1, c.stride),
-			patch:       c.from.offsets(a, c.size, c.size, c.from.channels, 1),
-		}
-		size := c.pixels() * c.out
-		switch {
-		case i == len(e.convolutions)-1:
-			layer.output = a.activated(a.matrix, rows, size)
-		case a.training:
-			layer.output = stage{a.matrix(rows, size), a.matrix(rows, size), a.shared(rows, size)}
-		default:
-			layer.output.value = a.shared(rows, size)
-		}
-		if i > 0 {
-			layer.dPatches = a.forTraining(a.matrix, c.pixels(), c.in)
-		}
-		p.layers = append(p.layers, layer)
+// paired returns the grid of g's pairs of channels.
+func (g grid) paired() grid {
+	if g.channels /= 2; g.channelStep == 1 {
+		g.yStep, g.xStep = g.yStep/2, g.xStep/2
 	}
-	return p
-}
-
-// image returns row i of m with a row for each pixel.
-func (c *convolutionPass) image(m kernel.Matrix, i int) kernel.Matrix {
-	if m.Data == nil {
-		return m
-	}
-	return kernel.Dense(m.Row(i), c.pixels(), c.out)
-}
-
-func (c *convolutionPass) patches(image []float32) kernel.View {
-	return kernel.Gather(image, c.corners, c.patch)
-}
-
-func (p *imagePass) flattened(rows int) stage { return p.layers[len(p.layers)-1].output.slice(0, rows) }
-
-func (p *imagePass) forward(w *Weights, x, y kernel.Matrix) {
-	for i := range x.Rows {
-		in := x.Row(i)
-		for l := range p.layers {
-			c := &p.layers[l]
-			c.forwardView(w, c.patches(in), c.image(c.output.value, i), c.image(c.output.slope, i))
-			in = c.output.value.Row(i)
-		}
-	}
-	p.last.forward(w, p.flattened(x.Rows).value, y, p.output.slope.Slice(0, x.Rows))
-}
-
-func (p *imagePass) backward(w *Weights, g gradient, x, dy kernel.Matrix) {
-	flat, out := p.flattened(x.Rows), p.output.slice(0, x.Rows)
-	kernel.Mul(out.grad, dy, out.slope)
-	p.last.accumulate(g, flat.value, out.grad)
-	p.last.backward(w, out.grad, flat.grad, flat.slope)
-	for i := range x.Rows {
-		for l := len(p.layers) - 1; l > 0; l-- {
-			c, in := &p.layers[l], p.layers[l-1].output.slice(i, 1)
-			dz := c.image(c.output.grad, i)
-			c.accumulateView(g, c.patches(in.value.Row(0)), dz)
-			c.backward(w, dz, c.dPatches, kernel.Matrix{})
-			c.scatter(in.grad.Row(0))
-			kernel.Mul(in.grad, in.grad, in.slope)
-		}
-		first := &p.layers[0]
-		first.accumulateView(g, first.patches(x.Row(i)), first.image(first.output.grad, i))
-		g.add = true
-	}
-}
-
-// scatter sets dx to the sum of dPatches, each at its place in the input.
-func (c *convolutionPass) scatter(dx []float32) {
-	clear(dx)
-	run := c.size * c.from.xStep // one row of a patch is contiguous
-	for y := range c.to.height {
-		patches := c.dPatches.Slice(y*c.to.width, c.to.width)
-		for row := range c.size {
-			places := kernel.Matrix{Data: dx[(y*c.stride+row)*c.from.yStep:], Rows: c.to.width, Cols: run, Stride: c.stride * c.from.xStep}
-			kernel.Add(places, places, patches.Columns(row*run, run))
-		}
-	}
+	return g
 }

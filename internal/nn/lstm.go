@@ -71,7 +71,7 @@ func (l *lstm) newPass(a *arena, rows int) *lstmPass {
 	}
 }
 
-func (p *lstmPass) forward(w *Weights, x kernel.Matrix, batch int, state []float32) {
+func (p *lstmPass) forward(w *workspace, x kernel.Matrix, batch int, state []float32) {
 	rows := x.Rows
 	p.batch = batch
 	p.hidden.value = p.h.Slice(batch, rows)
@@ -97,10 +97,13 @@ func (p *lstmPass) forward(w *Weights, x kernel.Matrix, batch int, state []float
 }
 
 // step advances the rows that start at row at.
-func (p *lstmPass) step(w *Weights, at int) {
+func (p *lstmPass) step(w *workspace, at int) {
 	gates, squashed := p.gates.slice(at, p.batch), p.squashed.slice(at, p.batch)
 	z, c := gates.value, p.c.Slice(at+p.batch, p.batch)
-	recur := kernel.Product{A: p.h.Slice(at, p.batch).View(), B: w.copies[p.recurrent.index].packed, C: z, Add: true}
+	recur := kernel.Product{
+		A: w.operand(p.recurrent, p.h.Slice(at, p.batch)), B: w.copies[p.recurrent.index].packed, C: z,
+		Paired: w.paired(p.recurrent), Add: true,
+	}
 	recur.Run()
 	for gate, f := range [gateCount]kernel.Activation{kernel.Sigmoid, kernel.Sigmoid, kernel.Tanh, kernel.Sigmoid} {
 		kernel.Activate(f, p.gate(z, gate), p.gate(gates.slope, gate))
@@ -114,7 +117,7 @@ func (p *lstmPass) step(w *Weights, at int) {
 
 // backward goes back through time from hidden.grad, and returns the gradient of
 // the gates' sums, which the caller takes through the input layer.
-func (p *lstmPass) backward(w *Weights, g gradient) kernel.Matrix {
+func (p *lstmPass) backward(w *workspace, g gradient) kernel.Matrix {
 	rows := p.hidden.value.Rows
 	dh, dc := p.dh.Slice(0, p.batch), p.dc.Slice(0, p.batch)
 	clear(dc.Data[:p.batch*dc.Stride])
@@ -135,6 +138,6 @@ func (p *lstmPass) backward(w *Weights, g gradient) kernel.Matrix {
 			kernel.Add(dh, dh, p.hidden.grad.Slice(at-p.batch, p.batch))
 		}
 	}
-	p.recurrent.accumulate(g, p.h.Slice(0, rows), p.gates.grad)
+	p.recurrent.accumulate(w, g, p.h.Slice(0, rows), p.gates.grad)
 	return p.gates.grad
 }

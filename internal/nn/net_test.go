@@ -17,6 +17,7 @@ import (
 func eachSpec(t *testing.T, steps, batch int, test func(*testing.T, *fixture)) {
 	for name, spec := range testSpecs {
 		t.Run(name, func(t *testing.T) { test(t, newFixture(t, spec, steps, batch)) })
+		t.Run(name+" for training", func(t *testing.T) { test(t, newFixture(t, spec, steps, batch).forTraining()) })
 	}
 }
 
@@ -98,7 +99,7 @@ func TestAdamStepsEveryParameterAndItsCopies(t *testing.T) {
 			return slices.Concat(out, grad)
 		}
 		stepped := run()
-		if f.w = f.Bind(f.w.Params); !slices.Equal(stepped, run()) {
+		if f.w = f.bind(f.w.Params, f.w.rounded); !slices.Equal(stepped, run()) {
 			t.Error("the copies are stale")
 		}
 	})

@@ -13,6 +13,7 @@ type Pass struct {
 	memory  *lstmPass
 	output  kernel.Matrix
 	scratch []float32
+	work    workspace
 	x       kernel.Matrix // the input of the last forward pass
 }
 
@@ -66,8 +67,8 @@ func (p *Pass) Forward(w *Weights, x []float32, rows int) []float32 {
 // ForwardSequence is Forward for batch sequences of steps rows each, in time-major
 // order: row t*batch+b. state holds Memory floats for each sequence, and is
 // updated in place; nil starts from zero.
-func (p *Pass) ForwardSequence(w *Weights, x []float32, steps, batch int, state []float32) []float32 {
-	n, rows := p.net, steps*batch
+func (p *Pass) ForwardSequence(weights *Weights, x []float32, steps, batch int, state []float32) []float32 {
+	n, rows, w := p.net, steps*batch, p.with(weights)
 	if rows > p.maxRows || len(x) < rows*n.inputSize || w.Net.size != n.size {
 		panic("nn: the input or the weights do not fit the pass")
 	}
@@ -100,6 +101,11 @@ func (p *Pass) ForwardSequence(w *Weights, x []float32, steps, batch int, state 
 	return out.Data[:rows*n.outputSize]
 }
 
+func (p *Pass) with(w *Weights) *workspace {
+	p.work.Weights = w
+	return &p.work
+}
+
 // top is the stage that the head reads.
 func (p *Pass) top() *stage {
 	if p.memory != nil {
@@ -111,7 +117,7 @@ func (p *Pass) top() *stage {
 // Backward takes dOut, the gradient of the last forward pass's output, and sets
 // grad to the gradient of the parameters, or adds that to it. It may be repeated.
 func (p *Pass) Backward(w *Weights, dOut, grad []float32, add bool) {
-	p.backward(w, dOut, gradient{grad[:p.net.size], add, p.scratch}, !p.net.plain)
+	p.backward(p.with(w), dOut, gradient{grad[:p.net.size], add, p.scratch}, !p.net.plain)
 }
 
 // BackwardToInput is Backward for a network of vector inputs that also returns
@@ -120,11 +126,11 @@ func (p *Pass) BackwardToInput(w *Weights, dOut, grad []float32, add bool) []flo
 	if !p.net.plain {
 		panic("nn: only vector inputs have a gradient")
 	}
-	p.backward(w, dOut, gradient{grad, add, p.scratch}, true)
+	p.backward(p.with(w), dOut, gradient{grad, add, p.scratch}, true)
 	return p.stages[0].grad.Data[:len(p.x.Data)]
 }
 
-func (p *Pass) backward(w *Weights, dOut []float32, g gradient, toFeatures bool) {
+func (p *Pass) backward(w *workspace, dOut []float32, g gradient, toFeatures bool) {
 	n := p.net
 	if !p.training || len(dOut) < p.x.Rows*n.outputSize || g.data != nil && len(g.data) < n.Size() {
 		panic("nn: the pass is not for training, or the gradients do not fit it")
@@ -136,7 +142,7 @@ func (p *Pass) backward(w *Weights, dOut []float32, g gradient, toFeatures bool)
 		return
 	}
 	through := func(d *dense, in *stage, dz kernel.Matrix) {
-		d.accumulate(g, in.value, dz)
+		d.accumulate(w, g, in.value, dz)
 		if toFeatures || in != &p.stages[0] {
 			d.backward(w, dz, in.grad, in.slope)
 		}
@@ -155,6 +161,9 @@ func (p *Pass) backward(w *Weights, dOut []float32, g gradient, toFeatures bool)
 	}
 	for i := len(n.body) - 1; i >= 0; i-- {
 		through(n.body[i], &p.stages[i], p.stages[i+1].grad)
+	}
+	if g.data == nil {
+		return // an encoder passes no gradient on
 	}
 	for i, pass := range p.encoders {
 		e := &n.encoders[i]

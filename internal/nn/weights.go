@@ -9,9 +9,10 @@ import (
 // Weights are a network's parameters, with copies laid out for the kernels.
 // Any number of passes may read them at once.
 type Weights struct {
-	Net    *Net
-	Params []float32
-	copies []layerCopies
+	Net     *Net
+	Params  []float32
+	copies  []layerCopies
+	rounded bool
 }
 
 // layerCopies holds one dense layer's weights in the forms that products read.
@@ -27,20 +28,36 @@ type layerCopies struct {
 }
 
 // Bind returns weights that use params, which must hold Size floats.
-func (n *Net) Bind(params []float32) *Weights {
+func (n *Net) Bind(params []float32) *Weights { return n.bind(params, false) }
+
+// BindForTraining is Bind, except that the larger products round their sides to
+// bfloat16 if the kernel family can. The parameters and all sums stay float32.
+func (n *Net) BindForTraining(params []float32) *Weights { return n.bind(params, kernel.HasPairs()) }
+
+func (n *Net) bind(params []float32, rounded bool) *Weights {
 	if len(params) != n.Size() {
 		panic("nn: the parameters do not fit the network")
 	}
-	w := &Weights{Net: n, Params: params, copies: make([]layerCopies, len(n.layers))}
+	w := &Weights{Net: n, Params: params, copies: make([]layerCopies, len(n.layers)), rounded: rounded}
 	for i, d := range n.layers {
 		if d.narrow {
 			w.copies[i].narrow = kernel.NewMatrix(d.out, d.in)
 		} else {
-			w.copies[i].packed = kernel.NewPanels(d.in, d.out)
+			w.copies[i].packed = kernel.NewPanels(w.depth(d, d.in), d.out)
 		}
 	}
 	w.Refresh()
 	return w
+}
+
+func (w *Weights) paired(d *dense) bool { return w.rounded && d.pairable }
+
+// depth returns the rows that n of them take in a copy of d's weights.
+func (w *Weights) depth(d *dense, n int) int {
+	if w.paired(d) {
+		return kernel.Pairs(n)
+	}
+	return n
 }
 
 // Refresh must follow any change that the caller makes to Params.
@@ -53,12 +70,23 @@ func (w *Weights) Refresh() {
 func (w *Weights) refreshRows(d *dense, first, count int) {
 	c := &w.copies[d.index]
 	rows := d.weights(w.Params).Slice(first, count)
-	if d.narrow {
+	switch {
+	case d.narrow:
 		kernel.Transpose(c.narrow.Columns(first, count), rows)
-		return
+	case w.paired(d):
+		c.packed.PackPairs(rows, first)
+	default:
+		c.packed.Pack(rows, first)
 	}
-	c.packed.Pack(rows, first)
 	if c.hasTransposed {
+		w.packTransposed(d, rows, first)
+	}
+}
+
+func (w *Weights) packTransposed(d *dense, rows kernel.Matrix, first int) {
+	if c := &w.copies[d.index]; w.paired(d) {
+		c.transposed.PackPairsTransposed(rows, first)
+	} else {
 		c.transposed.PackTransposed(rows, first)
 	}
 }
@@ -69,8 +97,8 @@ func (w *Weights) transposed(d *dense) kernel.Panels {
 		return c.narrow.Panels()
 	}
 	c.once.Do(func() {
-		c.transposed = kernel.NewPanels(d.out, d.in)
-		c.transposed.PackTransposed(d.weights(w.Params), 0)
+		c.transposed = kernel.NewPanels(w.depth(d, d.out), d.in)
+		w.packTransposed(d, d.weights(w.Params), 0)
 		c.hasTransposed = true
 	})
 	return c.transposed

@@ -34,7 +34,7 @@ type noise struct {
 
 func newNoise(d *learn.Descent, mu *learn.Network) (n *noise, err error) {
 	n = &noise{mu: mu, noisy: *mu, seed: d.Rand.Uint64()}
-	n.noisy.Weights = mu.Net.Bind(slices.Clone(mu.Params))
+	n.noisy.Weights = mu.Net.BindForTraining(slices.Clone(mu.Params))
 	spec, tensors := mu.Net.Spec(), mu.Net.Tensors()
 	features := tensors[len(tensors)-2*(spec.Layers+1)].Shape[0]
 	spec.Inputs = []nn.Input{{Kind: nn.Vector, Shape: []int{features}}}

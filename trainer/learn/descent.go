@@ -109,7 +109,7 @@ func (d *Descent) AddFrozen(spec nn.Spec, rows int, headGain func(output int) fl
 	}
 	params := make([]float32, net.Size())
 	net.Init(params, d.Rand.Normal, headGain)
-	return d.adopt(net.Bind(params), rows), nil
+	return d.adopt(net.BindForTraining(params), rows), nil
 }
 
 func (d *Descent) adopt(w *nn.Weights, rows int) *Network {

@@ -32,7 +32,7 @@ func (d *Descent) FitImages(layout *agents.Layout, batchSize int) {
 
 // AddTarget adds a copy of a network that only runs forward, on up to rows at a time, and changes only by Follow.
 func (d *Descent) AddTarget(of *Network, rows int) *Network {
-	n := &Network{Weights: of.Net.Bind(slices.Clone(of.Params))}
+	n := &Network{Weights: of.Net.BindForTraining(slices.Clone(of.Params))}
 	for range d.chunks {
 		n.passes = append(n.passes, of.Net.NewPass(rows, false))
 	}

@@ -77,7 +77,11 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		}
 		critic.Backward(c, weights)
 	})
-	for k, n := range []*learn.Network{critic.encoder, critic.tokenizer, critic.judge} {
+	networks := []*learn.Network{critic.encoder, critic.tokenizer, critic.judge}
+	for _, n := range networks {
+		n.Weights = n.Net.Bind(n.Params) // a nudge would drown in bfloat16
+	}
+	for k, n := range networks {
 		d.Gradients(rollouts, samples)
 		gradient := slices.Clone(n.Gradient(0))
 		for i := 0; i < len(gradient); i += 1 + len(gradient)/200 {

@@ -138,8 +138,12 @@ func (p *pool) save() {
 		p.snapshots, p.Ratings = append(p.snapshots, &agents.Brain{}), append(p.Ratings, 0)
 	}
 	*p.snapshots[slot], p.Ratings[slot] = *actor.Clone(), p.Rating
+	roundLikeTheLearner(p.snapshots[slot])
 	p.Saved, p.SavedAt = p.Saved+1, p.brain.Steps
 }
+
+// roundLikeTheLearner gives a snapshot the arithmetic, and so the speed, that its weights had in training.
+func roundLikeTheLearner(b *agents.Brain) { b.Actor = b.Actor.Net.BindForTraining(b.Actor.Params) }
 
 // draw gives each group an opponent of its own, so that every update sees several.
 func (l *League) draw(behavior int) {
@@ -188,6 +192,9 @@ func (l *League) Restore(state State) error {
 		model, err := agents.DecodeModel(state.Pools[b].Snapshots)
 		if err != nil {
 			return err
+		}
+		for _, snapshot := range model.Brains {
+			roundLikeTheLearner(snapshot)
 		}
 		p.PoolState, p.snapshots = state.Pools[b], model.Brains
 		p.Snapshots, p.Playing = nil, slices.Grow(p.Playing, len(l.groups))[:len(l.groups)]

@@ -57,6 +57,8 @@ type vectors interface {
 	setTail(r, temp gpr)
 	load(v vec, from address, partial bool)
 	store(to address, v vec, partial bool)
+	// loadBytes reads a byte for each lane, as a float from 0 to 255.
+	loadBytes(v vec, from address)
 	// constant may use r.
 	constant(v vec, value float32, r gpr)
 	broadcastField(v vec, field string)

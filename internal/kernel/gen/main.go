@@ -22,10 +22,22 @@ func main() {
 		log.Fatal("usage: gen FOLDER")
 	}
 	for _, m := range []machine{newX86("avx512", 16, 32), newX86("avx2", 8, 16), &neon{}} {
-		if err := generate(m, os.Args[1]); err != nil {
-			log.Fatal(err)
-		}
+		generate(m, os.Args[1], func(s *stubs) {
+			heights := tiles(s)
+			s.printf("\nvar %s = family{name: %[1]q, assembly: true, lanes: %d, width: %d, heights: [5]int{%s}}\n",
+				m.target().name, m.target().lanes, widest(m)*m.target().lanes, heights)
+			elementwise(s)
+			s.function("Dots", "dotsArgs", func() { dots(m) })
+			s.function("Transpose", "transposeArgs", func() { transpose(m) })
+			s.function("Probe", "probeArgs", func() { probe(m) })
+			s.function("Levels", "levelsArgs", func() { levels(m) })
+		})
 	}
+	m := newPairs()
+	generate(m, os.Args[1], func(s *stubs) {
+		tiles(s)
+		s.function("Pair", "pairArgs", m.pair)
+	})
 }
 
 // stubs collects a family's Go declarations.
@@ -56,24 +68,22 @@ func dispatchCase(key, function string) string {
 	return fmt.Sprintf("case %s:\n%s(args)\n", key, function)
 }
 
-func generate(m machine, folder string) error {
+// generate writes one machine's assembly and its Go declarations.
+func generate(m machine, folder string, kernels func(*stubs)) {
 	s, t := &stubs{m: m}, m.target()
 	s.printf("%spackage kernel\n", header)
-	tiles(s)
-	elementwise(s)
-	s.function("Dots", "dotsArgs", func() { dots(m) })
-	s.function("Transpose", "transposeArgs", func() { transpose(m) })
+	kernels(s)
 	assembly, err := m.text()
-	if err != nil {
-		return err
-	}
+	check(err)
 	source, err := format.Source(s.Bytes())
-	if err != nil {
-		return err
-	}
+	check(err)
 	path := filepath.Join(folder, t.name+"_"+t.arch)
-	if err := os.WriteFile(path+".go", source, 0o644); err != nil {
-		return err
+	check(os.WriteFile(path+".go", source, 0o644))
+	check(os.WriteFile(path+".s", []byte(header+"#include \"go_asm.h\"\n#include \"textflag.h\"\n"+assembly), 0o644))
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
 	}
-	return os.WriteFile(path+".s", []byte(header+"#include \"go_asm.h\"\n#include \"textflag.h\"\n"+assembly), 0o644)
 }

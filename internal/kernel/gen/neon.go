@@ -90,6 +90,13 @@ func (m *neon) store(to address, v vec, partial bool) {
 	m.op("FMOVQ F%d, %s", v, m.memory(to))
 }
 
+func (m *neon) loadBytes(v vec, from address) {
+	m.op("FMOVS %s, F%d", m.memory(from), v)
+	m.op("VUXTL V%d.B8, V%[1]d.H8", v)
+	m.op("VUXTL V%d.H4, V%[1]d.S4", v)
+	m.op("WORD $%#08x // ucvtf v%d, v%[2]d", 0x6e21d800|uint32(v<<5|v), v)
+}
+
 func (m *neon) constant(v vec, value float32, r gpr) {
 	m.op("MOVD $%#x, R%d // %v", math.Float32bits(value), r, value)
 	m.op("VDUP R%d, V%d.S4", r, v)

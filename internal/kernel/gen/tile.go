@@ -19,13 +19,14 @@ type tile struct {
 	partial       bool // the last vector is the tail
 }
 
-// tiles emits every shape of tile, and the family's description.
-func tiles(s *stubs) {
-	t := s.m.target()
-	widest := min(t.registers/8+1, 4) // 6x2 vectors in 16 registers, 6x4 in 32
-	heights := "0"
+// widest is the most vectors in a row of a tile: 6x2 fit in 16 registers, and 6x4 in 32.
+func widest(m machine) int { return min(m.target().registers/8+1, 4) }
+
+// tiles emits every shape of tile, and lists the tallest of each width.
+func tiles(s *stubs) (heights string) {
+	t, heights := s.m.target(), "0"
 	var cases []string
-	for vectors := 1; vectors <= widest; vectors++ {
+	for vectors := 1; vectors <= widest(s.m); vectors++ {
 		// Besides the sums, a row of B and one element of A need registers.
 		height := min(maxTileRows, (t.registers-vectors-1)/vectors)
 		heights += fmt.Sprint(", ", height)
@@ -37,7 +38,7 @@ func tiles(s *stubs) {
 		}
 	}
 	s.dispatcher("Tile", "int", "tileArgs", cases)
-	s.printf("\nvar %s = family{name: %[1]q, assembly: true, lanes: %d, width: %d, heights: [5]int{%s}}\n", t.name, t.lanes, widest*t.lanes, heights)
+	return heights
 }
 
 func (t tile) sums(row, v int) vec { return vec(row*t.vectors + v) }

@@ -158,6 +158,11 @@ func (m *x86) store(to address, v vec, partial bool) {
 	}
 }
 
+func (m *x86) loadBytes(v vec, from address) {
+	m.VPMOVZXBD(from.x86(), m.v(v))
+	m.VCVTDQ2PS(m.v(v), m.v(v))
+}
+
 func (m *x86) constant(v vec, value float32, r gpr) {
 	m.Comment(fmt.Sprint(value))
 	m.MOVL(operand.U32(math.Float32bits(value)), r.x86().As32())
