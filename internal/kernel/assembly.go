@@ -141,3 +141,15 @@ func probeAssembly(x []float32) float32 {
 	probeKernel(&probeArgs{&x[0], len(x), &sums})
 	return sums[0] + sums[1] + (sums[2] + sums[3])
 }
+
+type prefetchArgs struct {
+	src   *float32
+	lines int
+}
+
+// Prefetch starts to bring the front of x into the cache. The CPU follows the rest by itself.
+func Prefetch(x []float32) {
+	if len(x) > 0 && active.assembly {
+		prefetchKernel(&prefetchArgs{&x[0], min(len(x)/lineFloats+1, 16)})
+	}
+}

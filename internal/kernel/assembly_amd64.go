@@ -77,5 +77,6 @@ func probeKernel(args *probeArgs) {
 	}
 }
 
+func prefetchKernel(args *prefetchArgs)      { avx2Prefetch(args) }
 func pairTileKernel(key int, args *tileArgs) { bf16Tile(key, args) }
 func pairKernel(args *pairArgs)              { bf16Pair(args) }

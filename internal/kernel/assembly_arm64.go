@@ -7,6 +7,7 @@ func applyKernel(op operation, args *applyArgs) { neonApply(op, args) }
 func dotsKernel(args *dotsArgs)                 { neonDots(args) }
 func transposeKernel(args *transposeArgs)       { neonTranspose(args) }
 func probeKernel(args *probeArgs)               { neonProbe(args) }
+func prefetchKernel(args *prefetchArgs)         { neonPrefetch(args) }
 func levelsKernel(args *levelsArgs)             { neonLevels(args) }
 
 // NEON has no pairs, so these are never called.

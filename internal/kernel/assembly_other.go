@@ -13,3 +13,6 @@ func applyAssembly(_ operation, _, _ float32, _ []Matrix) {}
 func levelsAssembly([]float32, []byte) int                { return 0 }
 func pairKernel(*pairArgs)                                {}
 func probeAssembly([]float32) float32                     { return 0 }
+
+// Prefetch does nothing here.
+func Prefetch([]float32) {}

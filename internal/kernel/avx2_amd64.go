@@ -192,6 +192,9 @@ func avx2Mul(args *applyArgs)
 func avx2MulAdd(args *applyArgs)
 
 //go:noescape
+func avx2Blend(args *applyArgs)
+
+//go:noescape
 func avx2Normalize(args *applyArgs)
 
 //go:noescape
@@ -227,6 +230,8 @@ func avx2Apply(key operation, args *applyArgs) {
 		avx2Mul(args)
 	case opMulAdd:
 		avx2MulAdd(args)
+	case opBlend:
+		avx2Blend(args)
 	case opNormalize:
 		avx2Normalize(args)
 	case opAdam:
@@ -242,6 +247,9 @@ func avx2Transpose(args *transposeArgs)
 
 //go:noescape
 func avx2Probe(args *probeArgs)
+
+//go:noescape
+func avx2Prefetch(args *prefetchArgs)
 
 //go:noescape
 func avx2Levels(args *levelsArgs)

@@ -5813,6 +5813,107 @@ next:
 	VZEROUPPER
 	RET
 
+// func avx2Blend(args *struct{})
+// Requires: AVX, AVX2, BMI2
+TEXT ·avx2Blend(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	VBROADCASTSS applyArgs_s+0(AX), Y0
+	VBROADCASTSS applyArgs_t+0(AX), Y1
+	MOVQ         applyArgs_tail+0(AX), R8
+	MOVQ         $-1, R10
+	SHLQ         $0x03, R8
+	BZHIQ        R8, R10, R10
+	VMOVQ        R10, X15
+	VPMOVSXBD    X15, Y15
+	MOVQ         applyArgs_rows+0(AX), R9
+	MOVQ         applyArgs_data+0+0(AX), BX
+	MOVQ         applyArgs_data+8+0(AX), CX
+
+row:
+	MOVQ $+0, DI
+	MOVQ applyArgs_cols+0(AX), R8
+
+vectors4:
+	CMPQ    R8, $+32
+	JLT     after4
+	VMOVUPS (BX)(DI*1), Y2
+	VMOVUPS 32(BX)(DI*1), Y3
+	VMOVUPS 64(BX)(DI*1), Y4
+	VMOVUPS 96(BX)(DI*1), Y5
+	VMOVUPS (CX)(DI*1), Y6
+	VMOVUPS 32(CX)(DI*1), Y7
+	VMOVUPS 64(CX)(DI*1), Y8
+	VMOVUPS 96(CX)(DI*1), Y9
+	VMULPS  Y0, Y2, Y2
+	VMULPS  Y0, Y3, Y3
+	VMULPS  Y0, Y4, Y4
+	VMULPS  Y0, Y5, Y5
+	VMULPS  Y1, Y6, Y6
+	VMULPS  Y1, Y7, Y7
+	VMULPS  Y1, Y8, Y8
+	VMULPS  Y1, Y9, Y9
+	VADDPS  Y6, Y2, Y2
+	VADDPS  Y7, Y3, Y3
+	VADDPS  Y8, Y4, Y4
+	VADDPS  Y9, Y5, Y5
+	VMOVUPS Y2, (BX)(DI*1)
+	VMOVUPS Y3, 32(BX)(DI*1)
+	VMOVUPS Y4, 64(BX)(DI*1)
+	VMOVUPS Y5, 96(BX)(DI*1)
+	ADDQ    $+128, DI
+	ADDQ    $-32, R8
+	JMP     vectors4
+
+after4:
+	CMPQ    R8, $+16
+	JLT     after2
+	VMOVUPS (BX)(DI*1), Y2
+	VMOVUPS 32(BX)(DI*1), Y3
+	VMOVUPS (CX)(DI*1), Y6
+	VMOVUPS 32(CX)(DI*1), Y7
+	VMULPS  Y0, Y2, Y2
+	VMULPS  Y0, Y3, Y3
+	VMULPS  Y1, Y6, Y6
+	VMULPS  Y1, Y7, Y7
+	VADDPS  Y6, Y2, Y2
+	VADDPS  Y7, Y3, Y3
+	VMOVUPS Y2, (BX)(DI*1)
+	VMOVUPS Y3, 32(BX)(DI*1)
+	ADDQ    $+64, DI
+	ADDQ    $-16, R8
+
+after2:
+	CMPQ    R8, $+8
+	JLT     after1
+	VMOVUPS (BX)(DI*1), Y2
+	VMOVUPS (CX)(DI*1), Y6
+	VMULPS  Y0, Y2, Y2
+	VMULPS  Y1, Y6, Y6
+	VADDPS  Y6, Y2, Y2
+	VMOVUPS Y2, (BX)(DI*1)
+	ADDQ    $+32, DI
+	ADDQ    $-8, R8
+
+after1:
+	TESTQ      R8, R8
+	JEQ        next
+	VMASKMOVPS (BX)(DI*1), Y15, Y2
+	VMASKMOVPS (CX)(DI*1), Y15, Y6
+	VMULPS     Y0, Y2, Y2
+	VMULPS     Y1, Y6, Y6
+	VADDPS     Y6, Y2, Y2
+	VMASKMOVPS Y2, Y15, (BX)(DI*1)
+
+next:
+	MOVQ applyArgs_stride+0+0(AX), R10
+	LEAQ (BX)(R10*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R10
+	LEAQ (CX)(R10*1), CX
+	DECQ R9
+	JNE  row
+	VZEROUPPER
+	RET
+
 // func avx2Normalize(args *struct{})
 // Requires: AVX, AVX2, BMI2
 TEXT ·avx2Normalize(SB), NOSPLIT, $0-8
@@ -6326,6 +6427,21 @@ reduce:
 	ADDQ         $+4, BX
 	VEXTRACTPS   $0x03, X0, (BX)
 	ADDQ         $+4, BX
+	VZEROUPPER
+	RET
+
+// func avx2Prefetch(args *struct{})
+// Requires: AVX, MMX+
+TEXT ·avx2Prefetch(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ prefetchArgs_src+0(AX), BX
+	MOVQ prefetchArgs_lines+0(AX), CX
+
+line:
+	PREFETCHT0 (BX)
+	ADDQ       $+64, BX
+	DECQ       CX
+	JNE        line
 	VZEROUPPER
 	RET
 

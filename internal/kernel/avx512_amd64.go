@@ -352,6 +352,9 @@ func avx512Mul(args *applyArgs)
 func avx512MulAdd(args *applyArgs)
 
 //go:noescape
+func avx512Blend(args *applyArgs)
+
+//go:noescape
 func avx512Normalize(args *applyArgs)
 
 //go:noescape
@@ -387,6 +390,8 @@ func avx512Apply(key operation, args *applyArgs) {
 		avx512Mul(args)
 	case opMulAdd:
 		avx512MulAdd(args)
+	case opBlend:
+		avx512Blend(args)
 	case opNormalize:
 		avx512Normalize(args)
 	case opAdam:
@@ -402,6 +407,9 @@ func avx512Transpose(args *transposeArgs)
 
 //go:noescape
 func avx512Probe(args *probeArgs)
+
+//go:noescape
+func avx512Prefetch(args *prefetchArgs)
 
 //go:noescape
 func avx512Levels(args *levelsArgs)

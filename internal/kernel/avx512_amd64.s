@@ -13502,6 +13502,105 @@ next:
 	VZEROUPPER
 	RET
 
+// func avx512Blend(args *struct{})
+// Requires: AVX, AVX512F, BMI2
+TEXT ·avx512Blend(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	VBROADCASTSS applyArgs_s+0(AX), Z0
+	VBROADCASTSS applyArgs_t+0(AX), Z1
+	MOVQ         applyArgs_tail+0(AX), R8
+	MOVQ         $-1, R10
+	BZHIQ        R8, R10, R10
+	KMOVW        R10, K1
+	MOVQ         applyArgs_rows+0(AX), R9
+	MOVQ         applyArgs_data+0+0(AX), BX
+	MOVQ         applyArgs_data+8+0(AX), CX
+
+row:
+	MOVQ $+0, DI
+	MOVQ applyArgs_cols+0(AX), R8
+
+vectors4:
+	CMPQ    R8, $+64
+	JLT     after4
+	VMOVUPS (BX)(DI*1), Z2
+	VMOVUPS 64(BX)(DI*1), Z3
+	VMOVUPS 128(BX)(DI*1), Z4
+	VMOVUPS 192(BX)(DI*1), Z5
+	VMOVUPS (CX)(DI*1), Z6
+	VMOVUPS 64(CX)(DI*1), Z7
+	VMOVUPS 128(CX)(DI*1), Z8
+	VMOVUPS 192(CX)(DI*1), Z9
+	VMULPS  Z0, Z2, Z2
+	VMULPS  Z0, Z3, Z3
+	VMULPS  Z0, Z4, Z4
+	VMULPS  Z0, Z5, Z5
+	VMULPS  Z1, Z6, Z6
+	VMULPS  Z1, Z7, Z7
+	VMULPS  Z1, Z8, Z8
+	VMULPS  Z1, Z9, Z9
+	VADDPS  Z6, Z2, Z2
+	VADDPS  Z7, Z3, Z3
+	VADDPS  Z8, Z4, Z4
+	VADDPS  Z9, Z5, Z5
+	VMOVUPS Z2, (BX)(DI*1)
+	VMOVUPS Z3, 64(BX)(DI*1)
+	VMOVUPS Z4, 128(BX)(DI*1)
+	VMOVUPS Z5, 192(BX)(DI*1)
+	ADDQ    $+256, DI
+	ADDQ    $-64, R8
+	JMP     vectors4
+
+after4:
+	CMPQ    R8, $+32
+	JLT     after2
+	VMOVUPS (BX)(DI*1), Z2
+	VMOVUPS 64(BX)(DI*1), Z3
+	VMOVUPS (CX)(DI*1), Z6
+	VMOVUPS 64(CX)(DI*1), Z7
+	VMULPS  Z0, Z2, Z2
+	VMULPS  Z0, Z3, Z3
+	VMULPS  Z1, Z6, Z6
+	VMULPS  Z1, Z7, Z7
+	VADDPS  Z6, Z2, Z2
+	VADDPS  Z7, Z3, Z3
+	VMOVUPS Z2, (BX)(DI*1)
+	VMOVUPS Z3, 64(BX)(DI*1)
+	ADDQ    $+128, DI
+	ADDQ    $-32, R8
+
+after2:
+	CMPQ    R8, $+16
+	JLT     after1
+	VMOVUPS (BX)(DI*1), Z2
+	VMOVUPS (CX)(DI*1), Z6
+	VMULPS  Z0, Z2, Z2
+	VMULPS  Z1, Z6, Z6
+	VADDPS  Z6, Z2, Z2
+	VMOVUPS Z2, (BX)(DI*1)
+	ADDQ    $+64, DI
+	ADDQ    $-16, R8
+
+after1:
+	TESTQ     R8, R8
+	JEQ       next
+	VMOVUPS.Z (BX)(DI*1), K1, Z2
+	VMOVUPS.Z (CX)(DI*1), K1, Z6
+	VMULPS    Z0, Z2, Z2
+	VMULPS    Z1, Z6, Z6
+	VADDPS    Z6, Z2, Z2
+	VMOVUPS   Z2, K1, (BX)(DI*1)
+
+next:
+	MOVQ applyArgs_stride+0+0(AX), R10
+	LEAQ (BX)(R10*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R10
+	LEAQ (CX)(R10*1), CX
+	DECQ R9
+	JNE  row
+	VZEROUPPER
+	RET
+
 // func avx512Normalize(args *struct{})
 // Requires: AVX, AVX512F, BMI2
 TEXT ·avx512Normalize(SB), NOSPLIT, $0-8
@@ -14090,6 +14189,21 @@ reduce:
 	ADDQ          $+4, BX
 	VEXTRACTPS    $0x03, X0, (BX)
 	ADDQ          $+4, BX
+	VZEROUPPER
+	RET
+
+// func avx512Prefetch(args *struct{})
+// Requires: AVX, MMX+
+TEXT ·avx512Prefetch(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ prefetchArgs_src+0(AX), BX
+	MOVQ prefetchArgs_lines+0(AX), CX
+
+line:
+	PREFETCHT0 (BX)
+	ADDQ       $+64, BX
+	DECQ       CX
+	JNE        line
 	VZEROUPPER
 	RET
 

@@ -32,6 +32,7 @@ const (
 	opAdd3                          // a = b + c + d
 	opMul                           // a = b * c
 	opMulAdd                        // a += b * c
+	opBlend                         // a = s*a + t*b
 	opNormalize                     // a = clip((b-c) * d)
 	opAdam                          // steps a, with moments b and c, gradient d, rate s and epsilon t
 )
@@ -96,6 +97,11 @@ func Mul(dst, a, b Matrix) { apply(opMul, 0, 0, dst, a, b) }
 
 // MulAdd adds a ⊙ b to dst.
 func MulAdd(dst, a, b Matrix) { apply(opMulAdd, 0, 0, dst, a, b) }
+
+// Blend moves dst a share of the way to src.
+func Blend(dst, src []float32, share float32) {
+	apply(opBlend, 1-share, share, vector(dst), vector(src))
+}
 
 // Exp sets dst[i] to e^src[i]; dst may be src. The result is 0 below about -87,
 // so that it is never denormal, and stops growing at 88.

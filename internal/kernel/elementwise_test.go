@@ -81,6 +81,10 @@ func TestArithmetic(t *testing.T) {
 			Copy(dst.Matrix, a.Matrix)
 			MulAdd(dst.Matrix, a.Matrix, b.Matrix)
 			dst.expect(t, 2e-7, func(i, j int) float64 { return a.at(i, j) * (1 + b.at(i, j)) })
+			mixed := newGuarded(r, 1, cols)
+			copy(mixed.Data, a.Row(0))
+			Blend(mixed.Data, b.Row(0), 0.25)
+			mixed.expect(t, 2e-7, func(_, j int) float64 { return 0.75*a.at(0, j) + 0.25*b.at(0, j) })
 
 			x, scale := newGuarded(r, 1, 3*cols), b.Row(0)
 			for j := range scale {

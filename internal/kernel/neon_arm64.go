@@ -352,6 +352,9 @@ func neonMul(args *applyArgs)
 func neonMulAdd(args *applyArgs)
 
 //go:noescape
+func neonBlend(args *applyArgs)
+
+//go:noescape
 func neonNormalize(args *applyArgs)
 
 //go:noescape
@@ -387,6 +390,8 @@ func neonApply(key operation, args *applyArgs) {
 		neonMul(args)
 	case opMulAdd:
 		neonMulAdd(args)
+	case opBlend:
+		neonBlend(args)
 	case opNormalize:
 		neonNormalize(args)
 	case opAdam:
@@ -402,6 +407,9 @@ func neonTranspose(args *transposeArgs)
 
 //go:noescape
 func neonProbe(args *probeArgs)
+
+//go:noescape
+func neonPrefetch(args *prefetchArgs)
 
 //go:noescape
 func neonLevels(args *levelsArgs)

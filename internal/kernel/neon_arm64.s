@@ -18471,6 +18471,159 @@ next:
 	BNE row
 	RET
 
+// func neonBlend(args *applyArgs)
+TEXT ·neonBlend(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVWU applyArgs_s(R0), R15
+	VDUP R15, V0.S4
+	MOVWU applyArgs_t(R0), R15
+	VDUP R15, V1.S4
+	MOVD applyArgs_tail(R0), R6
+	MOVD R6, R14
+	MOVD applyArgs_rows(R0), R7
+	MOVD applyArgs_data+0(R0), R1
+	MOVD applyArgs_data+8(R0), R2
+
+row:
+	MOVD $0, R5
+	MOVD applyArgs_cols(R0), R6
+
+vectors4:
+	CMP $16, R6
+	BLT after4
+	ADD R5, R1, R15
+	FMOVQ 0(R15), F2
+	ADD R5, R1, R15
+	FMOVQ 16(R15), F3
+	ADD R5, R1, R15
+	FMOVQ 32(R15), F4
+	ADD R5, R1, R15
+	FMOVQ 48(R15), F5
+	ADD R5, R2, R15
+	FMOVQ 0(R15), F6
+	ADD R5, R2, R15
+	FMOVQ 16(R15), F7
+	ADD R5, R2, R15
+	FMOVQ 32(R15), F8
+	ADD R5, R2, R15
+	FMOVQ 48(R15), F9
+	WORD $0x6e20dc42 // fmul v2, v2, v0
+	WORD $0x6e20dc63 // fmul v3, v3, v0
+	WORD $0x6e20dc84 // fmul v4, v4, v0
+	WORD $0x6e20dca5 // fmul v5, v5, v0
+	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	WORD $0x6e21dce7 // fmul v7, v7, v1
+	WORD $0x6e21dd08 // fmul v8, v8, v1
+	WORD $0x6e21dd29 // fmul v9, v9, v1
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	ADD R5, R1, R15
+	FMOVQ F2, 0(R15)
+	ADD R5, R1, R15
+	FMOVQ F3, 16(R15)
+	ADD R5, R1, R15
+	FMOVQ F4, 32(R15)
+	ADD R5, R1, R15
+	FMOVQ F5, 48(R15)
+	ADD $64, R5
+	ADD $-16, R6
+	B vectors4
+
+after4:
+
+vectors2:
+	CMP $8, R6
+	BLT after2
+	ADD R5, R1, R15
+	FMOVQ 0(R15), F2
+	ADD R5, R1, R15
+	FMOVQ 16(R15), F3
+	ADD R5, R2, R15
+	FMOVQ 0(R15), F6
+	ADD R5, R2, R15
+	FMOVQ 16(R15), F7
+	WORD $0x6e20dc42 // fmul v2, v2, v0
+	WORD $0x6e20dc63 // fmul v3, v3, v0
+	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	WORD $0x6e21dce7 // fmul v7, v7, v1
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	ADD R5, R1, R15
+	FMOVQ F2, 0(R15)
+	ADD R5, R1, R15
+	FMOVQ F3, 16(R15)
+	ADD $32, R5
+	ADD $-8, R6
+
+after2:
+
+vectors1:
+	CMP $4, R6
+	BLT after1
+	ADD R5, R1, R15
+	FMOVQ 0(R15), F2
+	ADD R5, R2, R15
+	FMOVQ 0(R15), F6
+	WORD $0x6e20dc42 // fmul v2, v2, v0
+	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	ADD R5, R1, R15
+	FMOVQ F2, 0(R15)
+	ADD $16, R5
+	ADD $-4, R6
+
+after1:
+	CBZ R6, next
+	VMOVI $0, V2.B16
+	ADD R5, R1, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V2.S[0]
+	CMP $2, R14
+	BLT tail1
+	VLD1.P 4(R15), V2.S[1]
+	CMP $3, R14
+	BLT tail1
+	VLD1.P 4(R15), V2.S[2]
+
+tail1:
+	VMOVI $0, V6.B16
+	ADD R5, R2, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V6.S[0]
+	CMP $2, R14
+	BLT tail2
+	VLD1.P 4(R15), V6.S[1]
+	CMP $3, R14
+	BLT tail2
+	VLD1.P 4(R15), V6.S[2]
+
+tail2:
+	WORD $0x6e20dc42 // fmul v2, v2, v0
+	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	ADD R5, R1, R15
+	MOVD $0(R15), R15
+	VST1.P V2.S[0], 4(R15)
+	CMP $2, R14
+	BLT tail3
+	VST1.P V2.S[1], 4(R15)
+	CMP $3, R14
+	BLT tail3
+	VST1.P V2.S[2], 4(R15)
+
+tail3:
+
+next:
+	MOVD applyArgs_stride+0(R0), R8
+	ADD R8, R1, R1
+	MOVD applyArgs_stride+8(R0), R8
+	ADD R8, R2, R2
+	SUBS $1, R7
+	BNE row
+	RET
+
 // func neonNormalize(args *applyArgs)
 TEXT ·neonNormalize(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -19290,6 +19443,19 @@ reduce:
 	ADD $4, R1
 	VST1 V0.S[3], (R1)
 	ADD $4, R1
+	RET
+
+// func neonPrefetch(args *prefetchArgs)
+TEXT ·neonPrefetch(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD prefetchArgs_src(R0), R1
+	MOVD prefetchArgs_lines(R0), R2
+
+line:
+	PRFM (R1), PLDL1KEEP
+	ADD $64, R1
+	SUBS $1, R2
+	BNE line
 	RET
 
 // func neonLevels(args *levelsArgs)

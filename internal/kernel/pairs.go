@@ -5,6 +5,9 @@ package kernel
 // float. So a product of pairs is half as deep and twice as fast, and all else
 // treats a pair as a float. Its sums are still float32.
 
+// PairOfOnes has the bits 0x3f803f80.
+const PairOfOnes = 1 + 0x3f80p-23
+
 // HasPairs reports whether the family in use multiplies pairs. Nothing else in this file works without it.
 func HasPairs() bool { return active.pairs }
 

@@ -24,6 +24,10 @@ func applyPortable(op operation, s, t float32, a, b, c, d []float32) {
 		for i := range a {
 			a[i] += b[i] * c[i]
 		}
+	case opBlend:
+		for i := range a {
+			a[i] = s*a[i] + t*b[i]
+		}
 	case opNormalize:
 		for i := range a {
 			a[i] = atMost(atLeast((b[i]-c[i])*d[i], -5), 5)

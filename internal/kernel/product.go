@@ -56,18 +56,18 @@ func (p *Product) Run() {
 }
 
 func (p *Product) runBlock(b *block, j int) {
-	b.b = p.B.window(b.k, j, b.depth, p.B.cols-j)
-	cols := b.b.Cols
-	b.c = p.C.Slice(b.row, b.rows).Columns(j, cols)
-	b.start, b.scale = Matrix{}, Matrix{}
+	panel, cols := p.B.window(b.k, j, b.depth, p.B.cols-j), min(p.B.cols-j, active.width)
+	b.b.setTo(&panel, 0, 0, b.depth, cols)
+	b.c.setTo(&p.C, b.row, j, b.rows, cols)
+	b.start.Data, b.scale.Data = nil, nil
 	if p.Add || b.k > 0 {
-		b.start = b.c
+		b.start.setTo(&p.C, b.row, j, b.rows, cols)
 	} else if p.Bias != nil {
-		b.start = Matrix{p.Bias[j:], b.rows, cols, 0}
+		b.start.setTo(&Matrix{Data: p.Bias}, 0, j, b.rows, cols)
 	}
 	last := b.k+b.depth == p.A.Cols
 	if last {
-		b.scale = p.Scale.Slice(b.row, b.rows).Columns(j, cols)
+		b.scale.setTo(&p.Scale, b.row, j, b.rows, cols)
 	}
 	if active.assembly {
 		blockAssembly(&p.A, b)
@@ -75,7 +75,17 @@ func (p *Product) runBlock(b *block, j int) {
 		blockPortable(&p.A, b)
 	}
 	if last && p.Activation != Identity {
-		Activate(p.Activation, b.c, p.Slope.Slice(b.row, b.rows).Columns(j, cols))
+		var slope Matrix
+		slope.setTo(&p.Slope, b.row, j, b.rows, cols)
+		Activate(p.Activation, b.c, slope)
+	}
+}
+
+// setTo makes m a part of whole. Copying the result of Slice and Columns would stall the CPU on every block.
+func (m *Matrix) setTo(whole *Matrix, row, col, rows, cols int) {
+	m.Data, m.Rows, m.Cols, m.Stride = nil, rows, cols, whole.Stride
+	if whole.Data != nil {
+		m.Data = whole.Data[row*whole.Stride+col:]
 	}
 }
 

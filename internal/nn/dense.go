@@ -97,11 +97,29 @@ func (d *dense) accumulate(w *workspace, g gradient, x, dz kernel.Matrix) {
 		p.Run()
 		kernel.Transpose(d.weights(g.data), transposed)
 	case w.paired(d):
-		d.accumulateWeights(w, g, pairRows(&w.left, x).View(), pairRows(&w.right, dz))
+		d.accumulatePairs(w, g, x, dz)
+		return
 	default:
 		d.accumulateWeights(w, g, x.View(), dz)
 	}
 	d.accumulateBias(g, dz)
+}
+
+// accumulatePairs takes the bias for one more row of weights, whose input is 1.
+func (d *dense) accumulatePairs(w *workspace, g gradient, x, dz kernel.Matrix) {
+	inputs := room(&w.left, kernel.Pairs(x.Rows), d.in+1)
+	kernel.PairRows(inputs.Columns(0, d.in), x)
+	for i := range inputs.Rows {
+		inputs.Data[i*inputs.Stride+d.in] = kernel.PairOfOnes
+	}
+	if !d.biased {
+		inputs.Cols--
+	}
+	p := kernel.Product{
+		A: inputs.View().T(), B: pairRows(&w.right, dz).Panels(), C: kernel.Dense(g.data[d.offset:], inputs.Cols, d.out),
+		Paired: true, Add: g.add,
+	}
+	p.Run()
 }
 
 func (d *dense) accumulateWeights(w *workspace, g gradient, x kernel.View, dz kernel.Matrix) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/kernel"
 )
 
 // None is the Next of a row that is not a whole step.
@@ -66,6 +67,9 @@ func (r *Rollout) AppendObservation(dst []float32, row int32) []float32 {
 	}
 	return append(dst, numbers...)
 }
+
+// Prefetch readies a row for AppendObservation, which would otherwise wait for memory in a shuffled minibatch.
+func (r *Rollout) Prefetch(row int32) { kernel.Prefetch(r.numbers(row)) }
 
 // numbers returns one row of Observations.
 func (r *Rollout) numbers(row int32) []float32 { return cut(r.Observations, row, r.width()) }

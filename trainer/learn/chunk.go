@@ -60,7 +60,11 @@ func (c *Chunk) Fill(samples []Sample) {
 // it led to, normalised by n unless that is nil.
 func (c *Chunk) AppendObservations(dst []float32, n *agents.Normalizer, next bool) []float32 {
 	start, size := len(dst), c.Rollouts[0].Shape.Observation
-	for _, s := range c.Steps {
+	const ahead, worthIt = 8, 16
+	for i, s := range c.Steps {
+		if i += ahead; size > worthIt && i < len(c.Steps) && !c.Steps[i].Padding() {
+			c.Rollouts[c.Steps[i].Rollout].Prefetch(c.Steps[i].Row)
+		}
 		r := c.Rollouts[s.Rollout]
 		switch {
 		case s.Padding():

@@ -2,10 +2,10 @@ package learn
 
 import (
 	"errors"
-	"math"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/kernel"
 	"github.com/gymkhana/gymkhana/internal/nn"
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/trainer/collect"
@@ -227,12 +227,13 @@ func (d *Descent) Apply() {
 
 func (d *Descent) shardGradient(task, worker int) {
 	c := &d.chunks[worker]
-	c.Shard, c.first = task%d.shards, true
+	// A thread takes every loss of its shards. So threads have equal work, and read each observation once.
+	c.Shard, c.first = task/len(d.losses), true
 	samples := d.samples[len(d.samples)*c.Shard/d.shards : len(d.samples)*(c.Shard+1)/d.shards]
 	for ; len(samples) > 0; c.first = false {
 		n := min(len(samples), d.perChunk)
 		c.Fill(samples[:n])
-		d.losses[task/d.shards](c)
+		d.losses[task%len(d.losses)](c)
 		samples = samples[n:]
 	}
 }
@@ -268,7 +269,7 @@ var ErrDiverged = errors.New("the update diverged; lower the learning rate, or b
 // Check returns ErrDiverged if a weight or a moment has left the range of sane numbers.
 func (d *Descent) Check() error {
 	for _, n := range d.networks {
-		if n.adam != nil && !(within(n.Params, maxWeight) && within(n.adam.V, math.MaxFloat32)) {
+		if n.adam != nil && !(within(n.Params, maxWeight) && kernel.Finite(n.adam.V)) {
 			return ErrDiverged
 		}
 	}

@@ -42,10 +42,7 @@ func (d *Descent) AddTarget(of *Network, rows int) *Network {
 
 // Follow moves the weights a share of the way to those of another network.
 func (n *Network) Follow(leader *Network, share float32) {
-	params := n.Params[:len(leader.Params)]
-	for i, x := range leader.Params {
-		params[i] = (1-share)*params[i] + share*x
-	}
+	kernel.Blend(n.Params, leader.Params, share)
 	n.Refresh()
 }
 

@@ -27,6 +27,17 @@ func (e entry) setBack(distance int64) { binary.LittleEndian.PutUint32(e[backAt:
 
 func (e entry) float(at int) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(e[at:])) }
 
+// floats reads two at a time.
+func (e entry) floats(dst []float32, at int) {
+	for e = e[at:]; len(dst) >= 2 && len(e) >= 8; dst, e = dst[2:], e[8:] {
+		bits := binary.LittleEndian.Uint64(e)
+		dst[0], dst[1] = math.Float32frombits(uint32(bits)), math.Float32frombits(uint32(bits>>32))
+	}
+	if len(dst) == 1 {
+		dst[0] = e.float(0)
+	}
+}
+
 func (e entry) setFloat(at int, x float32) {
 	binary.LittleEndian.PutUint32(e[at:], math.Float32bits(x))
 }
@@ -107,9 +118,7 @@ func (f *format) decode(observation []float32, e entry, age int) {
 		case age < p.pictures:
 			sensors.Unpack(p.picture(observation, age), e[p.at:][:p.size])
 		case age == 0:
-			for i := range p.size {
-				observation[p.offset+i] = e.float(p.at + 4*i)
-			}
+			e.floats(observation[p.offset:][:p.size], p.at)
 		}
 	}
 }

@@ -146,6 +146,7 @@ func elementwise(s *stubs) {
 	emit("Add3", func(l *loop) { combine(l, add, 4) })
 	emit("Mul", func(l *loop) { combine(l, mul, 3) })
 	emit("MulAdd", mulAdd)
+	emit("Blend", blend)
 	emit("Normalize", normalize)
 	emit("Adam", adam)
 	s.dispatcher("Apply", "operation", "applyArgs", cases)

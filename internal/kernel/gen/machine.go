@@ -41,6 +41,7 @@ type integers interface {
 	sum(r, a, b gpr)
 	addConst(r gpr, n int)
 	loadInt32(r, base gpr, offset int)
+	prefetch(at gpr)
 	// addFloats advances r by n floats.
 	addFloats(r, base, n gpr)
 

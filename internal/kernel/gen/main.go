@@ -30,6 +30,7 @@ func main() {
 			s.function("Dots", "dotsArgs", func() { dots(m) })
 			s.function("Transpose", "transposeArgs", func() { transpose(m) })
 			s.function("Probe", "probeArgs", func() { probe(m) })
+			s.function("Prefetch", "prefetchArgs", func() { prefetch(m) })
 			s.function("Levels", "levelsArgs", func() { levels(m) })
 		})
 	}

@@ -36,6 +36,7 @@ func (m *neon) sum(r, a, b gpr)                   { m.op("ADD R%d, R%d, R%d", b,
 func (m *neon) addConst(r gpr, n int)             { m.op("ADD $%d, R%d", n, r) }
 func (m *neon) loadInt32(r, base gpr, offset int) { m.op("MOVW %d(R%d), R%d", offset, base, r) }
 func (m *neon) addFloats(r, base, n gpr)          { m.op("ADD R%d<<2, R%d, R%d", n, base, r) }
+func (m *neon) prefetch(at gpr)                   { m.op("PRFM (R%d), PLDL1KEEP", at) }
 func (m *neon) label(name string)                 { m.printf("\n%s:", name) }
 func (m *neon) jump(label string)                 { m.op("B %s", label) }
 func (m *neon) jumpIfZero(r gpr, label string)    { m.op("CBZ R%d, %s", r, label) }

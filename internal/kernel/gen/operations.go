@@ -173,6 +173,18 @@ func mulAdd(l *loop) {
 	})
 }
 
+func blend(l *loop) {
+	keep, take := l.scalar("s"), l.scalar("t")
+	l.run(2, 2, func(v []value) {
+		l.load(v[a], a)
+		l.load(v[b], b)
+		l.do(mul, v[a], v[a], keep)
+		l.do(mul, v[b], v[b], take)
+		l.do(add, v[a], v[a], v[b])
+		l.store(a, v[a])
+	})
+}
+
 func normalize(l *loop) {
 	low, high := l.constant(-5), l.constant(5)
 	l.run(4, 2, func(v []value) {

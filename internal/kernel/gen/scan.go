@@ -65,3 +65,14 @@ func probe(m machine) {
 		m.addConst(src, 4)
 	}
 }
+
+// prefetch asks for args.lines cache lines.
+func prefetch(m machine) {
+	const src, lines gpr = 1, 2
+	m.get(src, "src")
+	m.get(lines, "lines")
+	m.label("line")
+	m.prefetch(src)
+	m.addConst(src, 64)
+	m.countDown(lines, "line")
+}

@@ -101,6 +101,8 @@ func (m *x86) loadInt32(r, base gpr, offset int) {
 	m.MOVLQSX(address{base: base, offset: offset}.x86(), r.x86())
 }
 
+func (m *x86) prefetch(at gpr) { m.PREFETCHT0(address{base: at}.x86()) }
+
 func floatAt(base, index gpr) operand.Mem {
 	return operand.Mem{Base: base.x86(), Index: index.x86(), Scale: 4}
 }
