@@ -2,6 +2,8 @@
 
 package kernel
 
+import "math"
+
 //go:generate go run -C gen . ..
 
 // The assembly reads its arguments from the structs in this file, by the offsets
@@ -21,6 +23,8 @@ type tileArgs struct {
 	startStride          int
 	scaleStride          int
 	tiles, depth, tail   int
+	gain, limit          float32 // a sum is multiplied by min(scale*gain, limit)
+	rectify              int     // 1 applies ReLU
 }
 
 // A tile's key is its vectors and rows in these units, plus 1 if it has a tail.
@@ -38,6 +42,12 @@ func blockAssembly(a *View, b *block) {
 	args := tileArgs{
 		rowStride: a.rowStride, colStride: a.colStride, b: &b.b.Data[0], depth: b.depth, tail: b.c.Cols % active.lanes,
 		bStride: 4 * b.b.Stride, cStride: 4 * b.c.Stride, startStride: 4 * b.start.Stride, scaleStride: 4 * b.scale.Stride,
+	}
+	if args.gain, args.limit = 1, float32(math.Inf(1)); b.gated {
+		args.gain, args.limit = math.MaxFloat32, 1
+	}
+	if b.rectify {
+		args.rectify = 1
 	}
 	for row := 0; row < b.rows; {
 		height := min(active.heights[vectors], b.rows-row)

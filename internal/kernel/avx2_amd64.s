@@ -64,14 +64,25 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Y1
-	VMULPS  Y1, Y0, Y0
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y2
+	VBROADCASTSS tileArgs_limit+0(AX), Y3
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y1
+	VMULPS       Y2, Y1, Y1
+	VMINPS       Y1, Y3, Y1
+	VMULPS       Y1, Y0, Y0
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y1, Y1, Y1
+	VMAXPS Y0, Y1, Y0
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -162,14 +173,25 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ       tileArgs_scale+0(AX), R13
-	TESTQ      R13, R13
-	JEQ        store
-	MOVQ       tileArgs_scaleStride+0(AX), R14
-	VMASKMOVPS (R13), Y15, Y1
-	VMULPS     Y1, Y0, Y0
-	LEAQ       (R13)(R14*1), R13
-	MOVQ       R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y2
+	VBROADCASTSS tileArgs_limit+0(AX), Y3
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMASKMOVPS   (R13), Y15, Y1
+	VMULPS       Y2, Y1, Y1
+	VMINPS       Y1, Y3, Y1
+	VMULPS       Y1, Y0, Y0
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y1, Y1, Y1
+	VMAXPS Y0, Y1, Y0
 
 store:
 	MOVQ       tileArgs_c+0(AX), R13
@@ -264,17 +286,31 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Y2
-	VMULPS  Y2, Y0, Y0
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y2
-	VMULPS  Y2, Y1, Y1
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y3
+	VBROADCASTSS tileArgs_limit+0(AX), Y4
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y2
+	VMULPS       Y3, Y2, Y2
+	VMINPS       Y2, Y4, Y2
+	VMULPS       Y2, Y0, Y0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y2
+	VMULPS       Y3, Y2, Y2
+	VMINPS       Y2, Y4, Y2
+	VMULPS       Y2, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y2, Y2, Y2
+	VMAXPS Y0, Y2, Y0
+	VMAXPS Y1, Y2, Y1
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -377,17 +413,31 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ       tileArgs_scale+0(AX), R13
-	TESTQ      R13, R13
-	JEQ        store
-	MOVQ       tileArgs_scaleStride+0(AX), R14
-	VMASKMOVPS (R13), Y15, Y2
-	VMULPS     Y2, Y0, Y0
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y2
-	VMULPS     Y2, Y1, Y1
-	LEAQ       (R13)(R14*1), R13
-	MOVQ       R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y3
+	VBROADCASTSS tileArgs_limit+0(AX), Y4
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMASKMOVPS   (R13), Y15, Y2
+	VMULPS       Y3, Y2, Y2
+	VMINPS       Y2, Y4, Y2
+	VMULPS       Y2, Y0, Y0
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y2
+	VMULPS       Y3, Y2, Y2
+	VMINPS       Y2, Y4, Y2
+	VMULPS       Y2, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y2, Y2, Y2
+	VMAXPS Y0, Y2, Y0
+	VMAXPS Y1, Y2, Y1
 
 store:
 	MOVQ       tileArgs_c+0(AX), R13
@@ -494,20 +544,37 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Y3
-	VMULPS  Y3, Y0, Y0
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y3
-	VMULPS  Y3, Y1, Y1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y3
-	VMULPS  Y3, Y2, Y2
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y4
+	VBROADCASTSS tileArgs_limit+0(AX), Y5
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y3
+	VMULPS       Y4, Y3, Y3
+	VMINPS       Y3, Y5, Y3
+	VMULPS       Y3, Y0, Y0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y3
+	VMULPS       Y4, Y3, Y3
+	VMINPS       Y3, Y5, Y3
+	VMULPS       Y3, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y3
+	VMULPS       Y4, Y3, Y3
+	VMINPS       Y3, Y5, Y3
+	VMULPS       Y3, Y2, Y2
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y3, Y3, Y3
+	VMAXPS Y0, Y3, Y0
+	VMAXPS Y1, Y3, Y1
+	VMAXPS Y2, Y3, Y2
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -622,20 +689,37 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ       tileArgs_scale+0(AX), R13
-	TESTQ      R13, R13
-	JEQ        store
-	MOVQ       tileArgs_scaleStride+0(AX), R14
-	VMASKMOVPS (R13), Y15, Y3
-	VMULPS     Y3, Y0, Y0
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y3
-	VMULPS     Y3, Y1, Y1
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y3
-	VMULPS     Y3, Y2, Y2
-	LEAQ       (R13)(R14*1), R13
-	MOVQ       R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y4
+	VBROADCASTSS tileArgs_limit+0(AX), Y5
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMASKMOVPS   (R13), Y15, Y3
+	VMULPS       Y4, Y3, Y3
+	VMINPS       Y3, Y5, Y3
+	VMULPS       Y3, Y0, Y0
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y3
+	VMULPS       Y4, Y3, Y3
+	VMINPS       Y3, Y5, Y3
+	VMULPS       Y3, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y3
+	VMULPS       Y4, Y3, Y3
+	VMINPS       Y3, Y5, Y3
+	VMULPS       Y3, Y2, Y2
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y3, Y3, Y3
+	VMAXPS Y0, Y3, Y0
+	VMAXPS Y1, Y3, Y1
+	VMAXPS Y2, Y3, Y2
 
 store:
 	MOVQ       tileArgs_c+0(AX), R13
@@ -754,23 +838,43 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Y4
-	VMULPS  Y4, Y0, Y0
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y4
-	VMULPS  Y4, Y1, Y1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y4
-	VMULPS  Y4, Y2, Y2
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y4
-	VMULPS  Y4, Y3, Y3
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y5
+	VBROADCASTSS tileArgs_limit+0(AX), Y6
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y4
+	VMULPS       Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VMULPS       Y4, Y0, Y0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y4
+	VMULPS       Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VMULPS       Y4, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y4
+	VMULPS       Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VMULPS       Y4, Y2, Y2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y4
+	VMULPS       Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VMULPS       Y4, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y4, Y4, Y4
+	VMAXPS Y0, Y4, Y0
+	VMAXPS Y1, Y4, Y1
+	VMAXPS Y2, Y4, Y2
+	VMAXPS Y3, Y4, Y3
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -897,23 +1001,43 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ       tileArgs_scale+0(AX), R13
-	TESTQ      R13, R13
-	JEQ        store
-	MOVQ       tileArgs_scaleStride+0(AX), R14
-	VMASKMOVPS (R13), Y15, Y4
-	VMULPS     Y4, Y0, Y0
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y4
-	VMULPS     Y4, Y1, Y1
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y4
-	VMULPS     Y4, Y2, Y2
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y4
-	VMULPS     Y4, Y3, Y3
-	LEAQ       (R13)(R14*1), R13
-	MOVQ       R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y5
+	VBROADCASTSS tileArgs_limit+0(AX), Y6
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMASKMOVPS   (R13), Y15, Y4
+	VMULPS       Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VMULPS       Y4, Y0, Y0
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y4
+	VMULPS       Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VMULPS       Y4, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y4
+	VMULPS       Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VMULPS       Y4, Y2, Y2
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y4
+	VMULPS       Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VMULPS       Y4, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y4, Y4, Y4
+	VMAXPS Y0, Y4, Y0
+	VMAXPS Y1, Y4, Y1
+	VMAXPS Y2, Y4, Y2
+	VMAXPS Y3, Y4, Y3
 
 store:
 	MOVQ       tileArgs_c+0(AX), R13
@@ -1044,26 +1168,49 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Y5
-	VMULPS  Y5, Y0, Y0
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y5
-	VMULPS  Y5, Y1, Y1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y5
-	VMULPS  Y5, Y2, Y2
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y5
-	VMULPS  Y5, Y3, Y3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y5
-	VMULPS  Y5, Y4, Y4
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y6
+	VBROADCASTSS tileArgs_limit+0(AX), Y7
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y5
+	VMULPS       Y6, Y5, Y5
+	VMINPS       Y5, Y7, Y5
+	VMULPS       Y5, Y0, Y0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y5
+	VMULPS       Y6, Y5, Y5
+	VMINPS       Y5, Y7, Y5
+	VMULPS       Y5, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y5
+	VMULPS       Y6, Y5, Y5
+	VMINPS       Y5, Y7, Y5
+	VMULPS       Y5, Y2, Y2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y5
+	VMULPS       Y6, Y5, Y5
+	VMINPS       Y5, Y7, Y5
+	VMULPS       Y5, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y5
+	VMULPS       Y6, Y5, Y5
+	VMINPS       Y5, Y7, Y5
+	VMULPS       Y5, Y4, Y4
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y5, Y5, Y5
+	VMAXPS Y0, Y5, Y0
+	VMAXPS Y1, Y5, Y1
+	VMAXPS Y2, Y5, Y2
+	VMAXPS Y3, Y5, Y3
+	VMAXPS Y4, Y5, Y4
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -1202,26 +1349,49 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ       tileArgs_scale+0(AX), R13
-	TESTQ      R13, R13
-	JEQ        store
-	MOVQ       tileArgs_scaleStride+0(AX), R14
-	VMASKMOVPS (R13), Y15, Y5
-	VMULPS     Y5, Y0, Y0
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y5
-	VMULPS     Y5, Y1, Y1
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y5
-	VMULPS     Y5, Y2, Y2
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y5
-	VMULPS     Y5, Y3, Y3
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y5
-	VMULPS     Y5, Y4, Y4
-	LEAQ       (R13)(R14*1), R13
-	MOVQ       R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y6
+	VBROADCASTSS tileArgs_limit+0(AX), Y7
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMASKMOVPS   (R13), Y15, Y5
+	VMULPS       Y6, Y5, Y5
+	VMINPS       Y5, Y7, Y5
+	VMULPS       Y5, Y0, Y0
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y5
+	VMULPS       Y6, Y5, Y5
+	VMINPS       Y5, Y7, Y5
+	VMULPS       Y5, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y5
+	VMULPS       Y6, Y5, Y5
+	VMINPS       Y5, Y7, Y5
+	VMULPS       Y5, Y2, Y2
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y5
+	VMULPS       Y6, Y5, Y5
+	VMINPS       Y5, Y7, Y5
+	VMULPS       Y5, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y5
+	VMULPS       Y6, Y5, Y5
+	VMINPS       Y5, Y7, Y5
+	VMULPS       Y5, Y4, Y4
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y5, Y5, Y5
+	VMAXPS Y0, Y5, Y0
+	VMAXPS Y1, Y5, Y1
+	VMAXPS Y2, Y5, Y2
+	VMAXPS Y3, Y5, Y3
+	VMAXPS Y4, Y5, Y4
 
 store:
 	MOVQ       tileArgs_c+0(AX), R13
@@ -1364,29 +1534,55 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Y6
-	VMULPS  Y6, Y0, Y0
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y6
-	VMULPS  Y6, Y1, Y1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y6
-	VMULPS  Y6, Y2, Y2
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y6
-	VMULPS  Y6, Y3, Y3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y6
-	VMULPS  Y6, Y4, Y4
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y6
-	VMULPS  Y6, Y5, Y5
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y7
+	VBROADCASTSS tileArgs_limit+0(AX), Y8
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y0, Y0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y2, Y2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y4, Y4
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y5, Y5
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y6, Y6, Y6
+	VMAXPS Y0, Y6, Y0
+	VMAXPS Y1, Y6, Y1
+	VMAXPS Y2, Y6, Y2
+	VMAXPS Y3, Y6, Y3
+	VMAXPS Y4, Y6, Y4
+	VMAXPS Y5, Y6, Y5
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -1537,29 +1733,55 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ       tileArgs_scale+0(AX), R13
-	TESTQ      R13, R13
-	JEQ        store
-	MOVQ       tileArgs_scaleStride+0(AX), R14
-	VMASKMOVPS (R13), Y15, Y6
-	VMULPS     Y6, Y0, Y0
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y6
-	VMULPS     Y6, Y1, Y1
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y6
-	VMULPS     Y6, Y2, Y2
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y6
-	VMULPS     Y6, Y3, Y3
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y6
-	VMULPS     Y6, Y4, Y4
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y6
-	VMULPS     Y6, Y5, Y5
-	LEAQ       (R13)(R14*1), R13
-	MOVQ       R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y7
+	VBROADCASTSS tileArgs_limit+0(AX), Y8
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMASKMOVPS   (R13), Y15, Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y0, Y0
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y2, Y2
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y4, Y4
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y5, Y5
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y6, Y6, Y6
+	VMAXPS Y0, Y6, Y0
+	VMAXPS Y1, Y6, Y1
+	VMAXPS Y2, Y6, Y2
+	VMAXPS Y3, Y6, Y3
+	VMAXPS Y4, Y6, Y4
+	VMAXPS Y5, Y6, Y5
 
 store:
 	MOVQ       tileArgs_c+0(AX), R13
@@ -1714,32 +1936,61 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Y7
-	VMULPS  Y7, Y0, Y0
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y7
-	VMULPS  Y7, Y1, Y1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y7
-	VMULPS  Y7, Y2, Y2
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y7
-	VMULPS  Y7, Y3, Y3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y7
-	VMULPS  Y7, Y4, Y4
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y7
-	VMULPS  Y7, Y5, Y5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y7
-	VMULPS  Y7, Y6, Y6
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y8
+	VBROADCASTSS tileArgs_limit+0(AX), Y9
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y7
+	VMULPS       Y8, Y7, Y7
+	VMINPS       Y7, Y9, Y7
+	VMULPS       Y7, Y0, Y0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y7
+	VMULPS       Y8, Y7, Y7
+	VMINPS       Y7, Y9, Y7
+	VMULPS       Y7, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y7
+	VMULPS       Y8, Y7, Y7
+	VMINPS       Y7, Y9, Y7
+	VMULPS       Y7, Y2, Y2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y7
+	VMULPS       Y8, Y7, Y7
+	VMINPS       Y7, Y9, Y7
+	VMULPS       Y7, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y7
+	VMULPS       Y8, Y7, Y7
+	VMINPS       Y7, Y9, Y7
+	VMULPS       Y7, Y4, Y4
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y7
+	VMULPS       Y8, Y7, Y7
+	VMINPS       Y7, Y9, Y7
+	VMULPS       Y7, Y5, Y5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y7
+	VMULPS       Y8, Y7, Y7
+	VMINPS       Y7, Y9, Y7
+	VMULPS       Y7, Y6, Y6
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y7, Y7, Y7
+	VMAXPS Y0, Y7, Y0
+	VMAXPS Y1, Y7, Y1
+	VMAXPS Y2, Y7, Y2
+	VMAXPS Y3, Y7, Y3
+	VMAXPS Y4, Y7, Y4
+	VMAXPS Y5, Y7, Y5
+	VMAXPS Y6, Y7, Y6
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -1902,32 +2153,61 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ       tileArgs_scale+0(AX), R13
-	TESTQ      R13, R13
-	JEQ        store
-	MOVQ       tileArgs_scaleStride+0(AX), R14
-	VMASKMOVPS (R13), Y15, Y7
-	VMULPS     Y7, Y0, Y0
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y7
-	VMULPS     Y7, Y1, Y1
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y7
-	VMULPS     Y7, Y2, Y2
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y7
-	VMULPS     Y7, Y3, Y3
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y7
-	VMULPS     Y7, Y4, Y4
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y7
-	VMULPS     Y7, Y5, Y5
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y7
-	VMULPS     Y7, Y6, Y6
-	LEAQ       (R13)(R14*1), R13
-	MOVQ       R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y8
+	VBROADCASTSS tileArgs_limit+0(AX), Y9
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMASKMOVPS   (R13), Y15, Y7
+	VMULPS       Y8, Y7, Y7
+	VMINPS       Y7, Y9, Y7
+	VMULPS       Y7, Y0, Y0
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y7
+	VMULPS       Y8, Y7, Y7
+	VMINPS       Y7, Y9, Y7
+	VMULPS       Y7, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y7
+	VMULPS       Y8, Y7, Y7
+	VMINPS       Y7, Y9, Y7
+	VMULPS       Y7, Y2, Y2
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y7
+	VMULPS       Y8, Y7, Y7
+	VMINPS       Y7, Y9, Y7
+	VMULPS       Y7, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y7
+	VMULPS       Y8, Y7, Y7
+	VMINPS       Y7, Y9, Y7
+	VMULPS       Y7, Y4, Y4
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y7
+	VMULPS       Y8, Y7, Y7
+	VMINPS       Y7, Y9, Y7
+	VMULPS       Y7, Y5, Y5
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y7
+	VMULPS       Y8, Y7, Y7
+	VMINPS       Y7, Y9, Y7
+	VMULPS       Y7, Y6, Y6
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y7, Y7, Y7
+	VMAXPS Y0, Y7, Y0
+	VMAXPS Y1, Y7, Y1
+	VMAXPS Y2, Y7, Y2
+	VMAXPS Y3, Y7, Y3
+	VMAXPS Y4, Y7, Y4
+	VMAXPS Y5, Y7, Y5
+	VMAXPS Y6, Y7, Y6
 
 store:
 	MOVQ       tileArgs_c+0(AX), R13
@@ -2094,35 +2374,67 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Y8
-	VMULPS  Y8, Y0, Y0
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y8
-	VMULPS  Y8, Y1, Y1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y8
-	VMULPS  Y8, Y2, Y2
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y8
-	VMULPS  Y8, Y3, Y3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y8
-	VMULPS  Y8, Y4, Y4
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y8
-	VMULPS  Y8, Y5, Y5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y8
-	VMULPS  Y8, Y6, Y6
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y8
-	VMULPS  Y8, Y7, Y7
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y9
+	VBROADCASTSS tileArgs_limit+0(AX), Y10
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y0, Y0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y2, Y2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y4, Y4
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y5, Y5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y6, Y6
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y7, Y7
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y8, Y8, Y8
+	VMAXPS Y0, Y8, Y0
+	VMAXPS Y1, Y8, Y1
+	VMAXPS Y2, Y8, Y2
+	VMAXPS Y3, Y8, Y3
+	VMAXPS Y4, Y8, Y4
+	VMAXPS Y5, Y8, Y5
+	VMAXPS Y6, Y8, Y6
+	VMAXPS Y7, Y8, Y7
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -2297,35 +2609,67 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ       tileArgs_scale+0(AX), R13
-	TESTQ      R13, R13
-	JEQ        store
-	MOVQ       tileArgs_scaleStride+0(AX), R14
-	VMASKMOVPS (R13), Y15, Y8
-	VMULPS     Y8, Y0, Y0
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y8
-	VMULPS     Y8, Y1, Y1
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y8
-	VMULPS     Y8, Y2, Y2
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y8
-	VMULPS     Y8, Y3, Y3
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y8
-	VMULPS     Y8, Y4, Y4
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y8
-	VMULPS     Y8, Y5, Y5
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y8
-	VMULPS     Y8, Y6, Y6
-	LEAQ       (R13)(R14*1), R13
-	VMASKMOVPS (R13), Y15, Y8
-	VMULPS     Y8, Y7, Y7
-	LEAQ       (R13)(R14*1), R13
-	MOVQ       R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y9
+	VBROADCASTSS tileArgs_limit+0(AX), Y10
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMASKMOVPS   (R13), Y15, Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y0, Y0
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y2, Y2
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y4, Y4
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y5, Y5
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y6, Y6
+	LEAQ         (R13)(R14*1), R13
+	VMASKMOVPS   (R13), Y15, Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y7, Y7
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y8, Y8, Y8
+	VMAXPS Y0, Y8, Y0
+	VMAXPS Y1, Y8, Y1
+	VMAXPS Y2, Y8, Y2
+	VMAXPS Y3, Y8, Y3
+	VMAXPS Y4, Y8, Y4
+	VMAXPS Y5, Y8, Y5
+	VMAXPS Y6, Y8, Y6
+	VMAXPS Y7, Y8, Y7
 
 store:
 	MOVQ       tileArgs_c+0(AX), R13
@@ -2430,16 +2774,30 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Y2
-	VMULPS  Y2, Y0, Y0
-	VMOVUPS 32(R13), Y2
-	VMULPS  Y2, Y1, Y1
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y3
+	VBROADCASTSS tileArgs_limit+0(AX), Y4
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y2
+	VMULPS       Y3, Y2, Y2
+	VMINPS       Y2, Y4, Y2
+	VMULPS       Y2, Y0, Y0
+	VMOVUPS      32(R13), Y2
+	VMULPS       Y3, Y2, Y2
+	VMINPS       Y2, Y4, Y2
+	VMULPS       Y2, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y2, Y2, Y2
+	VMAXPS Y0, Y2, Y0
+	VMAXPS Y1, Y2, Y1
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -2537,16 +2895,30 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ       tileArgs_scale+0(AX), R13
-	TESTQ      R13, R13
-	JEQ        store
-	MOVQ       tileArgs_scaleStride+0(AX), R14
-	VMOVUPS    (R13), Y2
-	VMULPS     Y2, Y0, Y0
-	VMASKMOVPS 32(R13), Y15, Y2
-	VMULPS     Y2, Y1, Y1
-	LEAQ       (R13)(R14*1), R13
-	MOVQ       R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y3
+	VBROADCASTSS tileArgs_limit+0(AX), Y4
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y2
+	VMULPS       Y3, Y2, Y2
+	VMINPS       Y2, Y4, Y2
+	VMULPS       Y2, Y0, Y0
+	VMASKMOVPS   32(R13), Y15, Y2
+	VMULPS       Y3, Y2, Y2
+	VMINPS       Y2, Y4, Y2
+	VMULPS       Y2, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y2, Y2, Y2
+	VMAXPS Y0, Y2, Y0
+	VMAXPS Y1, Y2, Y1
 
 store:
 	MOVQ       tileArgs_c+0(AX), R13
@@ -2652,21 +3024,41 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Y4
-	VMULPS  Y4, Y0, Y0
-	VMOVUPS 32(R13), Y4
-	VMULPS  Y4, Y1, Y1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y4
-	VMULPS  Y4, Y2, Y2
-	VMOVUPS 32(R13), Y4
-	VMULPS  Y4, Y3, Y3
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y5
+	VBROADCASTSS tileArgs_limit+0(AX), Y6
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y4
+	VMULPS       Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VMULPS       Y4, Y0, Y0
+	VMOVUPS      32(R13), Y4
+	VMULPS       Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VMULPS       Y4, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y4
+	VMULPS       Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VMULPS       Y4, Y2, Y2
+	VMOVUPS      32(R13), Y4
+	VMULPS       Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VMULPS       Y4, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y4, Y4, Y4
+	VMAXPS Y0, Y4, Y0
+	VMAXPS Y1, Y4, Y1
+	VMAXPS Y2, Y4, Y2
+	VMAXPS Y3, Y4, Y3
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -2781,21 +3173,41 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ       tileArgs_scale+0(AX), R13
-	TESTQ      R13, R13
-	JEQ        store
-	MOVQ       tileArgs_scaleStride+0(AX), R14
-	VMOVUPS    (R13), Y4
-	VMULPS     Y4, Y0, Y0
-	VMASKMOVPS 32(R13), Y15, Y4
-	VMULPS     Y4, Y1, Y1
-	LEAQ       (R13)(R14*1), R13
-	VMOVUPS    (R13), Y4
-	VMULPS     Y4, Y2, Y2
-	VMASKMOVPS 32(R13), Y15, Y4
-	VMULPS     Y4, Y3, Y3
-	LEAQ       (R13)(R14*1), R13
-	MOVQ       R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y5
+	VBROADCASTSS tileArgs_limit+0(AX), Y6
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y4
+	VMULPS       Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VMULPS       Y4, Y0, Y0
+	VMASKMOVPS   32(R13), Y15, Y4
+	VMULPS       Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VMULPS       Y4, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y4
+	VMULPS       Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VMULPS       Y4, Y2, Y2
+	VMASKMOVPS   32(R13), Y15, Y4
+	VMULPS       Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VMULPS       Y4, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y4, Y4, Y4
+	VMAXPS Y0, Y4, Y0
+	VMAXPS Y1, Y4, Y1
+	VMAXPS Y2, Y4, Y2
+	VMAXPS Y3, Y4, Y3
 
 store:
 	MOVQ       tileArgs_c+0(AX), R13
@@ -2918,26 +3330,52 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Y6
-	VMULPS  Y6, Y0, Y0
-	VMOVUPS 32(R13), Y6
-	VMULPS  Y6, Y1, Y1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y6
-	VMULPS  Y6, Y2, Y2
-	VMOVUPS 32(R13), Y6
-	VMULPS  Y6, Y3, Y3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y6
-	VMULPS  Y6, Y4, Y4
-	VMOVUPS 32(R13), Y6
-	VMULPS  Y6, Y5, Y5
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y7
+	VBROADCASTSS tileArgs_limit+0(AX), Y8
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y0, Y0
+	VMOVUPS      32(R13), Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y2, Y2
+	VMOVUPS      32(R13), Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y4, Y4
+	VMOVUPS      32(R13), Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y5, Y5
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y6, Y6, Y6
+	VMAXPS Y0, Y6, Y0
+	VMAXPS Y1, Y6, Y1
+	VMAXPS Y2, Y6, Y2
+	VMAXPS Y3, Y6, Y3
+	VMAXPS Y4, Y6, Y4
+	VMAXPS Y5, Y6, Y5
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -3069,26 +3507,52 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ       tileArgs_scale+0(AX), R13
-	TESTQ      R13, R13
-	JEQ        store
-	MOVQ       tileArgs_scaleStride+0(AX), R14
-	VMOVUPS    (R13), Y6
-	VMULPS     Y6, Y0, Y0
-	VMASKMOVPS 32(R13), Y15, Y6
-	VMULPS     Y6, Y1, Y1
-	LEAQ       (R13)(R14*1), R13
-	VMOVUPS    (R13), Y6
-	VMULPS     Y6, Y2, Y2
-	VMASKMOVPS 32(R13), Y15, Y6
-	VMULPS     Y6, Y3, Y3
-	LEAQ       (R13)(R14*1), R13
-	VMOVUPS    (R13), Y6
-	VMULPS     Y6, Y4, Y4
-	VMASKMOVPS 32(R13), Y15, Y6
-	VMULPS     Y6, Y5, Y5
-	LEAQ       (R13)(R14*1), R13
-	MOVQ       R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y7
+	VBROADCASTSS tileArgs_limit+0(AX), Y8
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y0, Y0
+	VMASKMOVPS   32(R13), Y15, Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y2, Y2
+	VMASKMOVPS   32(R13), Y15, Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y4, Y4
+	VMASKMOVPS   32(R13), Y15, Y6
+	VMULPS       Y7, Y6, Y6
+	VMINPS       Y6, Y8, Y6
+	VMULPS       Y6, Y5, Y5
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y6, Y6, Y6
+	VMAXPS Y0, Y6, Y0
+	VMAXPS Y1, Y6, Y1
+	VMAXPS Y2, Y6, Y2
+	VMAXPS Y3, Y6, Y3
+	VMAXPS Y4, Y6, Y4
+	VMAXPS Y5, Y6, Y5
 
 store:
 	MOVQ       tileArgs_c+0(AX), R13
@@ -3228,31 +3692,63 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Y8
-	VMULPS  Y8, Y0, Y0
-	VMOVUPS 32(R13), Y8
-	VMULPS  Y8, Y1, Y1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y8
-	VMULPS  Y8, Y2, Y2
-	VMOVUPS 32(R13), Y8
-	VMULPS  Y8, Y3, Y3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y8
-	VMULPS  Y8, Y4, Y4
-	VMOVUPS 32(R13), Y8
-	VMULPS  Y8, Y5, Y5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y8
-	VMULPS  Y8, Y6, Y6
-	VMOVUPS 32(R13), Y8
-	VMULPS  Y8, Y7, Y7
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y9
+	VBROADCASTSS tileArgs_limit+0(AX), Y10
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y0, Y0
+	VMOVUPS      32(R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y2, Y2
+	VMOVUPS      32(R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y4, Y4
+	VMOVUPS      32(R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y5, Y5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y6, Y6
+	VMOVUPS      32(R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y7, Y7
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y8, Y8, Y8
+	VMAXPS Y0, Y8, Y0
+	VMAXPS Y1, Y8, Y1
+	VMAXPS Y2, Y8, Y2
+	VMAXPS Y3, Y8, Y3
+	VMAXPS Y4, Y8, Y4
+	VMAXPS Y5, Y8, Y5
+	VMAXPS Y6, Y8, Y6
+	VMAXPS Y7, Y8, Y7
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -3401,31 +3897,63 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ       tileArgs_scale+0(AX), R13
-	TESTQ      R13, R13
-	JEQ        store
-	MOVQ       tileArgs_scaleStride+0(AX), R14
-	VMOVUPS    (R13), Y8
-	VMULPS     Y8, Y0, Y0
-	VMASKMOVPS 32(R13), Y15, Y8
-	VMULPS     Y8, Y1, Y1
-	LEAQ       (R13)(R14*1), R13
-	VMOVUPS    (R13), Y8
-	VMULPS     Y8, Y2, Y2
-	VMASKMOVPS 32(R13), Y15, Y8
-	VMULPS     Y8, Y3, Y3
-	LEAQ       (R13)(R14*1), R13
-	VMOVUPS    (R13), Y8
-	VMULPS     Y8, Y4, Y4
-	VMASKMOVPS 32(R13), Y15, Y8
-	VMULPS     Y8, Y5, Y5
-	LEAQ       (R13)(R14*1), R13
-	VMOVUPS    (R13), Y8
-	VMULPS     Y8, Y6, Y6
-	VMASKMOVPS 32(R13), Y15, Y8
-	VMULPS     Y8, Y7, Y7
-	LEAQ       (R13)(R14*1), R13
-	MOVQ       R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y9
+	VBROADCASTSS tileArgs_limit+0(AX), Y10
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y0, Y0
+	VMASKMOVPS   32(R13), Y15, Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y2, Y2
+	VMASKMOVPS   32(R13), Y15, Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y4, Y4
+	VMASKMOVPS   32(R13), Y15, Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y5, Y5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y6, Y6
+	VMASKMOVPS   32(R13), Y15, Y8
+	VMULPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y8, Y7, Y7
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y8, Y8, Y8
+	VMAXPS Y0, Y8, Y0
+	VMAXPS Y1, Y8, Y1
+	VMAXPS Y2, Y8, Y2
+	VMAXPS Y3, Y8, Y3
+	VMAXPS Y4, Y8, Y4
+	VMAXPS Y5, Y8, Y5
+	VMAXPS Y6, Y8, Y6
+	VMAXPS Y7, Y8, Y7
 
 store:
 	MOVQ       tileArgs_c+0(AX), R13
@@ -3582,36 +4110,74 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Y10
-	VMULPS  Y10, Y0, Y0
-	VMOVUPS 32(R13), Y10
-	VMULPS  Y10, Y1, Y1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y10
-	VMULPS  Y10, Y2, Y2
-	VMOVUPS 32(R13), Y10
-	VMULPS  Y10, Y3, Y3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y10
-	VMULPS  Y10, Y4, Y4
-	VMOVUPS 32(R13), Y10
-	VMULPS  Y10, Y5, Y5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y10
-	VMULPS  Y10, Y6, Y6
-	VMOVUPS 32(R13), Y10
-	VMULPS  Y10, Y7, Y7
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y10
-	VMULPS  Y10, Y8, Y8
-	VMOVUPS 32(R13), Y10
-	VMULPS  Y10, Y9, Y9
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y11
+	VBROADCASTSS tileArgs_limit+0(AX), Y12
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y0, Y0
+	VMOVUPS      32(R13), Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y2, Y2
+	VMOVUPS      32(R13), Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y4, Y4
+	VMOVUPS      32(R13), Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y5, Y5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y6, Y6
+	VMOVUPS      32(R13), Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y7, Y7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y8, Y8
+	VMOVUPS      32(R13), Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y9, Y9
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y10, Y10, Y10
+	VMAXPS Y0, Y10, Y0
+	VMAXPS Y1, Y10, Y1
+	VMAXPS Y2, Y10, Y2
+	VMAXPS Y3, Y10, Y3
+	VMAXPS Y4, Y10, Y4
+	VMAXPS Y5, Y10, Y5
+	VMAXPS Y6, Y10, Y6
+	VMAXPS Y7, Y10, Y7
+	VMAXPS Y8, Y10, Y8
+	VMAXPS Y9, Y10, Y9
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -3777,36 +4343,74 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ       tileArgs_scale+0(AX), R13
-	TESTQ      R13, R13
-	JEQ        store
-	MOVQ       tileArgs_scaleStride+0(AX), R14
-	VMOVUPS    (R13), Y10
-	VMULPS     Y10, Y0, Y0
-	VMASKMOVPS 32(R13), Y15, Y10
-	VMULPS     Y10, Y1, Y1
-	LEAQ       (R13)(R14*1), R13
-	VMOVUPS    (R13), Y10
-	VMULPS     Y10, Y2, Y2
-	VMASKMOVPS 32(R13), Y15, Y10
-	VMULPS     Y10, Y3, Y3
-	LEAQ       (R13)(R14*1), R13
-	VMOVUPS    (R13), Y10
-	VMULPS     Y10, Y4, Y4
-	VMASKMOVPS 32(R13), Y15, Y10
-	VMULPS     Y10, Y5, Y5
-	LEAQ       (R13)(R14*1), R13
-	VMOVUPS    (R13), Y10
-	VMULPS     Y10, Y6, Y6
-	VMASKMOVPS 32(R13), Y15, Y10
-	VMULPS     Y10, Y7, Y7
-	LEAQ       (R13)(R14*1), R13
-	VMOVUPS    (R13), Y10
-	VMULPS     Y10, Y8, Y8
-	VMASKMOVPS 32(R13), Y15, Y10
-	VMULPS     Y10, Y9, Y9
-	LEAQ       (R13)(R14*1), R13
-	MOVQ       R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y11
+	VBROADCASTSS tileArgs_limit+0(AX), Y12
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y0, Y0
+	VMASKMOVPS   32(R13), Y15, Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y2, Y2
+	VMASKMOVPS   32(R13), Y15, Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y4, Y4
+	VMASKMOVPS   32(R13), Y15, Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y5, Y5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y6, Y6
+	VMASKMOVPS   32(R13), Y15, Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y7, Y7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y8, Y8
+	VMASKMOVPS   32(R13), Y15, Y10
+	VMULPS       Y11, Y10, Y10
+	VMINPS       Y10, Y12, Y10
+	VMULPS       Y10, Y9, Y9
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y10, Y10, Y10
+	VMAXPS Y0, Y10, Y0
+	VMAXPS Y1, Y10, Y1
+	VMAXPS Y2, Y10, Y2
+	VMAXPS Y3, Y10, Y3
+	VMAXPS Y4, Y10, Y4
+	VMAXPS Y5, Y10, Y5
+	VMAXPS Y6, Y10, Y6
+	VMAXPS Y7, Y10, Y7
+	VMAXPS Y8, Y10, Y8
+	VMAXPS Y9, Y10, Y9
 
 store:
 	MOVQ       tileArgs_c+0(AX), R13
@@ -3980,41 +4584,85 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Y12
-	VMULPS  Y12, Y0, Y0
-	VMOVUPS 32(R13), Y12
-	VMULPS  Y12, Y1, Y1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y12
-	VMULPS  Y12, Y2, Y2
-	VMOVUPS 32(R13), Y12
-	VMULPS  Y12, Y3, Y3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y12
-	VMULPS  Y12, Y4, Y4
-	VMOVUPS 32(R13), Y12
-	VMULPS  Y12, Y5, Y5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y12
-	VMULPS  Y12, Y6, Y6
-	VMOVUPS 32(R13), Y12
-	VMULPS  Y12, Y7, Y7
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y12
-	VMULPS  Y12, Y8, Y8
-	VMOVUPS 32(R13), Y12
-	VMULPS  Y12, Y9, Y9
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Y12
-	VMULPS  Y12, Y10, Y10
-	VMOVUPS 32(R13), Y12
-	VMULPS  Y12, Y11, Y11
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y13
+	VBROADCASTSS tileArgs_limit+0(AX), Y14
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y0, Y0
+	VMOVUPS      32(R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y2, Y2
+	VMOVUPS      32(R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y4, Y4
+	VMOVUPS      32(R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y5, Y5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y6, Y6
+	VMOVUPS      32(R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y7, Y7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y8, Y8
+	VMOVUPS      32(R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y9, Y9
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y10, Y10
+	VMOVUPS      32(R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y11, Y11
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y12, Y12, Y12
+	VMAXPS Y0, Y12, Y0
+	VMAXPS Y1, Y12, Y1
+	VMAXPS Y2, Y12, Y2
+	VMAXPS Y3, Y12, Y3
+	VMAXPS Y4, Y12, Y4
+	VMAXPS Y5, Y12, Y5
+	VMAXPS Y6, Y12, Y6
+	VMAXPS Y7, Y12, Y7
+	VMAXPS Y8, Y12, Y8
+	VMAXPS Y9, Y12, Y9
+	VMAXPS Y10, Y12, Y10
+	VMAXPS Y11, Y12, Y11
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -4197,41 +4845,85 @@ stridedStep:
 	JNE          stridedStep
 
 scale:
-	MOVQ       tileArgs_scale+0(AX), R13
-	TESTQ      R13, R13
-	JEQ        store
-	MOVQ       tileArgs_scaleStride+0(AX), R14
-	VMOVUPS    (R13), Y12
-	VMULPS     Y12, Y0, Y0
-	VMASKMOVPS 32(R13), Y15, Y12
-	VMULPS     Y12, Y1, Y1
-	LEAQ       (R13)(R14*1), R13
-	VMOVUPS    (R13), Y12
-	VMULPS     Y12, Y2, Y2
-	VMASKMOVPS 32(R13), Y15, Y12
-	VMULPS     Y12, Y3, Y3
-	LEAQ       (R13)(R14*1), R13
-	VMOVUPS    (R13), Y12
-	VMULPS     Y12, Y4, Y4
-	VMASKMOVPS 32(R13), Y15, Y12
-	VMULPS     Y12, Y5, Y5
-	LEAQ       (R13)(R14*1), R13
-	VMOVUPS    (R13), Y12
-	VMULPS     Y12, Y6, Y6
-	VMASKMOVPS 32(R13), Y15, Y12
-	VMULPS     Y12, Y7, Y7
-	LEAQ       (R13)(R14*1), R13
-	VMOVUPS    (R13), Y12
-	VMULPS     Y12, Y8, Y8
-	VMASKMOVPS 32(R13), Y15, Y12
-	VMULPS     Y12, Y9, Y9
-	LEAQ       (R13)(R14*1), R13
-	VMOVUPS    (R13), Y12
-	VMULPS     Y12, Y10, Y10
-	VMASKMOVPS 32(R13), Y15, Y12
-	VMULPS     Y12, Y11, Y11
-	LEAQ       (R13)(R14*1), R13
-	MOVQ       R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Y13
+	VBROADCASTSS tileArgs_limit+0(AX), Y14
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y0, Y0
+	VMASKMOVPS   32(R13), Y15, Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y1, Y1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y2, Y2
+	VMASKMOVPS   32(R13), Y15, Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y3, Y3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y4, Y4
+	VMASKMOVPS   32(R13), Y15, Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y5, Y5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y6, Y6
+	VMASKMOVPS   32(R13), Y15, Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y7, Y7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y8, Y8
+	VMASKMOVPS   32(R13), Y15, Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y9, Y9
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y10, Y10
+	VMASKMOVPS   32(R13), Y15, Y12
+	VMULPS       Y13, Y12, Y12
+	VMINPS       Y12, Y14, Y12
+	VMULPS       Y12, Y11, Y11
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Y12, Y12, Y12
+	VMAXPS Y0, Y12, Y0
+	VMAXPS Y1, Y12, Y1
+	VMAXPS Y2, Y12, Y2
+	VMAXPS Y3, Y12, Y3
+	VMAXPS Y4, Y12, Y4
+	VMAXPS Y5, Y12, Y5
+	VMAXPS Y6, Y12, Y6
+	VMAXPS Y7, Y12, Y7
+	VMAXPS Y8, Y12, Y8
+	VMAXPS Y9, Y12, Y9
+	VMAXPS Y10, Y12, Y10
+	VMAXPS Y11, Y12, Y11
 
 store:
 	MOVQ       tileArgs_c+0(AX), R13

@@ -70,14 +70,25 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z1
-	VMULPS  Z1, Z0, Z0
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z2
+	VBROADCASTSS tileArgs_limit+0(AX), Z3
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z1
+	VMULPS       Z2, Z1, Z1
+	VMINPS       Z1, Z3, Z1
+	VMULPS       Z1, Z0, Z0
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z1, Z1, Z1
+	VMAXPS Z0, Z1, Z0
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -172,14 +183,25 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS.Z (R13), K1, Z1
-	VMULPS    Z1, Z0, Z0
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z2
+	VBROADCASTSS tileArgs_limit+0(AX), Z3
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS.Z    (R13), K1, Z1
+	VMULPS       Z2, Z1, Z1
+	VMINPS       Z1, Z3, Z1
+	VMULPS       Z1, Z0, Z0
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z1, Z1, Z1
+	VMAXPS Z0, Z1, Z0
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -286,17 +308,31 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z2
-	VMULPS  Z2, Z0, Z0
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z2
-	VMULPS  Z2, Z1, Z1
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z3
+	VBROADCASTSS tileArgs_limit+0(AX), Z4
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z2
+	VMULPS       Z3, Z2, Z2
+	VMINPS       Z2, Z4, Z2
+	VMULPS       Z2, Z0, Z0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z2
+	VMULPS       Z3, Z2, Z2
+	VMINPS       Z2, Z4, Z2
+	VMULPS       Z2, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z2, Z2, Z2
+	VMAXPS Z0, Z2, Z0
+	VMAXPS Z1, Z2, Z1
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -409,17 +445,31 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS.Z (R13), K1, Z2
-	VMULPS    Z2, Z0, Z0
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z2
-	VMULPS    Z2, Z1, Z1
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z3
+	VBROADCASTSS tileArgs_limit+0(AX), Z4
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS.Z    (R13), K1, Z2
+	VMULPS       Z3, Z2, Z2
+	VMINPS       Z2, Z4, Z2
+	VMULPS       Z2, Z0, Z0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z2
+	VMULPS       Z3, Z2, Z2
+	VMINPS       Z2, Z4, Z2
+	VMULPS       Z2, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z2, Z2, Z2
+	VMAXPS Z0, Z2, Z0
+	VMAXPS Z1, Z2, Z1
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -544,20 +594,37 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z3
-	VMULPS  Z3, Z0, Z0
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z3
-	VMULPS  Z3, Z1, Z1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z3
-	VMULPS  Z3, Z2, Z2
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z4
+	VBROADCASTSS tileArgs_limit+0(AX), Z5
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z3
+	VMULPS       Z4, Z3, Z3
+	VMINPS       Z3, Z5, Z3
+	VMULPS       Z3, Z0, Z0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z3
+	VMULPS       Z4, Z3, Z3
+	VMINPS       Z3, Z5, Z3
+	VMULPS       Z3, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z3
+	VMULPS       Z4, Z3, Z3
+	VMINPS       Z3, Z5, Z3
+	VMULPS       Z3, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z3, Z3, Z3
+	VMAXPS Z0, Z3, Z0
+	VMAXPS Z1, Z3, Z1
+	VMAXPS Z2, Z3, Z2
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -688,20 +755,37 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS.Z (R13), K1, Z3
-	VMULPS    Z3, Z0, Z0
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z3
-	VMULPS    Z3, Z1, Z1
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z3
-	VMULPS    Z3, Z2, Z2
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z4
+	VBROADCASTSS tileArgs_limit+0(AX), Z5
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS.Z    (R13), K1, Z3
+	VMULPS       Z4, Z3, Z3
+	VMINPS       Z3, Z5, Z3
+	VMULPS       Z3, Z0, Z0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z3
+	VMULPS       Z4, Z3, Z3
+	VMINPS       Z3, Z5, Z3
+	VMULPS       Z3, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z3
+	VMULPS       Z4, Z3, Z3
+	VMINPS       Z3, Z5, Z3
+	VMULPS       Z3, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z3, Z3, Z3
+	VMAXPS Z0, Z3, Z0
+	VMAXPS Z1, Z3, Z1
+	VMAXPS Z2, Z3, Z2
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -844,23 +928,43 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z4
-	VMULPS  Z4, Z0, Z0
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z4
-	VMULPS  Z4, Z1, Z1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z4
-	VMULPS  Z4, Z2, Z2
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z4
-	VMULPS  Z4, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z5
+	VBROADCASTSS tileArgs_limit+0(AX), Z6
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z0, Z0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z4, Z4, Z4
+	VMAXPS Z0, Z4, Z0
+	VMAXPS Z1, Z4, Z1
+	VMAXPS Z2, Z4, Z2
+	VMAXPS Z3, Z4, Z3
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -1009,23 +1113,43 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS.Z (R13), K1, Z4
-	VMULPS    Z4, Z0, Z0
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z4
-	VMULPS    Z4, Z1, Z1
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z4
-	VMULPS    Z4, Z2, Z2
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z4
-	VMULPS    Z4, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z5
+	VBROADCASTSS tileArgs_limit+0(AX), Z6
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS.Z    (R13), K1, Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z0, Z0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z4, Z4, Z4
+	VMAXPS Z0, Z4, Z0
+	VMAXPS Z1, Z4, Z1
+	VMAXPS Z2, Z4, Z2
+	VMAXPS Z3, Z4, Z3
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -1186,26 +1310,49 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z5
-	VMULPS  Z5, Z0, Z0
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z5
-	VMULPS  Z5, Z1, Z1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z5
-	VMULPS  Z5, Z2, Z2
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z5
-	VMULPS  Z5, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z5
-	VMULPS  Z5, Z4, Z4
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z6
+	VBROADCASTSS tileArgs_limit+0(AX), Z7
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z5
+	VMULPS       Z6, Z5, Z5
+	VMINPS       Z5, Z7, Z5
+	VMULPS       Z5, Z0, Z0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z5
+	VMULPS       Z6, Z5, Z5
+	VMINPS       Z5, Z7, Z5
+	VMULPS       Z5, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z5
+	VMULPS       Z6, Z5, Z5
+	VMINPS       Z5, Z7, Z5
+	VMULPS       Z5, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z5
+	VMULPS       Z6, Z5, Z5
+	VMINPS       Z5, Z7, Z5
+	VMULPS       Z5, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z5
+	VMULPS       Z6, Z5, Z5
+	VMINPS       Z5, Z7, Z5
+	VMULPS       Z5, Z4, Z4
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z5, Z5, Z5
+	VMAXPS Z0, Z5, Z0
+	VMAXPS Z1, Z5, Z1
+	VMAXPS Z2, Z5, Z2
+	VMAXPS Z3, Z5, Z3
+	VMAXPS Z4, Z5, Z4
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -1372,26 +1519,49 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS.Z (R13), K1, Z5
-	VMULPS    Z5, Z0, Z0
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z5
-	VMULPS    Z5, Z1, Z1
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z5
-	VMULPS    Z5, Z2, Z2
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z5
-	VMULPS    Z5, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z5
-	VMULPS    Z5, Z4, Z4
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z6
+	VBROADCASTSS tileArgs_limit+0(AX), Z7
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS.Z    (R13), K1, Z5
+	VMULPS       Z6, Z5, Z5
+	VMINPS       Z5, Z7, Z5
+	VMULPS       Z5, Z0, Z0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z5
+	VMULPS       Z6, Z5, Z5
+	VMINPS       Z5, Z7, Z5
+	VMULPS       Z5, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z5
+	VMULPS       Z6, Z5, Z5
+	VMINPS       Z5, Z7, Z5
+	VMULPS       Z5, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z5
+	VMULPS       Z6, Z5, Z5
+	VMINPS       Z5, Z7, Z5
+	VMULPS       Z5, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z5
+	VMULPS       Z6, Z5, Z5
+	VMINPS       Z5, Z7, Z5
+	VMULPS       Z5, Z4, Z4
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z5, Z5, Z5
+	VMAXPS Z0, Z5, Z0
+	VMAXPS Z1, Z5, Z1
+	VMAXPS Z2, Z5, Z2
+	VMAXPS Z3, Z5, Z3
+	VMAXPS Z4, Z5, Z4
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -1570,29 +1740,55 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z6
-	VMULPS  Z6, Z0, Z0
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z6
-	VMULPS  Z6, Z1, Z1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z6
-	VMULPS  Z6, Z2, Z2
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z6
-	VMULPS  Z6, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z6
-	VMULPS  Z6, Z4, Z4
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z6
-	VMULPS  Z6, Z5, Z5
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z7
+	VBROADCASTSS tileArgs_limit+0(AX), Z8
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z0, Z0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z4, Z4
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z6, Z6, Z6
+	VMAXPS Z0, Z6, Z0
+	VMAXPS Z1, Z6, Z1
+	VMAXPS Z2, Z6, Z2
+	VMAXPS Z3, Z6, Z3
+	VMAXPS Z4, Z6, Z4
+	VMAXPS Z5, Z6, Z5
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -1777,29 +1973,55 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS.Z (R13), K1, Z6
-	VMULPS    Z6, Z0, Z0
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z6
-	VMULPS    Z6, Z1, Z1
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z6
-	VMULPS    Z6, Z2, Z2
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z6
-	VMULPS    Z6, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z6
-	VMULPS    Z6, Z4, Z4
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z6
-	VMULPS    Z6, Z5, Z5
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z7
+	VBROADCASTSS tileArgs_limit+0(AX), Z8
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS.Z    (R13), K1, Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z0, Z0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z4, Z4
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z6, Z6, Z6
+	VMAXPS Z0, Z6, Z0
+	VMAXPS Z1, Z6, Z1
+	VMAXPS Z2, Z6, Z2
+	VMAXPS Z3, Z6, Z3
+	VMAXPS Z4, Z6, Z4
+	VMAXPS Z5, Z6, Z5
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -1996,32 +2218,61 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z7
-	VMULPS  Z7, Z0, Z0
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z7
-	VMULPS  Z7, Z1, Z1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z7
-	VMULPS  Z7, Z2, Z2
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z7
-	VMULPS  Z7, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z7
-	VMULPS  Z7, Z4, Z4
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z7
-	VMULPS  Z7, Z5, Z5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z7
-	VMULPS  Z7, Z6, Z6
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z8
+	VBROADCASTSS tileArgs_limit+0(AX), Z9
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z7
+	VMULPS       Z8, Z7, Z7
+	VMINPS       Z7, Z9, Z7
+	VMULPS       Z7, Z0, Z0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z7
+	VMULPS       Z8, Z7, Z7
+	VMINPS       Z7, Z9, Z7
+	VMULPS       Z7, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z7
+	VMULPS       Z8, Z7, Z7
+	VMINPS       Z7, Z9, Z7
+	VMULPS       Z7, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z7
+	VMULPS       Z8, Z7, Z7
+	VMINPS       Z7, Z9, Z7
+	VMULPS       Z7, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z7
+	VMULPS       Z8, Z7, Z7
+	VMINPS       Z7, Z9, Z7
+	VMULPS       Z7, Z4, Z4
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z7
+	VMULPS       Z8, Z7, Z7
+	VMINPS       Z7, Z9, Z7
+	VMULPS       Z7, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z7
+	VMULPS       Z8, Z7, Z7
+	VMINPS       Z7, Z9, Z7
+	VMULPS       Z7, Z6, Z6
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z7, Z7, Z7
+	VMAXPS Z0, Z7, Z0
+	VMAXPS Z1, Z7, Z1
+	VMAXPS Z2, Z7, Z2
+	VMAXPS Z3, Z7, Z3
+	VMAXPS Z4, Z7, Z4
+	VMAXPS Z5, Z7, Z5
+	VMAXPS Z6, Z7, Z6
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -2224,32 +2475,61 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS.Z (R13), K1, Z7
-	VMULPS    Z7, Z0, Z0
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z7
-	VMULPS    Z7, Z1, Z1
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z7
-	VMULPS    Z7, Z2, Z2
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z7
-	VMULPS    Z7, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z7
-	VMULPS    Z7, Z4, Z4
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z7
-	VMULPS    Z7, Z5, Z5
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z7
-	VMULPS    Z7, Z6, Z6
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z8
+	VBROADCASTSS tileArgs_limit+0(AX), Z9
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS.Z    (R13), K1, Z7
+	VMULPS       Z8, Z7, Z7
+	VMINPS       Z7, Z9, Z7
+	VMULPS       Z7, Z0, Z0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z7
+	VMULPS       Z8, Z7, Z7
+	VMINPS       Z7, Z9, Z7
+	VMULPS       Z7, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z7
+	VMULPS       Z8, Z7, Z7
+	VMINPS       Z7, Z9, Z7
+	VMULPS       Z7, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z7
+	VMULPS       Z8, Z7, Z7
+	VMINPS       Z7, Z9, Z7
+	VMULPS       Z7, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z7
+	VMULPS       Z8, Z7, Z7
+	VMINPS       Z7, Z9, Z7
+	VMULPS       Z7, Z4, Z4
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z7
+	VMULPS       Z8, Z7, Z7
+	VMINPS       Z7, Z9, Z7
+	VMULPS       Z7, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z7
+	VMULPS       Z8, Z7, Z7
+	VMINPS       Z7, Z9, Z7
+	VMULPS       Z7, Z6, Z6
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z7, Z7, Z7
+	VMAXPS Z0, Z7, Z0
+	VMAXPS Z1, Z7, Z1
+	VMAXPS Z2, Z7, Z2
+	VMAXPS Z3, Z7, Z3
+	VMAXPS Z4, Z7, Z4
+	VMAXPS Z5, Z7, Z5
+	VMAXPS Z6, Z7, Z6
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -2464,35 +2744,67 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z8
-	VMULPS  Z8, Z0, Z0
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z8
-	VMULPS  Z8, Z1, Z1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z8
-	VMULPS  Z8, Z2, Z2
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z8
-	VMULPS  Z8, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z8
-	VMULPS  Z8, Z4, Z4
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z8
-	VMULPS  Z8, Z5, Z5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z8
-	VMULPS  Z8, Z6, Z6
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z8
-	VMULPS  Z8, Z7, Z7
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z9
+	VBROADCASTSS tileArgs_limit+0(AX), Z10
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z0, Z0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z4, Z4
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z6, Z6
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z8, Z8, Z8
+	VMAXPS Z0, Z8, Z0
+	VMAXPS Z1, Z8, Z1
+	VMAXPS Z2, Z8, Z2
+	VMAXPS Z3, Z8, Z3
+	VMAXPS Z4, Z8, Z4
+	VMAXPS Z5, Z8, Z5
+	VMAXPS Z6, Z8, Z6
+	VMAXPS Z7, Z8, Z7
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -2713,35 +3025,67 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS.Z (R13), K1, Z8
-	VMULPS    Z8, Z0, Z0
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z8
-	VMULPS    Z8, Z1, Z1
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z8
-	VMULPS    Z8, Z2, Z2
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z8
-	VMULPS    Z8, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z8
-	VMULPS    Z8, Z4, Z4
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z8
-	VMULPS    Z8, Z5, Z5
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z8
-	VMULPS    Z8, Z6, Z6
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS.Z (R13), K1, Z8
-	VMULPS    Z8, Z7, Z7
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z9
+	VBROADCASTSS tileArgs_limit+0(AX), Z10
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS.Z    (R13), K1, Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z0, Z0
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z4, Z4
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z6, Z6
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS.Z    (R13), K1, Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z8, Z8, Z8
+	VMAXPS Z0, Z8, Z0
+	VMAXPS Z1, Z8, Z1
+	VMAXPS Z2, Z8, Z2
+	VMAXPS Z3, Z8, Z3
+	VMAXPS Z4, Z8, Z4
+	VMAXPS Z5, Z8, Z5
+	VMAXPS Z6, Z8, Z6
+	VMAXPS Z7, Z8, Z7
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -2858,16 +3202,30 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z2
-	VMULPS  Z2, Z0, Z0
-	VMOVUPS 64(R13), Z2
-	VMULPS  Z2, Z1, Z1
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z3
+	VBROADCASTSS tileArgs_limit+0(AX), Z4
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z2
+	VMULPS       Z3, Z2, Z2
+	VMINPS       Z2, Z4, Z2
+	VMULPS       Z2, Z0, Z0
+	VMOVUPS      64(R13), Z2
+	VMULPS       Z3, Z2, Z2
+	VMINPS       Z2, Z4, Z2
+	VMULPS       Z2, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z2, Z2, Z2
+	VMAXPS Z0, Z2, Z0
+	VMAXPS Z1, Z2, Z1
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -2975,16 +3333,30 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z2
-	VMULPS    Z2, Z0, Z0
-	VMOVUPS.Z 64(R13), K1, Z2
-	VMULPS    Z2, Z1, Z1
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z3
+	VBROADCASTSS tileArgs_limit+0(AX), Z4
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z2
+	VMULPS       Z3, Z2, Z2
+	VMINPS       Z2, Z4, Z2
+	VMULPS       Z2, Z0, Z0
+	VMOVUPS.Z    64(R13), K1, Z2
+	VMULPS       Z3, Z2, Z2
+	VMINPS       Z2, Z4, Z2
+	VMULPS       Z2, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z2, Z2, Z2
+	VMAXPS Z0, Z2, Z0
+	VMAXPS Z1, Z2, Z1
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -3114,21 +3486,41 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z4
-	VMULPS  Z4, Z0, Z0
-	VMOVUPS 64(R13), Z4
-	VMULPS  Z4, Z1, Z1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z4
-	VMULPS  Z4, Z2, Z2
-	VMOVUPS 64(R13), Z4
-	VMULPS  Z4, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z5
+	VBROADCASTSS tileArgs_limit+0(AX), Z6
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z0, Z0
+	VMOVUPS      64(R13), Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z2, Z2
+	VMOVUPS      64(R13), Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z4, Z4, Z4
+	VMAXPS Z0, Z4, Z0
+	VMAXPS Z1, Z4, Z1
+	VMAXPS Z2, Z4, Z2
+	VMAXPS Z3, Z4, Z3
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -3265,21 +3657,41 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z4
-	VMULPS    Z4, Z0, Z0
-	VMOVUPS.Z 64(R13), K1, Z4
-	VMULPS    Z4, Z1, Z1
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z4
-	VMULPS    Z4, Z2, Z2
-	VMOVUPS.Z 64(R13), K1, Z4
-	VMULPS    Z4, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z5
+	VBROADCASTSS tileArgs_limit+0(AX), Z6
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z0, Z0
+	VMOVUPS.Z    64(R13), K1, Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z2, Z2
+	VMOVUPS.Z    64(R13), K1, Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z4, Z4, Z4
+	VMAXPS Z0, Z4, Z0
+	VMAXPS Z1, Z4, Z1
+	VMAXPS Z2, Z4, Z2
+	VMAXPS Z3, Z4, Z3
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -3438,26 +3850,52 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z6
-	VMULPS  Z6, Z0, Z0
-	VMOVUPS 64(R13), Z6
-	VMULPS  Z6, Z1, Z1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z6
-	VMULPS  Z6, Z2, Z2
-	VMOVUPS 64(R13), Z6
-	VMULPS  Z6, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z6
-	VMULPS  Z6, Z4, Z4
-	VMOVUPS 64(R13), Z6
-	VMULPS  Z6, Z5, Z5
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z7
+	VBROADCASTSS tileArgs_limit+0(AX), Z8
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z0, Z0
+	VMOVUPS      64(R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z2, Z2
+	VMOVUPS      64(R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z4, Z4
+	VMOVUPS      64(R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z6, Z6, Z6
+	VMAXPS Z0, Z6, Z0
+	VMAXPS Z1, Z6, Z1
+	VMAXPS Z2, Z6, Z2
+	VMAXPS Z3, Z6, Z3
+	VMAXPS Z4, Z6, Z4
+	VMAXPS Z5, Z6, Z5
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -3623,26 +4061,52 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z6
-	VMULPS    Z6, Z0, Z0
-	VMOVUPS.Z 64(R13), K1, Z6
-	VMULPS    Z6, Z1, Z1
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z6
-	VMULPS    Z6, Z2, Z2
-	VMOVUPS.Z 64(R13), K1, Z6
-	VMULPS    Z6, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z6
-	VMULPS    Z6, Z4, Z4
-	VMOVUPS.Z 64(R13), K1, Z6
-	VMULPS    Z6, Z5, Z5
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z7
+	VBROADCASTSS tileArgs_limit+0(AX), Z8
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z0, Z0
+	VMOVUPS.Z    64(R13), K1, Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z2, Z2
+	VMOVUPS.Z    64(R13), K1, Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z4, Z4
+	VMOVUPS.Z    64(R13), K1, Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z6, Z6, Z6
+	VMAXPS Z0, Z6, Z0
+	VMAXPS Z1, Z6, Z1
+	VMAXPS Z2, Z6, Z2
+	VMAXPS Z3, Z6, Z3
+	VMAXPS Z4, Z6, Z4
+	VMAXPS Z5, Z6, Z5
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -3830,31 +4294,63 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z8
-	VMULPS  Z8, Z0, Z0
-	VMOVUPS 64(R13), Z8
-	VMULPS  Z8, Z1, Z1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z8
-	VMULPS  Z8, Z2, Z2
-	VMOVUPS 64(R13), Z8
-	VMULPS  Z8, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z8
-	VMULPS  Z8, Z4, Z4
-	VMOVUPS 64(R13), Z8
-	VMULPS  Z8, Z5, Z5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z8
-	VMULPS  Z8, Z6, Z6
-	VMOVUPS 64(R13), Z8
-	VMULPS  Z8, Z7, Z7
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z9
+	VBROADCASTSS tileArgs_limit+0(AX), Z10
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z0, Z0
+	VMOVUPS      64(R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z2, Z2
+	VMOVUPS      64(R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z4, Z4
+	VMOVUPS      64(R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z6, Z6
+	VMOVUPS      64(R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z8, Z8, Z8
+	VMAXPS Z0, Z8, Z0
+	VMAXPS Z1, Z8, Z1
+	VMAXPS Z2, Z8, Z2
+	VMAXPS Z3, Z8, Z3
+	VMAXPS Z4, Z8, Z4
+	VMAXPS Z5, Z8, Z5
+	VMAXPS Z6, Z8, Z6
+	VMAXPS Z7, Z8, Z7
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -4049,31 +4545,63 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z8
-	VMULPS    Z8, Z0, Z0
-	VMOVUPS.Z 64(R13), K1, Z8
-	VMULPS    Z8, Z1, Z1
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z8
-	VMULPS    Z8, Z2, Z2
-	VMOVUPS.Z 64(R13), K1, Z8
-	VMULPS    Z8, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z8
-	VMULPS    Z8, Z4, Z4
-	VMOVUPS.Z 64(R13), K1, Z8
-	VMULPS    Z8, Z5, Z5
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z8
-	VMULPS    Z8, Z6, Z6
-	VMOVUPS.Z 64(R13), K1, Z8
-	VMULPS    Z8, Z7, Z7
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z9
+	VBROADCASTSS tileArgs_limit+0(AX), Z10
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z0, Z0
+	VMOVUPS.Z    64(R13), K1, Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z2, Z2
+	VMOVUPS.Z    64(R13), K1, Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z4, Z4
+	VMOVUPS.Z    64(R13), K1, Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z6, Z6
+	VMOVUPS.Z    64(R13), K1, Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z8, Z8, Z8
+	VMAXPS Z0, Z8, Z0
+	VMAXPS Z1, Z8, Z1
+	VMAXPS Z2, Z8, Z2
+	VMAXPS Z3, Z8, Z3
+	VMAXPS Z4, Z8, Z4
+	VMAXPS Z5, Z8, Z5
+	VMAXPS Z6, Z8, Z6
+	VMAXPS Z7, Z8, Z7
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -4290,36 +4818,74 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z10
-	VMULPS  Z10, Z0, Z0
-	VMOVUPS 64(R13), Z10
-	VMULPS  Z10, Z1, Z1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z10
-	VMULPS  Z10, Z2, Z2
-	VMOVUPS 64(R13), Z10
-	VMULPS  Z10, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z10
-	VMULPS  Z10, Z4, Z4
-	VMOVUPS 64(R13), Z10
-	VMULPS  Z10, Z5, Z5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z10
-	VMULPS  Z10, Z6, Z6
-	VMOVUPS 64(R13), Z10
-	VMULPS  Z10, Z7, Z7
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z10
-	VMULPS  Z10, Z8, Z8
-	VMOVUPS 64(R13), Z10
-	VMULPS  Z10, Z9, Z9
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z11
+	VBROADCASTSS tileArgs_limit+0(AX), Z12
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z0, Z0
+	VMOVUPS      64(R13), Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z2, Z2
+	VMOVUPS      64(R13), Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z4, Z4
+	VMOVUPS      64(R13), Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z6, Z6
+	VMOVUPS      64(R13), Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z8, Z8
+	VMOVUPS      64(R13), Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z9, Z9
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z10, Z10, Z10
+	VMAXPS Z0, Z10, Z0
+	VMAXPS Z1, Z10, Z1
+	VMAXPS Z2, Z10, Z2
+	VMAXPS Z3, Z10, Z3
+	VMAXPS Z4, Z10, Z4
+	VMAXPS Z5, Z10, Z5
+	VMAXPS Z6, Z10, Z6
+	VMAXPS Z7, Z10, Z7
+	VMAXPS Z8, Z10, Z8
+	VMAXPS Z9, Z10, Z9
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -4543,36 +5109,74 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z10
-	VMULPS    Z10, Z0, Z0
-	VMOVUPS.Z 64(R13), K1, Z10
-	VMULPS    Z10, Z1, Z1
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z10
-	VMULPS    Z10, Z2, Z2
-	VMOVUPS.Z 64(R13), K1, Z10
-	VMULPS    Z10, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z10
-	VMULPS    Z10, Z4, Z4
-	VMOVUPS.Z 64(R13), K1, Z10
-	VMULPS    Z10, Z5, Z5
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z10
-	VMULPS    Z10, Z6, Z6
-	VMOVUPS.Z 64(R13), K1, Z10
-	VMULPS    Z10, Z7, Z7
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z10
-	VMULPS    Z10, Z8, Z8
-	VMOVUPS.Z 64(R13), K1, Z10
-	VMULPS    Z10, Z9, Z9
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z11
+	VBROADCASTSS tileArgs_limit+0(AX), Z12
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z0, Z0
+	VMOVUPS.Z    64(R13), K1, Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z2, Z2
+	VMOVUPS.Z    64(R13), K1, Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z4, Z4
+	VMOVUPS.Z    64(R13), K1, Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z6, Z6
+	VMOVUPS.Z    64(R13), K1, Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z8, Z8
+	VMOVUPS.Z    64(R13), K1, Z10
+	VMULPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMULPS       Z10, Z9, Z9
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z10, Z10, Z10
+	VMAXPS Z0, Z10, Z0
+	VMAXPS Z1, Z10, Z1
+	VMAXPS Z2, Z10, Z2
+	VMAXPS Z3, Z10, Z3
+	VMAXPS Z4, Z10, Z4
+	VMAXPS Z5, Z10, Z5
+	VMAXPS Z6, Z10, Z6
+	VMAXPS Z7, Z10, Z7
+	VMAXPS Z8, Z10, Z8
+	VMAXPS Z9, Z10, Z9
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -4818,41 +5422,85 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z12
-	VMULPS  Z12, Z0, Z0
-	VMOVUPS 64(R13), Z12
-	VMULPS  Z12, Z1, Z1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z12
-	VMULPS  Z12, Z2, Z2
-	VMOVUPS 64(R13), Z12
-	VMULPS  Z12, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z12
-	VMULPS  Z12, Z4, Z4
-	VMOVUPS 64(R13), Z12
-	VMULPS  Z12, Z5, Z5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z12
-	VMULPS  Z12, Z6, Z6
-	VMOVUPS 64(R13), Z12
-	VMULPS  Z12, Z7, Z7
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z12
-	VMULPS  Z12, Z8, Z8
-	VMOVUPS 64(R13), Z12
-	VMULPS  Z12, Z9, Z9
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z12
-	VMULPS  Z12, Z10, Z10
-	VMOVUPS 64(R13), Z12
-	VMULPS  Z12, Z11, Z11
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z13
+	VBROADCASTSS tileArgs_limit+0(AX), Z14
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z0, Z0
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z2, Z2
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z4, Z4
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z6, Z6
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z8, Z8
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z9, Z9
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z10, Z10
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z12, Z12, Z12
+	VMAXPS Z0, Z12, Z0
+	VMAXPS Z1, Z12, Z1
+	VMAXPS Z2, Z12, Z2
+	VMAXPS Z3, Z12, Z3
+	VMAXPS Z4, Z12, Z4
+	VMAXPS Z5, Z12, Z5
+	VMAXPS Z6, Z12, Z6
+	VMAXPS Z7, Z12, Z7
+	VMAXPS Z8, Z12, Z8
+	VMAXPS Z9, Z12, Z9
+	VMAXPS Z10, Z12, Z10
+	VMAXPS Z11, Z12, Z11
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -5105,41 +5753,85 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z12
-	VMULPS    Z12, Z0, Z0
-	VMOVUPS.Z 64(R13), K1, Z12
-	VMULPS    Z12, Z1, Z1
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z12
-	VMULPS    Z12, Z2, Z2
-	VMOVUPS.Z 64(R13), K1, Z12
-	VMULPS    Z12, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z12
-	VMULPS    Z12, Z4, Z4
-	VMOVUPS.Z 64(R13), K1, Z12
-	VMULPS    Z12, Z5, Z5
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z12
-	VMULPS    Z12, Z6, Z6
-	VMOVUPS.Z 64(R13), K1, Z12
-	VMULPS    Z12, Z7, Z7
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z12
-	VMULPS    Z12, Z8, Z8
-	VMOVUPS.Z 64(R13), K1, Z12
-	VMULPS    Z12, Z9, Z9
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z12
-	VMULPS    Z12, Z10, Z10
-	VMOVUPS.Z 64(R13), K1, Z12
-	VMULPS    Z12, Z11, Z11
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z13
+	VBROADCASTSS tileArgs_limit+0(AX), Z14
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z0, Z0
+	VMOVUPS.Z    64(R13), K1, Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z2, Z2
+	VMOVUPS.Z    64(R13), K1, Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z4, Z4
+	VMOVUPS.Z    64(R13), K1, Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z6, Z6
+	VMOVUPS.Z    64(R13), K1, Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z8, Z8
+	VMOVUPS.Z    64(R13), K1, Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z9, Z9
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z10, Z10
+	VMOVUPS.Z    64(R13), K1, Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z12, Z12, Z12
+	VMAXPS Z0, Z12, Z0
+	VMAXPS Z1, Z12, Z1
+	VMAXPS Z2, Z12, Z2
+	VMAXPS Z3, Z12, Z3
+	VMAXPS Z4, Z12, Z4
+	VMAXPS Z5, Z12, Z5
+	VMAXPS Z6, Z12, Z6
+	VMAXPS Z7, Z12, Z7
+	VMAXPS Z8, Z12, Z8
+	VMAXPS Z9, Z12, Z9
+	VMAXPS Z10, Z12, Z10
+	VMAXPS Z11, Z12, Z11
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -5414,46 +6106,96 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z14
-	VMULPS  Z14, Z0, Z0
-	VMOVUPS 64(R13), Z14
-	VMULPS  Z14, Z1, Z1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z14
-	VMULPS  Z14, Z2, Z2
-	VMOVUPS 64(R13), Z14
-	VMULPS  Z14, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z14
-	VMULPS  Z14, Z4, Z4
-	VMOVUPS 64(R13), Z14
-	VMULPS  Z14, Z5, Z5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z14
-	VMULPS  Z14, Z6, Z6
-	VMOVUPS 64(R13), Z14
-	VMULPS  Z14, Z7, Z7
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z14
-	VMULPS  Z14, Z8, Z8
-	VMOVUPS 64(R13), Z14
-	VMULPS  Z14, Z9, Z9
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z14
-	VMULPS  Z14, Z10, Z10
-	VMOVUPS 64(R13), Z14
-	VMULPS  Z14, Z11, Z11
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z14
-	VMULPS  Z14, Z12, Z12
-	VMOVUPS 64(R13), Z14
-	VMULPS  Z14, Z13, Z13
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z15
+	VBROADCASTSS tileArgs_limit+0(AX), Z16
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z0, Z0
+	VMOVUPS      64(R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z2, Z2
+	VMOVUPS      64(R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z4, Z4
+	VMOVUPS      64(R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z6, Z6
+	VMOVUPS      64(R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z8, Z8
+	VMOVUPS      64(R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z9, Z9
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z10, Z10
+	VMOVUPS      64(R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z12, Z12
+	VMOVUPS      64(R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z13, Z13
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z14, Z14, Z14
+	VMAXPS Z0, Z14, Z0
+	VMAXPS Z1, Z14, Z1
+	VMAXPS Z2, Z14, Z2
+	VMAXPS Z3, Z14, Z3
+	VMAXPS Z4, Z14, Z4
+	VMAXPS Z5, Z14, Z5
+	VMAXPS Z6, Z14, Z6
+	VMAXPS Z7, Z14, Z7
+	VMAXPS Z8, Z14, Z8
+	VMAXPS Z9, Z14, Z9
+	VMAXPS Z10, Z14, Z10
+	VMAXPS Z11, Z14, Z11
+	VMAXPS Z12, Z14, Z12
+	VMAXPS Z13, Z14, Z13
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -5735,46 +6477,96 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z14
-	VMULPS    Z14, Z0, Z0
-	VMOVUPS.Z 64(R13), K1, Z14
-	VMULPS    Z14, Z1, Z1
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z14
-	VMULPS    Z14, Z2, Z2
-	VMOVUPS.Z 64(R13), K1, Z14
-	VMULPS    Z14, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z14
-	VMULPS    Z14, Z4, Z4
-	VMOVUPS.Z 64(R13), K1, Z14
-	VMULPS    Z14, Z5, Z5
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z14
-	VMULPS    Z14, Z6, Z6
-	VMOVUPS.Z 64(R13), K1, Z14
-	VMULPS    Z14, Z7, Z7
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z14
-	VMULPS    Z14, Z8, Z8
-	VMOVUPS.Z 64(R13), K1, Z14
-	VMULPS    Z14, Z9, Z9
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z14
-	VMULPS    Z14, Z10, Z10
-	VMOVUPS.Z 64(R13), K1, Z14
-	VMULPS    Z14, Z11, Z11
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z14
-	VMULPS    Z14, Z12, Z12
-	VMOVUPS.Z 64(R13), K1, Z14
-	VMULPS    Z14, Z13, Z13
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z15
+	VBROADCASTSS tileArgs_limit+0(AX), Z16
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z0, Z0
+	VMOVUPS.Z    64(R13), K1, Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z2, Z2
+	VMOVUPS.Z    64(R13), K1, Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z4, Z4
+	VMOVUPS.Z    64(R13), K1, Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z6, Z6
+	VMOVUPS.Z    64(R13), K1, Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z8, Z8
+	VMOVUPS.Z    64(R13), K1, Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z9, Z9
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z10, Z10
+	VMOVUPS.Z    64(R13), K1, Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z12, Z12
+	VMOVUPS.Z    64(R13), K1, Z14
+	VMULPS       Z15, Z14, Z14
+	VMINPS       Z14, Z16, Z14
+	VMULPS       Z14, Z13, Z13
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z14, Z14, Z14
+	VMAXPS Z0, Z14, Z0
+	VMAXPS Z1, Z14, Z1
+	VMAXPS Z2, Z14, Z2
+	VMAXPS Z3, Z14, Z3
+	VMAXPS Z4, Z14, Z4
+	VMAXPS Z5, Z14, Z5
+	VMAXPS Z6, Z14, Z6
+	VMAXPS Z7, Z14, Z7
+	VMAXPS Z8, Z14, Z8
+	VMAXPS Z9, Z14, Z9
+	VMAXPS Z10, Z14, Z10
+	VMAXPS Z11, Z14, Z11
+	VMAXPS Z12, Z14, Z12
+	VMAXPS Z13, Z14, Z13
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -6078,51 +6870,107 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z16
-	VMULPS  Z16, Z0, Z0
-	VMOVUPS 64(R13), Z16
-	VMULPS  Z16, Z1, Z1
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z16
-	VMULPS  Z16, Z2, Z2
-	VMOVUPS 64(R13), Z16
-	VMULPS  Z16, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z16
-	VMULPS  Z16, Z4, Z4
-	VMOVUPS 64(R13), Z16
-	VMULPS  Z16, Z5, Z5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z16
-	VMULPS  Z16, Z6, Z6
-	VMOVUPS 64(R13), Z16
-	VMULPS  Z16, Z7, Z7
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z16
-	VMULPS  Z16, Z8, Z8
-	VMOVUPS 64(R13), Z16
-	VMULPS  Z16, Z9, Z9
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z16
-	VMULPS  Z16, Z10, Z10
-	VMOVUPS 64(R13), Z16
-	VMULPS  Z16, Z11, Z11
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z16
-	VMULPS  Z16, Z12, Z12
-	VMOVUPS 64(R13), Z16
-	VMULPS  Z16, Z13, Z13
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z16
-	VMULPS  Z16, Z14, Z14
-	VMOVUPS 64(R13), Z16
-	VMULPS  Z16, Z15, Z15
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z17
+	VBROADCASTSS tileArgs_limit+0(AX), Z18
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z0, Z0
+	VMOVUPS      64(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z2, Z2
+	VMOVUPS      64(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z4, Z4
+	VMOVUPS      64(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z6, Z6
+	VMOVUPS      64(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z8, Z8
+	VMOVUPS      64(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z9, Z9
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z10, Z10
+	VMOVUPS      64(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z12, Z12
+	VMOVUPS      64(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z13, Z13
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z14, Z14
+	VMOVUPS      64(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z15, Z15
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z16, Z16, Z16
+	VMAXPS Z0, Z16, Z0
+	VMAXPS Z1, Z16, Z1
+	VMAXPS Z2, Z16, Z2
+	VMAXPS Z3, Z16, Z3
+	VMAXPS Z4, Z16, Z4
+	VMAXPS Z5, Z16, Z5
+	VMAXPS Z6, Z16, Z6
+	VMAXPS Z7, Z16, Z7
+	VMAXPS Z8, Z16, Z8
+	VMAXPS Z9, Z16, Z9
+	VMAXPS Z10, Z16, Z10
+	VMAXPS Z11, Z16, Z11
+	VMAXPS Z12, Z16, Z12
+	VMAXPS Z13, Z16, Z13
+	VMAXPS Z14, Z16, Z14
+	VMAXPS Z15, Z16, Z15
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -6433,51 +7281,107 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z16
-	VMULPS    Z16, Z0, Z0
-	VMOVUPS.Z 64(R13), K1, Z16
-	VMULPS    Z16, Z1, Z1
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z16
-	VMULPS    Z16, Z2, Z2
-	VMOVUPS.Z 64(R13), K1, Z16
-	VMULPS    Z16, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z16
-	VMULPS    Z16, Z4, Z4
-	VMOVUPS.Z 64(R13), K1, Z16
-	VMULPS    Z16, Z5, Z5
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z16
-	VMULPS    Z16, Z6, Z6
-	VMOVUPS.Z 64(R13), K1, Z16
-	VMULPS    Z16, Z7, Z7
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z16
-	VMULPS    Z16, Z8, Z8
-	VMOVUPS.Z 64(R13), K1, Z16
-	VMULPS    Z16, Z9, Z9
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z16
-	VMULPS    Z16, Z10, Z10
-	VMOVUPS.Z 64(R13), K1, Z16
-	VMULPS    Z16, Z11, Z11
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z16
-	VMULPS    Z16, Z12, Z12
-	VMOVUPS.Z 64(R13), K1, Z16
-	VMULPS    Z16, Z13, Z13
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z16
-	VMULPS    Z16, Z14, Z14
-	VMOVUPS.Z 64(R13), K1, Z16
-	VMULPS    Z16, Z15, Z15
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z17
+	VBROADCASTSS tileArgs_limit+0(AX), Z18
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z0, Z0
+	VMOVUPS.Z    64(R13), K1, Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z1, Z1
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z2, Z2
+	VMOVUPS.Z    64(R13), K1, Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z4, Z4
+	VMOVUPS.Z    64(R13), K1, Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z6, Z6
+	VMOVUPS.Z    64(R13), K1, Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z8, Z8
+	VMOVUPS.Z    64(R13), K1, Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z9, Z9
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z10, Z10
+	VMOVUPS.Z    64(R13), K1, Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z12, Z12
+	VMOVUPS.Z    64(R13), K1, Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z13, Z13
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z14, Z14
+	VMOVUPS.Z    64(R13), K1, Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z15, Z15
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z16, Z16, Z16
+	VMAXPS Z0, Z16, Z0
+	VMAXPS Z1, Z16, Z1
+	VMAXPS Z2, Z16, Z2
+	VMAXPS Z3, Z16, Z3
+	VMAXPS Z4, Z16, Z4
+	VMAXPS Z5, Z16, Z5
+	VMAXPS Z6, Z16, Z6
+	VMAXPS Z7, Z16, Z7
+	VMAXPS Z8, Z16, Z8
+	VMAXPS Z9, Z16, Z9
+	VMAXPS Z10, Z16, Z10
+	VMAXPS Z11, Z16, Z11
+	VMAXPS Z12, Z16, Z12
+	VMAXPS Z13, Z16, Z13
+	VMAXPS Z14, Z16, Z14
+	VMAXPS Z15, Z16, Z15
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -6614,18 +7518,35 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z3
-	VMULPS  Z3, Z0, Z0
-	VMOVUPS 64(R13), Z3
-	VMULPS  Z3, Z1, Z1
-	VMOVUPS 128(R13), Z3
-	VMULPS  Z3, Z2, Z2
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z4
+	VBROADCASTSS tileArgs_limit+0(AX), Z5
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z3
+	VMULPS       Z4, Z3, Z3
+	VMINPS       Z3, Z5, Z3
+	VMULPS       Z3, Z0, Z0
+	VMOVUPS      64(R13), Z3
+	VMULPS       Z4, Z3, Z3
+	VMINPS       Z3, Z5, Z3
+	VMULPS       Z3, Z1, Z1
+	VMOVUPS      128(R13), Z3
+	VMULPS       Z4, Z3, Z3
+	VMINPS       Z3, Z5, Z3
+	VMULPS       Z3, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z3, Z3, Z3
+	VMAXPS Z0, Z3, Z0
+	VMAXPS Z1, Z3, Z1
+	VMAXPS Z2, Z3, Z2
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -6746,18 +7667,35 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z3
-	VMULPS    Z3, Z0, Z0
-	VMOVUPS   64(R13), Z3
-	VMULPS    Z3, Z1, Z1
-	VMOVUPS.Z 128(R13), K1, Z3
-	VMULPS    Z3, Z2, Z2
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z4
+	VBROADCASTSS tileArgs_limit+0(AX), Z5
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z3
+	VMULPS       Z4, Z3, Z3
+	VMINPS       Z3, Z5, Z3
+	VMULPS       Z3, Z0, Z0
+	VMOVUPS      64(R13), Z3
+	VMULPS       Z4, Z3, Z3
+	VMINPS       Z3, Z5, Z3
+	VMULPS       Z3, Z1, Z1
+	VMOVUPS.Z    128(R13), K1, Z3
+	VMULPS       Z4, Z3, Z3
+	VMINPS       Z3, Z5, Z3
+	VMULPS       Z3, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z3, Z3, Z3
+	VMAXPS Z0, Z3, Z0
+	VMAXPS Z1, Z3, Z1
+	VMAXPS Z2, Z3, Z2
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -6910,25 +7848,51 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z6
-	VMULPS  Z6, Z0, Z0
-	VMOVUPS 64(R13), Z6
-	VMULPS  Z6, Z1, Z1
-	VMOVUPS 128(R13), Z6
-	VMULPS  Z6, Z2, Z2
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z6
-	VMULPS  Z6, Z3, Z3
-	VMOVUPS 64(R13), Z6
-	VMULPS  Z6, Z4, Z4
-	VMOVUPS 128(R13), Z6
-	VMULPS  Z6, Z5, Z5
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z7
+	VBROADCASTSS tileArgs_limit+0(AX), Z8
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z0, Z0
+	VMOVUPS      64(R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z1, Z1
+	VMOVUPS      128(R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z3, Z3
+	VMOVUPS      64(R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z4, Z4
+	VMOVUPS      128(R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z6, Z6, Z6
+	VMAXPS Z0, Z6, Z0
+	VMAXPS Z1, Z6, Z1
+	VMAXPS Z2, Z6, Z2
+	VMAXPS Z3, Z6, Z3
+	VMAXPS Z4, Z6, Z4
+	VMAXPS Z5, Z6, Z5
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -7089,25 +8053,51 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z6
-	VMULPS    Z6, Z0, Z0
-	VMOVUPS   64(R13), Z6
-	VMULPS    Z6, Z1, Z1
-	VMOVUPS.Z 128(R13), K1, Z6
-	VMULPS    Z6, Z2, Z2
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z6
-	VMULPS    Z6, Z3, Z3
-	VMOVUPS   64(R13), Z6
-	VMULPS    Z6, Z4, Z4
-	VMOVUPS.Z 128(R13), K1, Z6
-	VMULPS    Z6, Z5, Z5
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z7
+	VBROADCASTSS tileArgs_limit+0(AX), Z8
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z0, Z0
+	VMOVUPS      64(R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z1, Z1
+	VMOVUPS.Z    128(R13), K1, Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z3, Z3
+	VMOVUPS      64(R13), Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z4, Z4
+	VMOVUPS.Z    128(R13), K1, Z6
+	VMULPS       Z7, Z6, Z6
+	VMINPS       Z6, Z8, Z6
+	VMULPS       Z6, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z6, Z6, Z6
+	VMAXPS Z0, Z6, Z0
+	VMAXPS Z1, Z6, Z1
+	VMAXPS Z2, Z6, Z2
+	VMAXPS Z3, Z6, Z3
+	VMAXPS Z4, Z6, Z4
+	VMAXPS Z5, Z6, Z5
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -7300,32 +8290,67 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z9
-	VMULPS  Z9, Z0, Z0
-	VMOVUPS 64(R13), Z9
-	VMULPS  Z9, Z1, Z1
-	VMOVUPS 128(R13), Z9
-	VMULPS  Z9, Z2, Z2
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z9
-	VMULPS  Z9, Z3, Z3
-	VMOVUPS 64(R13), Z9
-	VMULPS  Z9, Z4, Z4
-	VMOVUPS 128(R13), Z9
-	VMULPS  Z9, Z5, Z5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z9
-	VMULPS  Z9, Z6, Z6
-	VMOVUPS 64(R13), Z9
-	VMULPS  Z9, Z7, Z7
-	VMOVUPS 128(R13), Z9
-	VMULPS  Z9, Z8, Z8
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z10
+	VBROADCASTSS tileArgs_limit+0(AX), Z11
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z0, Z0
+	VMOVUPS      64(R13), Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z1, Z1
+	VMOVUPS      128(R13), Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z3, Z3
+	VMOVUPS      64(R13), Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z4, Z4
+	VMOVUPS      128(R13), Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z6, Z6
+	VMOVUPS      64(R13), Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z7, Z7
+	VMOVUPS      128(R13), Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z8, Z8
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z9, Z9, Z9
+	VMAXPS Z0, Z9, Z0
+	VMAXPS Z1, Z9, Z1
+	VMAXPS Z2, Z9, Z2
+	VMAXPS Z3, Z9, Z3
+	VMAXPS Z4, Z9, Z4
+	VMAXPS Z5, Z9, Z5
+	VMAXPS Z6, Z9, Z6
+	VMAXPS Z7, Z9, Z7
+	VMAXPS Z8, Z9, Z8
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -7526,32 +8551,67 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z9
-	VMULPS    Z9, Z0, Z0
-	VMOVUPS   64(R13), Z9
-	VMULPS    Z9, Z1, Z1
-	VMOVUPS.Z 128(R13), K1, Z9
-	VMULPS    Z9, Z2, Z2
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z9
-	VMULPS    Z9, Z3, Z3
-	VMOVUPS   64(R13), Z9
-	VMULPS    Z9, Z4, Z4
-	VMOVUPS.Z 128(R13), K1, Z9
-	VMULPS    Z9, Z5, Z5
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z9
-	VMULPS    Z9, Z6, Z6
-	VMOVUPS   64(R13), Z9
-	VMULPS    Z9, Z7, Z7
-	VMOVUPS.Z 128(R13), K1, Z9
-	VMULPS    Z9, Z8, Z8
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z10
+	VBROADCASTSS tileArgs_limit+0(AX), Z11
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z0, Z0
+	VMOVUPS      64(R13), Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z1, Z1
+	VMOVUPS.Z    128(R13), K1, Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z3, Z3
+	VMOVUPS      64(R13), Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z4, Z4
+	VMOVUPS.Z    128(R13), K1, Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z6, Z6
+	VMOVUPS      64(R13), Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z7, Z7
+	VMOVUPS.Z    128(R13), K1, Z9
+	VMULPS       Z10, Z9, Z9
+	VMINPS       Z9, Z11, Z9
+	VMULPS       Z9, Z8, Z8
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z9, Z9, Z9
+	VMAXPS Z0, Z9, Z0
+	VMAXPS Z1, Z9, Z1
+	VMAXPS Z2, Z9, Z2
+	VMAXPS Z3, Z9, Z3
+	VMAXPS Z4, Z9, Z4
+	VMAXPS Z5, Z9, Z5
+	VMAXPS Z6, Z9, Z6
+	VMAXPS Z7, Z9, Z7
+	VMAXPS Z8, Z9, Z8
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -7784,39 +8844,83 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z12
-	VMULPS  Z12, Z0, Z0
-	VMOVUPS 64(R13), Z12
-	VMULPS  Z12, Z1, Z1
-	VMOVUPS 128(R13), Z12
-	VMULPS  Z12, Z2, Z2
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z12
-	VMULPS  Z12, Z3, Z3
-	VMOVUPS 64(R13), Z12
-	VMULPS  Z12, Z4, Z4
-	VMOVUPS 128(R13), Z12
-	VMULPS  Z12, Z5, Z5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z12
-	VMULPS  Z12, Z6, Z6
-	VMOVUPS 64(R13), Z12
-	VMULPS  Z12, Z7, Z7
-	VMOVUPS 128(R13), Z12
-	VMULPS  Z12, Z8, Z8
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z12
-	VMULPS  Z12, Z9, Z9
-	VMOVUPS 64(R13), Z12
-	VMULPS  Z12, Z10, Z10
-	VMOVUPS 128(R13), Z12
-	VMULPS  Z12, Z11, Z11
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z13
+	VBROADCASTSS tileArgs_limit+0(AX), Z14
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z0, Z0
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z1, Z1
+	VMOVUPS      128(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z3, Z3
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z4, Z4
+	VMOVUPS      128(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z6, Z6
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z7, Z7
+	VMOVUPS      128(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z8, Z8
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z9, Z9
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z10, Z10
+	VMOVUPS      128(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z12, Z12, Z12
+	VMAXPS Z0, Z12, Z0
+	VMAXPS Z1, Z12, Z1
+	VMAXPS Z2, Z12, Z2
+	VMAXPS Z3, Z12, Z3
+	VMAXPS Z4, Z12, Z4
+	VMAXPS Z5, Z12, Z5
+	VMAXPS Z6, Z12, Z6
+	VMAXPS Z7, Z12, Z7
+	VMAXPS Z8, Z12, Z8
+	VMAXPS Z9, Z12, Z9
+	VMAXPS Z10, Z12, Z10
+	VMAXPS Z11, Z12, Z11
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -8057,39 +9161,83 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z12
-	VMULPS    Z12, Z0, Z0
-	VMOVUPS   64(R13), Z12
-	VMULPS    Z12, Z1, Z1
-	VMOVUPS.Z 128(R13), K1, Z12
-	VMULPS    Z12, Z2, Z2
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z12
-	VMULPS    Z12, Z3, Z3
-	VMOVUPS   64(R13), Z12
-	VMULPS    Z12, Z4, Z4
-	VMOVUPS.Z 128(R13), K1, Z12
-	VMULPS    Z12, Z5, Z5
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z12
-	VMULPS    Z12, Z6, Z6
-	VMOVUPS   64(R13), Z12
-	VMULPS    Z12, Z7, Z7
-	VMOVUPS.Z 128(R13), K1, Z12
-	VMULPS    Z12, Z8, Z8
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z12
-	VMULPS    Z12, Z9, Z9
-	VMOVUPS   64(R13), Z12
-	VMULPS    Z12, Z10, Z10
-	VMOVUPS.Z 128(R13), K1, Z12
-	VMULPS    Z12, Z11, Z11
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z13
+	VBROADCASTSS tileArgs_limit+0(AX), Z14
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z0, Z0
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z1, Z1
+	VMOVUPS.Z    128(R13), K1, Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z3, Z3
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z4, Z4
+	VMOVUPS.Z    128(R13), K1, Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z6, Z6
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z7, Z7
+	VMOVUPS.Z    128(R13), K1, Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z8, Z8
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z9, Z9
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z10, Z10
+	VMOVUPS.Z    128(R13), K1, Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z12, Z12, Z12
+	VMAXPS Z0, Z12, Z0
+	VMAXPS Z1, Z12, Z1
+	VMAXPS Z2, Z12, Z2
+	VMAXPS Z3, Z12, Z3
+	VMAXPS Z4, Z12, Z4
+	VMAXPS Z5, Z12, Z5
+	VMAXPS Z6, Z12, Z6
+	VMAXPS Z7, Z12, Z7
+	VMAXPS Z8, Z12, Z8
+	VMAXPS Z9, Z12, Z9
+	VMAXPS Z10, Z12, Z10
+	VMAXPS Z11, Z12, Z11
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -8362,46 +9510,99 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z15
-	VMULPS  Z15, Z0, Z0
-	VMOVUPS 64(R13), Z15
-	VMULPS  Z15, Z1, Z1
-	VMOVUPS 128(R13), Z15
-	VMULPS  Z15, Z2, Z2
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z15
-	VMULPS  Z15, Z3, Z3
-	VMOVUPS 64(R13), Z15
-	VMULPS  Z15, Z4, Z4
-	VMOVUPS 128(R13), Z15
-	VMULPS  Z15, Z5, Z5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z15
-	VMULPS  Z15, Z6, Z6
-	VMOVUPS 64(R13), Z15
-	VMULPS  Z15, Z7, Z7
-	VMOVUPS 128(R13), Z15
-	VMULPS  Z15, Z8, Z8
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z15
-	VMULPS  Z15, Z9, Z9
-	VMOVUPS 64(R13), Z15
-	VMULPS  Z15, Z10, Z10
-	VMOVUPS 128(R13), Z15
-	VMULPS  Z15, Z11, Z11
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z15
-	VMULPS  Z15, Z12, Z12
-	VMOVUPS 64(R13), Z15
-	VMULPS  Z15, Z13, Z13
-	VMOVUPS 128(R13), Z15
-	VMULPS  Z15, Z14, Z14
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z16
+	VBROADCASTSS tileArgs_limit+0(AX), Z17
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z0, Z0
+	VMOVUPS      64(R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z1, Z1
+	VMOVUPS      128(R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z3, Z3
+	VMOVUPS      64(R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z4, Z4
+	VMOVUPS      128(R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z6, Z6
+	VMOVUPS      64(R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z7, Z7
+	VMOVUPS      128(R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z8, Z8
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z9, Z9
+	VMOVUPS      64(R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z10, Z10
+	VMOVUPS      128(R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z12, Z12
+	VMOVUPS      64(R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z13, Z13
+	VMOVUPS      128(R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z14, Z14
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z15, Z15, Z15
+	VMAXPS Z0, Z15, Z0
+	VMAXPS Z1, Z15, Z1
+	VMAXPS Z2, Z15, Z2
+	VMAXPS Z3, Z15, Z3
+	VMAXPS Z4, Z15, Z4
+	VMAXPS Z5, Z15, Z5
+	VMAXPS Z6, Z15, Z6
+	VMAXPS Z7, Z15, Z7
+	VMAXPS Z8, Z15, Z8
+	VMAXPS Z9, Z15, Z9
+	VMAXPS Z10, Z15, Z10
+	VMAXPS Z11, Z15, Z11
+	VMAXPS Z12, Z15, Z12
+	VMAXPS Z13, Z15, Z13
+	VMAXPS Z14, Z15, Z14
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -8682,46 +9883,99 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z15
-	VMULPS    Z15, Z0, Z0
-	VMOVUPS   64(R13), Z15
-	VMULPS    Z15, Z1, Z1
-	VMOVUPS.Z 128(R13), K1, Z15
-	VMULPS    Z15, Z2, Z2
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z15
-	VMULPS    Z15, Z3, Z3
-	VMOVUPS   64(R13), Z15
-	VMULPS    Z15, Z4, Z4
-	VMOVUPS.Z 128(R13), K1, Z15
-	VMULPS    Z15, Z5, Z5
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z15
-	VMULPS    Z15, Z6, Z6
-	VMOVUPS   64(R13), Z15
-	VMULPS    Z15, Z7, Z7
-	VMOVUPS.Z 128(R13), K1, Z15
-	VMULPS    Z15, Z8, Z8
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z15
-	VMULPS    Z15, Z9, Z9
-	VMOVUPS   64(R13), Z15
-	VMULPS    Z15, Z10, Z10
-	VMOVUPS.Z 128(R13), K1, Z15
-	VMULPS    Z15, Z11, Z11
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z15
-	VMULPS    Z15, Z12, Z12
-	VMOVUPS   64(R13), Z15
-	VMULPS    Z15, Z13, Z13
-	VMOVUPS.Z 128(R13), K1, Z15
-	VMULPS    Z15, Z14, Z14
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z16
+	VBROADCASTSS tileArgs_limit+0(AX), Z17
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z0, Z0
+	VMOVUPS      64(R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z1, Z1
+	VMOVUPS.Z    128(R13), K1, Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z3, Z3
+	VMOVUPS      64(R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z4, Z4
+	VMOVUPS.Z    128(R13), K1, Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z6, Z6
+	VMOVUPS      64(R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z7, Z7
+	VMOVUPS.Z    128(R13), K1, Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z8, Z8
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z9, Z9
+	VMOVUPS      64(R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z10, Z10
+	VMOVUPS.Z    128(R13), K1, Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z12, Z12
+	VMOVUPS      64(R13), Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z13, Z13
+	VMOVUPS.Z    128(R13), K1, Z15
+	VMULPS       Z16, Z15, Z15
+	VMINPS       Z15, Z17, Z15
+	VMULPS       Z15, Z14, Z14
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z15, Z15, Z15
+	VMAXPS Z0, Z15, Z0
+	VMAXPS Z1, Z15, Z1
+	VMAXPS Z2, Z15, Z2
+	VMAXPS Z3, Z15, Z3
+	VMAXPS Z4, Z15, Z4
+	VMAXPS Z5, Z15, Z5
+	VMAXPS Z6, Z15, Z6
+	VMAXPS Z7, Z15, Z7
+	VMAXPS Z8, Z15, Z8
+	VMAXPS Z9, Z15, Z9
+	VMAXPS Z10, Z15, Z10
+	VMAXPS Z11, Z15, Z11
+	VMAXPS Z12, Z15, Z12
+	VMAXPS Z13, Z15, Z13
+	VMAXPS Z14, Z15, Z14
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -9034,53 +10288,115 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z18
-	VMULPS  Z18, Z0, Z0
-	VMOVUPS 64(R13), Z18
-	VMULPS  Z18, Z1, Z1
-	VMOVUPS 128(R13), Z18
-	VMULPS  Z18, Z2, Z2
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z18
-	VMULPS  Z18, Z3, Z3
-	VMOVUPS 64(R13), Z18
-	VMULPS  Z18, Z4, Z4
-	VMOVUPS 128(R13), Z18
-	VMULPS  Z18, Z5, Z5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z18
-	VMULPS  Z18, Z6, Z6
-	VMOVUPS 64(R13), Z18
-	VMULPS  Z18, Z7, Z7
-	VMOVUPS 128(R13), Z18
-	VMULPS  Z18, Z8, Z8
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z18
-	VMULPS  Z18, Z9, Z9
-	VMOVUPS 64(R13), Z18
-	VMULPS  Z18, Z10, Z10
-	VMOVUPS 128(R13), Z18
-	VMULPS  Z18, Z11, Z11
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z18
-	VMULPS  Z18, Z12, Z12
-	VMOVUPS 64(R13), Z18
-	VMULPS  Z18, Z13, Z13
-	VMOVUPS 128(R13), Z18
-	VMULPS  Z18, Z14, Z14
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z18
-	VMULPS  Z18, Z15, Z15
-	VMOVUPS 64(R13), Z18
-	VMULPS  Z18, Z16, Z16
-	VMOVUPS 128(R13), Z18
-	VMULPS  Z18, Z17, Z17
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z19
+	VBROADCASTSS tileArgs_limit+0(AX), Z20
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z0, Z0
+	VMOVUPS      64(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z1, Z1
+	VMOVUPS      128(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z3, Z3
+	VMOVUPS      64(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z4, Z4
+	VMOVUPS      128(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z6, Z6
+	VMOVUPS      64(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z7, Z7
+	VMOVUPS      128(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z8, Z8
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z9, Z9
+	VMOVUPS      64(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z10, Z10
+	VMOVUPS      128(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z12, Z12
+	VMOVUPS      64(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z13, Z13
+	VMOVUPS      128(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z14, Z14
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z15, Z15
+	VMOVUPS      64(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z16, Z16
+	VMOVUPS      128(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z17, Z17
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z18, Z18, Z18
+	VMAXPS Z0, Z18, Z0
+	VMAXPS Z1, Z18, Z1
+	VMAXPS Z2, Z18, Z2
+	VMAXPS Z3, Z18, Z3
+	VMAXPS Z4, Z18, Z4
+	VMAXPS Z5, Z18, Z5
+	VMAXPS Z6, Z18, Z6
+	VMAXPS Z7, Z18, Z7
+	VMAXPS Z8, Z18, Z8
+	VMAXPS Z9, Z18, Z9
+	VMAXPS Z10, Z18, Z10
+	VMAXPS Z11, Z18, Z11
+	VMAXPS Z12, Z18, Z12
+	VMAXPS Z13, Z18, Z13
+	VMAXPS Z14, Z18, Z14
+	VMAXPS Z15, Z18, Z15
+	VMAXPS Z16, Z18, Z16
+	VMAXPS Z17, Z18, Z17
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -9401,53 +10717,115 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z18
-	VMULPS    Z18, Z0, Z0
-	VMOVUPS   64(R13), Z18
-	VMULPS    Z18, Z1, Z1
-	VMOVUPS.Z 128(R13), K1, Z18
-	VMULPS    Z18, Z2, Z2
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z18
-	VMULPS    Z18, Z3, Z3
-	VMOVUPS   64(R13), Z18
-	VMULPS    Z18, Z4, Z4
-	VMOVUPS.Z 128(R13), K1, Z18
-	VMULPS    Z18, Z5, Z5
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z18
-	VMULPS    Z18, Z6, Z6
-	VMOVUPS   64(R13), Z18
-	VMULPS    Z18, Z7, Z7
-	VMOVUPS.Z 128(R13), K1, Z18
-	VMULPS    Z18, Z8, Z8
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z18
-	VMULPS    Z18, Z9, Z9
-	VMOVUPS   64(R13), Z18
-	VMULPS    Z18, Z10, Z10
-	VMOVUPS.Z 128(R13), K1, Z18
-	VMULPS    Z18, Z11, Z11
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z18
-	VMULPS    Z18, Z12, Z12
-	VMOVUPS   64(R13), Z18
-	VMULPS    Z18, Z13, Z13
-	VMOVUPS.Z 128(R13), K1, Z18
-	VMULPS    Z18, Z14, Z14
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z18
-	VMULPS    Z18, Z15, Z15
-	VMOVUPS   64(R13), Z18
-	VMULPS    Z18, Z16, Z16
-	VMOVUPS.Z 128(R13), K1, Z18
-	VMULPS    Z18, Z17, Z17
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z19
+	VBROADCASTSS tileArgs_limit+0(AX), Z20
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z0, Z0
+	VMOVUPS      64(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z1, Z1
+	VMOVUPS.Z    128(R13), K1, Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z3, Z3
+	VMOVUPS      64(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z4, Z4
+	VMOVUPS.Z    128(R13), K1, Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z6, Z6
+	VMOVUPS      64(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z7, Z7
+	VMOVUPS.Z    128(R13), K1, Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z8, Z8
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z9, Z9
+	VMOVUPS      64(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z10, Z10
+	VMOVUPS.Z    128(R13), K1, Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z12, Z12
+	VMOVUPS      64(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z13, Z13
+	VMOVUPS.Z    128(R13), K1, Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z14, Z14
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z15, Z15
+	VMOVUPS      64(R13), Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z16, Z16
+	VMOVUPS.Z    128(R13), K1, Z18
+	VMULPS       Z19, Z18, Z18
+	VMINPS       Z18, Z20, Z18
+	VMULPS       Z18, Z17, Z17
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z18, Z18, Z18
+	VMAXPS Z0, Z18, Z0
+	VMAXPS Z1, Z18, Z1
+	VMAXPS Z2, Z18, Z2
+	VMAXPS Z3, Z18, Z3
+	VMAXPS Z4, Z18, Z4
+	VMAXPS Z5, Z18, Z5
+	VMAXPS Z6, Z18, Z6
+	VMAXPS Z7, Z18, Z7
+	VMAXPS Z8, Z18, Z8
+	VMAXPS Z9, Z18, Z9
+	VMAXPS Z10, Z18, Z10
+	VMAXPS Z11, Z18, Z11
+	VMAXPS Z12, Z18, Z12
+	VMAXPS Z13, Z18, Z13
+	VMAXPS Z14, Z18, Z14
+	VMAXPS Z15, Z18, Z15
+	VMAXPS Z16, Z18, Z16
+	VMAXPS Z17, Z18, Z17
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -9800,60 +11178,131 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z21
-	VMULPS  Z21, Z0, Z0
-	VMOVUPS 64(R13), Z21
-	VMULPS  Z21, Z1, Z1
-	VMOVUPS 128(R13), Z21
-	VMULPS  Z21, Z2, Z2
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z21
-	VMULPS  Z21, Z3, Z3
-	VMOVUPS 64(R13), Z21
-	VMULPS  Z21, Z4, Z4
-	VMOVUPS 128(R13), Z21
-	VMULPS  Z21, Z5, Z5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z21
-	VMULPS  Z21, Z6, Z6
-	VMOVUPS 64(R13), Z21
-	VMULPS  Z21, Z7, Z7
-	VMOVUPS 128(R13), Z21
-	VMULPS  Z21, Z8, Z8
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z21
-	VMULPS  Z21, Z9, Z9
-	VMOVUPS 64(R13), Z21
-	VMULPS  Z21, Z10, Z10
-	VMOVUPS 128(R13), Z21
-	VMULPS  Z21, Z11, Z11
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z21
-	VMULPS  Z21, Z12, Z12
-	VMOVUPS 64(R13), Z21
-	VMULPS  Z21, Z13, Z13
-	VMOVUPS 128(R13), Z21
-	VMULPS  Z21, Z14, Z14
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z21
-	VMULPS  Z21, Z15, Z15
-	VMOVUPS 64(R13), Z21
-	VMULPS  Z21, Z16, Z16
-	VMOVUPS 128(R13), Z21
-	VMULPS  Z21, Z17, Z17
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z21
-	VMULPS  Z21, Z18, Z18
-	VMOVUPS 64(R13), Z21
-	VMULPS  Z21, Z19, Z19
-	VMOVUPS 128(R13), Z21
-	VMULPS  Z21, Z20, Z20
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z22
+	VBROADCASTSS tileArgs_limit+0(AX), Z23
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z0, Z0
+	VMOVUPS      64(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z1, Z1
+	VMOVUPS      128(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z3, Z3
+	VMOVUPS      64(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z4, Z4
+	VMOVUPS      128(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z6, Z6
+	VMOVUPS      64(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z7, Z7
+	VMOVUPS      128(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z8, Z8
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z9, Z9
+	VMOVUPS      64(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z10, Z10
+	VMOVUPS      128(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z12, Z12
+	VMOVUPS      64(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z13, Z13
+	VMOVUPS      128(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z14, Z14
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z15, Z15
+	VMOVUPS      64(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z16, Z16
+	VMOVUPS      128(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z17, Z17
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z18, Z18
+	VMOVUPS      64(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z19, Z19
+	VMOVUPS      128(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z20, Z20
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z21, Z21, Z21
+	VMAXPS Z0, Z21, Z0
+	VMAXPS Z1, Z21, Z1
+	VMAXPS Z2, Z21, Z2
+	VMAXPS Z3, Z21, Z3
+	VMAXPS Z4, Z21, Z4
+	VMAXPS Z5, Z21, Z5
+	VMAXPS Z6, Z21, Z6
+	VMAXPS Z7, Z21, Z7
+	VMAXPS Z8, Z21, Z8
+	VMAXPS Z9, Z21, Z9
+	VMAXPS Z10, Z21, Z10
+	VMAXPS Z11, Z21, Z11
+	VMAXPS Z12, Z21, Z12
+	VMAXPS Z13, Z21, Z13
+	VMAXPS Z14, Z21, Z14
+	VMAXPS Z15, Z21, Z15
+	VMAXPS Z16, Z21, Z16
+	VMAXPS Z17, Z21, Z17
+	VMAXPS Z18, Z21, Z18
+	VMAXPS Z19, Z21, Z19
+	VMAXPS Z20, Z21, Z20
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -10214,60 +11663,131 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z21
-	VMULPS    Z21, Z0, Z0
-	VMOVUPS   64(R13), Z21
-	VMULPS    Z21, Z1, Z1
-	VMOVUPS.Z 128(R13), K1, Z21
-	VMULPS    Z21, Z2, Z2
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z21
-	VMULPS    Z21, Z3, Z3
-	VMOVUPS   64(R13), Z21
-	VMULPS    Z21, Z4, Z4
-	VMOVUPS.Z 128(R13), K1, Z21
-	VMULPS    Z21, Z5, Z5
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z21
-	VMULPS    Z21, Z6, Z6
-	VMOVUPS   64(R13), Z21
-	VMULPS    Z21, Z7, Z7
-	VMOVUPS.Z 128(R13), K1, Z21
-	VMULPS    Z21, Z8, Z8
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z21
-	VMULPS    Z21, Z9, Z9
-	VMOVUPS   64(R13), Z21
-	VMULPS    Z21, Z10, Z10
-	VMOVUPS.Z 128(R13), K1, Z21
-	VMULPS    Z21, Z11, Z11
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z21
-	VMULPS    Z21, Z12, Z12
-	VMOVUPS   64(R13), Z21
-	VMULPS    Z21, Z13, Z13
-	VMOVUPS.Z 128(R13), K1, Z21
-	VMULPS    Z21, Z14, Z14
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z21
-	VMULPS    Z21, Z15, Z15
-	VMOVUPS   64(R13), Z21
-	VMULPS    Z21, Z16, Z16
-	VMOVUPS.Z 128(R13), K1, Z21
-	VMULPS    Z21, Z17, Z17
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z21
-	VMULPS    Z21, Z18, Z18
-	VMOVUPS   64(R13), Z21
-	VMULPS    Z21, Z19, Z19
-	VMOVUPS.Z 128(R13), K1, Z21
-	VMULPS    Z21, Z20, Z20
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z22
+	VBROADCASTSS tileArgs_limit+0(AX), Z23
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z0, Z0
+	VMOVUPS      64(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z1, Z1
+	VMOVUPS.Z    128(R13), K1, Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z3, Z3
+	VMOVUPS      64(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z4, Z4
+	VMOVUPS.Z    128(R13), K1, Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z6, Z6
+	VMOVUPS      64(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z7, Z7
+	VMOVUPS.Z    128(R13), K1, Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z8, Z8
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z9, Z9
+	VMOVUPS      64(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z10, Z10
+	VMOVUPS.Z    128(R13), K1, Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z12, Z12
+	VMOVUPS      64(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z13, Z13
+	VMOVUPS.Z    128(R13), K1, Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z14, Z14
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z15, Z15
+	VMOVUPS      64(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z16, Z16
+	VMOVUPS.Z    128(R13), K1, Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z17, Z17
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z18, Z18
+	VMOVUPS      64(R13), Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z19, Z19
+	VMOVUPS.Z    128(R13), K1, Z21
+	VMULPS       Z22, Z21, Z21
+	VMINPS       Z21, Z23, Z21
+	VMULPS       Z21, Z20, Z20
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z21, Z21, Z21
+	VMAXPS Z0, Z21, Z0
+	VMAXPS Z1, Z21, Z1
+	VMAXPS Z2, Z21, Z2
+	VMAXPS Z3, Z21, Z3
+	VMAXPS Z4, Z21, Z4
+	VMAXPS Z5, Z21, Z5
+	VMAXPS Z6, Z21, Z6
+	VMAXPS Z7, Z21, Z7
+	VMAXPS Z8, Z21, Z8
+	VMAXPS Z9, Z21, Z9
+	VMAXPS Z10, Z21, Z10
+	VMAXPS Z11, Z21, Z11
+	VMAXPS Z12, Z21, Z12
+	VMAXPS Z13, Z21, Z13
+	VMAXPS Z14, Z21, Z14
+	VMAXPS Z15, Z21, Z15
+	VMAXPS Z16, Z21, Z16
+	VMAXPS Z17, Z21, Z17
+	VMAXPS Z18, Z21, Z18
+	VMAXPS Z19, Z21, Z19
+	VMAXPS Z20, Z21, Z20
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -10660,67 +12180,147 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z24
-	VMULPS  Z24, Z0, Z0
-	VMOVUPS 64(R13), Z24
-	VMULPS  Z24, Z1, Z1
-	VMOVUPS 128(R13), Z24
-	VMULPS  Z24, Z2, Z2
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z24
-	VMULPS  Z24, Z3, Z3
-	VMOVUPS 64(R13), Z24
-	VMULPS  Z24, Z4, Z4
-	VMOVUPS 128(R13), Z24
-	VMULPS  Z24, Z5, Z5
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z24
-	VMULPS  Z24, Z6, Z6
-	VMOVUPS 64(R13), Z24
-	VMULPS  Z24, Z7, Z7
-	VMOVUPS 128(R13), Z24
-	VMULPS  Z24, Z8, Z8
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z24
-	VMULPS  Z24, Z9, Z9
-	VMOVUPS 64(R13), Z24
-	VMULPS  Z24, Z10, Z10
-	VMOVUPS 128(R13), Z24
-	VMULPS  Z24, Z11, Z11
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z24
-	VMULPS  Z24, Z12, Z12
-	VMOVUPS 64(R13), Z24
-	VMULPS  Z24, Z13, Z13
-	VMOVUPS 128(R13), Z24
-	VMULPS  Z24, Z14, Z14
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z24
-	VMULPS  Z24, Z15, Z15
-	VMOVUPS 64(R13), Z24
-	VMULPS  Z24, Z16, Z16
-	VMOVUPS 128(R13), Z24
-	VMULPS  Z24, Z17, Z17
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z24
-	VMULPS  Z24, Z18, Z18
-	VMOVUPS 64(R13), Z24
-	VMULPS  Z24, Z19, Z19
-	VMOVUPS 128(R13), Z24
-	VMULPS  Z24, Z20, Z20
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z24
-	VMULPS  Z24, Z21, Z21
-	VMOVUPS 64(R13), Z24
-	VMULPS  Z24, Z22, Z22
-	VMOVUPS 128(R13), Z24
-	VMULPS  Z24, Z23, Z23
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z25
+	VBROADCASTSS tileArgs_limit+0(AX), Z26
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z0, Z0
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z1, Z1
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z3, Z3
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z4, Z4
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z6, Z6
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z7, Z7
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z8, Z8
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z9, Z9
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z10, Z10
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z12, Z12
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z13, Z13
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z14, Z14
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z15, Z15
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z16, Z16
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z17, Z17
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z18, Z18
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z19, Z19
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z20, Z20
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z21, Z21
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z22, Z22
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z23, Z23
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z24, Z24, Z24
+	VMAXPS Z0, Z24, Z0
+	VMAXPS Z1, Z24, Z1
+	VMAXPS Z2, Z24, Z2
+	VMAXPS Z3, Z24, Z3
+	VMAXPS Z4, Z24, Z4
+	VMAXPS Z5, Z24, Z5
+	VMAXPS Z6, Z24, Z6
+	VMAXPS Z7, Z24, Z7
+	VMAXPS Z8, Z24, Z8
+	VMAXPS Z9, Z24, Z9
+	VMAXPS Z10, Z24, Z10
+	VMAXPS Z11, Z24, Z11
+	VMAXPS Z12, Z24, Z12
+	VMAXPS Z13, Z24, Z13
+	VMAXPS Z14, Z24, Z14
+	VMAXPS Z15, Z24, Z15
+	VMAXPS Z16, Z24, Z16
+	VMAXPS Z17, Z24, Z17
+	VMAXPS Z18, Z24, Z18
+	VMAXPS Z19, Z24, Z19
+	VMAXPS Z20, Z24, Z20
+	VMAXPS Z21, Z24, Z21
+	VMAXPS Z22, Z24, Z22
+	VMAXPS Z23, Z24, Z23
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -11121,67 +12721,147 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z24
-	VMULPS    Z24, Z0, Z0
-	VMOVUPS   64(R13), Z24
-	VMULPS    Z24, Z1, Z1
-	VMOVUPS.Z 128(R13), K1, Z24
-	VMULPS    Z24, Z2, Z2
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z24
-	VMULPS    Z24, Z3, Z3
-	VMOVUPS   64(R13), Z24
-	VMULPS    Z24, Z4, Z4
-	VMOVUPS.Z 128(R13), K1, Z24
-	VMULPS    Z24, Z5, Z5
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z24
-	VMULPS    Z24, Z6, Z6
-	VMOVUPS   64(R13), Z24
-	VMULPS    Z24, Z7, Z7
-	VMOVUPS.Z 128(R13), K1, Z24
-	VMULPS    Z24, Z8, Z8
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z24
-	VMULPS    Z24, Z9, Z9
-	VMOVUPS   64(R13), Z24
-	VMULPS    Z24, Z10, Z10
-	VMOVUPS.Z 128(R13), K1, Z24
-	VMULPS    Z24, Z11, Z11
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z24
-	VMULPS    Z24, Z12, Z12
-	VMOVUPS   64(R13), Z24
-	VMULPS    Z24, Z13, Z13
-	VMOVUPS.Z 128(R13), K1, Z24
-	VMULPS    Z24, Z14, Z14
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z24
-	VMULPS    Z24, Z15, Z15
-	VMOVUPS   64(R13), Z24
-	VMULPS    Z24, Z16, Z16
-	VMOVUPS.Z 128(R13), K1, Z24
-	VMULPS    Z24, Z17, Z17
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z24
-	VMULPS    Z24, Z18, Z18
-	VMOVUPS   64(R13), Z24
-	VMULPS    Z24, Z19, Z19
-	VMOVUPS.Z 128(R13), K1, Z24
-	VMULPS    Z24, Z20, Z20
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z24
-	VMULPS    Z24, Z21, Z21
-	VMOVUPS   64(R13), Z24
-	VMULPS    Z24, Z22, Z22
-	VMOVUPS.Z 128(R13), K1, Z24
-	VMULPS    Z24, Z23, Z23
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z25
+	VBROADCASTSS tileArgs_limit+0(AX), Z26
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z0, Z0
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z1, Z1
+	VMOVUPS.Z    128(R13), K1, Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z2, Z2
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z3, Z3
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z4, Z4
+	VMOVUPS.Z    128(R13), K1, Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z5, Z5
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z6, Z6
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z7, Z7
+	VMOVUPS.Z    128(R13), K1, Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z8, Z8
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z9, Z9
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z10, Z10
+	VMOVUPS.Z    128(R13), K1, Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z12, Z12
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z13, Z13
+	VMOVUPS.Z    128(R13), K1, Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z14, Z14
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z15, Z15
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z16, Z16
+	VMOVUPS.Z    128(R13), K1, Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z17, Z17
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z18, Z18
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z19, Z19
+	VMOVUPS.Z    128(R13), K1, Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z20, Z20
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z21, Z21
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z22, Z22
+	VMOVUPS.Z    128(R13), K1, Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z23, Z23
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z24, Z24, Z24
+	VMAXPS Z0, Z24, Z0
+	VMAXPS Z1, Z24, Z1
+	VMAXPS Z2, Z24, Z2
+	VMAXPS Z3, Z24, Z3
+	VMAXPS Z4, Z24, Z4
+	VMAXPS Z5, Z24, Z5
+	VMAXPS Z6, Z24, Z6
+	VMAXPS Z7, Z24, Z7
+	VMAXPS Z8, Z24, Z8
+	VMAXPS Z9, Z24, Z9
+	VMAXPS Z10, Z24, Z10
+	VMAXPS Z11, Z24, Z11
+	VMAXPS Z12, Z24, Z12
+	VMAXPS Z13, Z24, Z13
+	VMAXPS Z14, Z24, Z14
+	VMAXPS Z15, Z24, Z15
+	VMAXPS Z16, Z24, Z16
+	VMAXPS Z17, Z24, Z17
+	VMAXPS Z18, Z24, Z18
+	VMAXPS Z19, Z24, Z19
+	VMAXPS Z20, Z24, Z20
+	VMAXPS Z21, Z24, Z21
+	VMAXPS Z22, Z24, Z22
+	VMAXPS Z23, Z24, Z23
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -11338,20 +13018,40 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z4
-	VMULPS  Z4, Z0, Z0
-	VMOVUPS 64(R13), Z4
-	VMULPS  Z4, Z1, Z1
-	VMOVUPS 128(R13), Z4
-	VMULPS  Z4, Z2, Z2
-	VMOVUPS 192(R13), Z4
-	VMULPS  Z4, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z5
+	VBROADCASTSS tileArgs_limit+0(AX), Z6
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z0, Z0
+	VMOVUPS      64(R13), Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      128(R13), Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z2, Z2
+	VMOVUPS      192(R13), Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z4, Z4, Z4
+	VMAXPS Z0, Z4, Z0
+	VMAXPS Z1, Z4, Z1
+	VMAXPS Z2, Z4, Z2
+	VMAXPS Z3, Z4, Z3
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -11485,20 +13185,40 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z4
-	VMULPS    Z4, Z0, Z0
-	VMOVUPS   64(R13), Z4
-	VMULPS    Z4, Z1, Z1
-	VMOVUPS   128(R13), Z4
-	VMULPS    Z4, Z2, Z2
-	VMOVUPS.Z 192(R13), K1, Z4
-	VMULPS    Z4, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z5
+	VBROADCASTSS tileArgs_limit+0(AX), Z6
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z0, Z0
+	VMOVUPS      64(R13), Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      128(R13), Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z2, Z2
+	VMOVUPS.Z    192(R13), K1, Z4
+	VMULPS       Z5, Z4, Z4
+	VMINPS       Z4, Z6, Z4
+	VMULPS       Z4, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z4, Z4, Z4
+	VMAXPS Z0, Z4, Z0
+	VMAXPS Z1, Z4, Z1
+	VMAXPS Z2, Z4, Z2
+	VMAXPS Z3, Z4, Z3
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -11674,29 +13394,61 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z8
-	VMULPS  Z8, Z0, Z0
-	VMOVUPS 64(R13), Z8
-	VMULPS  Z8, Z1, Z1
-	VMOVUPS 128(R13), Z8
-	VMULPS  Z8, Z2, Z2
-	VMOVUPS 192(R13), Z8
-	VMULPS  Z8, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z8
-	VMULPS  Z8, Z4, Z4
-	VMOVUPS 64(R13), Z8
-	VMULPS  Z8, Z5, Z5
-	VMOVUPS 128(R13), Z8
-	VMULPS  Z8, Z6, Z6
-	VMOVUPS 192(R13), Z8
-	VMULPS  Z8, Z7, Z7
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z9
+	VBROADCASTSS tileArgs_limit+0(AX), Z10
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z0, Z0
+	VMOVUPS      64(R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z1, Z1
+	VMOVUPS      128(R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z2, Z2
+	VMOVUPS      192(R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z4, Z4
+	VMOVUPS      64(R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z5, Z5
+	VMOVUPS      128(R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z6, Z6
+	VMOVUPS      192(R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z8, Z8, Z8
+	VMAXPS Z0, Z8, Z0
+	VMAXPS Z1, Z8, Z1
+	VMAXPS Z2, Z8, Z2
+	VMAXPS Z3, Z8, Z3
+	VMAXPS Z4, Z8, Z4
+	VMAXPS Z5, Z8, Z5
+	VMAXPS Z6, Z8, Z6
+	VMAXPS Z7, Z8, Z7
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -11881,29 +13633,61 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z8
-	VMULPS    Z8, Z0, Z0
-	VMOVUPS   64(R13), Z8
-	VMULPS    Z8, Z1, Z1
-	VMOVUPS   128(R13), Z8
-	VMULPS    Z8, Z2, Z2
-	VMOVUPS.Z 192(R13), K1, Z8
-	VMULPS    Z8, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z8
-	VMULPS    Z8, Z4, Z4
-	VMOVUPS   64(R13), Z8
-	VMULPS    Z8, Z5, Z5
-	VMOVUPS   128(R13), Z8
-	VMULPS    Z8, Z6, Z6
-	VMOVUPS.Z 192(R13), K1, Z8
-	VMULPS    Z8, Z7, Z7
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z9
+	VBROADCASTSS tileArgs_limit+0(AX), Z10
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z0, Z0
+	VMOVUPS      64(R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z1, Z1
+	VMOVUPS      128(R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z2, Z2
+	VMOVUPS.Z    192(R13), K1, Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z4, Z4
+	VMOVUPS      64(R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z5, Z5
+	VMOVUPS      128(R13), Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z6, Z6
+	VMOVUPS.Z    192(R13), K1, Z8
+	VMULPS       Z9, Z8, Z8
+	VMINPS       Z8, Z10, Z8
+	VMULPS       Z8, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z8, Z8, Z8
+	VMAXPS Z0, Z8, Z0
+	VMAXPS Z1, Z8, Z1
+	VMAXPS Z2, Z8, Z2
+	VMAXPS Z3, Z8, Z3
+	VMAXPS Z4, Z8, Z4
+	VMAXPS Z5, Z8, Z5
+	VMAXPS Z6, Z8, Z6
+	VMAXPS Z7, Z8, Z7
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -12130,38 +13914,82 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z12
-	VMULPS  Z12, Z0, Z0
-	VMOVUPS 64(R13), Z12
-	VMULPS  Z12, Z1, Z1
-	VMOVUPS 128(R13), Z12
-	VMULPS  Z12, Z2, Z2
-	VMOVUPS 192(R13), Z12
-	VMULPS  Z12, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z12
-	VMULPS  Z12, Z4, Z4
-	VMOVUPS 64(R13), Z12
-	VMULPS  Z12, Z5, Z5
-	VMOVUPS 128(R13), Z12
-	VMULPS  Z12, Z6, Z6
-	VMOVUPS 192(R13), Z12
-	VMULPS  Z12, Z7, Z7
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z12
-	VMULPS  Z12, Z8, Z8
-	VMOVUPS 64(R13), Z12
-	VMULPS  Z12, Z9, Z9
-	VMOVUPS 128(R13), Z12
-	VMULPS  Z12, Z10, Z10
-	VMOVUPS 192(R13), Z12
-	VMULPS  Z12, Z11, Z11
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z13
+	VBROADCASTSS tileArgs_limit+0(AX), Z14
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z0, Z0
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z1, Z1
+	VMOVUPS      128(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z2, Z2
+	VMOVUPS      192(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z4, Z4
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z5, Z5
+	VMOVUPS      128(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z6, Z6
+	VMOVUPS      192(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z8, Z8
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z9, Z9
+	VMOVUPS      128(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z10, Z10
+	VMOVUPS      192(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z12, Z12, Z12
+	VMAXPS Z0, Z12, Z0
+	VMAXPS Z1, Z12, Z1
+	VMAXPS Z2, Z12, Z2
+	VMAXPS Z3, Z12, Z3
+	VMAXPS Z4, Z12, Z4
+	VMAXPS Z5, Z12, Z5
+	VMAXPS Z6, Z12, Z6
+	VMAXPS Z7, Z12, Z7
+	VMAXPS Z8, Z12, Z8
+	VMAXPS Z9, Z12, Z9
+	VMAXPS Z10, Z12, Z10
+	VMAXPS Z11, Z12, Z11
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -12397,38 +14225,82 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z12
-	VMULPS    Z12, Z0, Z0
-	VMOVUPS   64(R13), Z12
-	VMULPS    Z12, Z1, Z1
-	VMOVUPS   128(R13), Z12
-	VMULPS    Z12, Z2, Z2
-	VMOVUPS.Z 192(R13), K1, Z12
-	VMULPS    Z12, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z12
-	VMULPS    Z12, Z4, Z4
-	VMOVUPS   64(R13), Z12
-	VMULPS    Z12, Z5, Z5
-	VMOVUPS   128(R13), Z12
-	VMULPS    Z12, Z6, Z6
-	VMOVUPS.Z 192(R13), K1, Z12
-	VMULPS    Z12, Z7, Z7
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z12
-	VMULPS    Z12, Z8, Z8
-	VMOVUPS   64(R13), Z12
-	VMULPS    Z12, Z9, Z9
-	VMOVUPS   128(R13), Z12
-	VMULPS    Z12, Z10, Z10
-	VMOVUPS.Z 192(R13), K1, Z12
-	VMULPS    Z12, Z11, Z11
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z13
+	VBROADCASTSS tileArgs_limit+0(AX), Z14
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z0, Z0
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z1, Z1
+	VMOVUPS      128(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z2, Z2
+	VMOVUPS.Z    192(R13), K1, Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z4, Z4
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z5, Z5
+	VMOVUPS      128(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z6, Z6
+	VMOVUPS.Z    192(R13), K1, Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z8, Z8
+	VMOVUPS      64(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z9, Z9
+	VMOVUPS      128(R13), Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z10, Z10
+	VMOVUPS.Z    192(R13), K1, Z12
+	VMULPS       Z13, Z12, Z12
+	VMINPS       Z12, Z14, Z12
+	VMULPS       Z12, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z12, Z12, Z12
+	VMAXPS Z0, Z12, Z0
+	VMAXPS Z1, Z12, Z1
+	VMAXPS Z2, Z12, Z2
+	VMAXPS Z3, Z12, Z3
+	VMAXPS Z4, Z12, Z4
+	VMAXPS Z5, Z12, Z5
+	VMAXPS Z6, Z12, Z6
+	VMAXPS Z7, Z12, Z7
+	VMAXPS Z8, Z12, Z8
+	VMAXPS Z9, Z12, Z9
+	VMAXPS Z10, Z12, Z10
+	VMAXPS Z11, Z12, Z11
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -12706,47 +14578,103 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z16
-	VMULPS  Z16, Z0, Z0
-	VMOVUPS 64(R13), Z16
-	VMULPS  Z16, Z1, Z1
-	VMOVUPS 128(R13), Z16
-	VMULPS  Z16, Z2, Z2
-	VMOVUPS 192(R13), Z16
-	VMULPS  Z16, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z16
-	VMULPS  Z16, Z4, Z4
-	VMOVUPS 64(R13), Z16
-	VMULPS  Z16, Z5, Z5
-	VMOVUPS 128(R13), Z16
-	VMULPS  Z16, Z6, Z6
-	VMOVUPS 192(R13), Z16
-	VMULPS  Z16, Z7, Z7
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z16
-	VMULPS  Z16, Z8, Z8
-	VMOVUPS 64(R13), Z16
-	VMULPS  Z16, Z9, Z9
-	VMOVUPS 128(R13), Z16
-	VMULPS  Z16, Z10, Z10
-	VMOVUPS 192(R13), Z16
-	VMULPS  Z16, Z11, Z11
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z16
-	VMULPS  Z16, Z12, Z12
-	VMOVUPS 64(R13), Z16
-	VMULPS  Z16, Z13, Z13
-	VMOVUPS 128(R13), Z16
-	VMULPS  Z16, Z14, Z14
-	VMOVUPS 192(R13), Z16
-	VMULPS  Z16, Z15, Z15
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z17
+	VBROADCASTSS tileArgs_limit+0(AX), Z18
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z0, Z0
+	VMOVUPS      64(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z1, Z1
+	VMOVUPS      128(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z2, Z2
+	VMOVUPS      192(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z4, Z4
+	VMOVUPS      64(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z5, Z5
+	VMOVUPS      128(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z6, Z6
+	VMOVUPS      192(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z8, Z8
+	VMOVUPS      64(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z9, Z9
+	VMOVUPS      128(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z10, Z10
+	VMOVUPS      192(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z12, Z12
+	VMOVUPS      64(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z13, Z13
+	VMOVUPS      128(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z14, Z14
+	VMOVUPS      192(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z15, Z15
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z16, Z16, Z16
+	VMAXPS Z0, Z16, Z0
+	VMAXPS Z1, Z16, Z1
+	VMAXPS Z2, Z16, Z2
+	VMAXPS Z3, Z16, Z3
+	VMAXPS Z4, Z16, Z4
+	VMAXPS Z5, Z16, Z5
+	VMAXPS Z6, Z16, Z6
+	VMAXPS Z7, Z16, Z7
+	VMAXPS Z8, Z16, Z8
+	VMAXPS Z9, Z16, Z9
+	VMAXPS Z10, Z16, Z10
+	VMAXPS Z11, Z16, Z11
+	VMAXPS Z12, Z16, Z12
+	VMAXPS Z13, Z16, Z13
+	VMAXPS Z14, Z16, Z14
+	VMAXPS Z15, Z16, Z15
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -13033,47 +14961,103 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z16
-	VMULPS    Z16, Z0, Z0
-	VMOVUPS   64(R13), Z16
-	VMULPS    Z16, Z1, Z1
-	VMOVUPS   128(R13), Z16
-	VMULPS    Z16, Z2, Z2
-	VMOVUPS.Z 192(R13), K1, Z16
-	VMULPS    Z16, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z16
-	VMULPS    Z16, Z4, Z4
-	VMOVUPS   64(R13), Z16
-	VMULPS    Z16, Z5, Z5
-	VMOVUPS   128(R13), Z16
-	VMULPS    Z16, Z6, Z6
-	VMOVUPS.Z 192(R13), K1, Z16
-	VMULPS    Z16, Z7, Z7
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z16
-	VMULPS    Z16, Z8, Z8
-	VMOVUPS   64(R13), Z16
-	VMULPS    Z16, Z9, Z9
-	VMOVUPS   128(R13), Z16
-	VMULPS    Z16, Z10, Z10
-	VMOVUPS.Z 192(R13), K1, Z16
-	VMULPS    Z16, Z11, Z11
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z16
-	VMULPS    Z16, Z12, Z12
-	VMOVUPS   64(R13), Z16
-	VMULPS    Z16, Z13, Z13
-	VMOVUPS   128(R13), Z16
-	VMULPS    Z16, Z14, Z14
-	VMOVUPS.Z 192(R13), K1, Z16
-	VMULPS    Z16, Z15, Z15
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z17
+	VBROADCASTSS tileArgs_limit+0(AX), Z18
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z0, Z0
+	VMOVUPS      64(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z1, Z1
+	VMOVUPS      128(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z2, Z2
+	VMOVUPS.Z    192(R13), K1, Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z4, Z4
+	VMOVUPS      64(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z5, Z5
+	VMOVUPS      128(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z6, Z6
+	VMOVUPS.Z    192(R13), K1, Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z8, Z8
+	VMOVUPS      64(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z9, Z9
+	VMOVUPS      128(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z10, Z10
+	VMOVUPS.Z    192(R13), K1, Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z12, Z12
+	VMOVUPS      64(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z13, Z13
+	VMOVUPS      128(R13), Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z14, Z14
+	VMOVUPS.Z    192(R13), K1, Z16
+	VMULPS       Z17, Z16, Z16
+	VMINPS       Z16, Z18, Z16
+	VMULPS       Z16, Z15, Z15
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z16, Z16, Z16
+	VMAXPS Z0, Z16, Z0
+	VMAXPS Z1, Z16, Z1
+	VMAXPS Z2, Z16, Z2
+	VMAXPS Z3, Z16, Z3
+	VMAXPS Z4, Z16, Z4
+	VMAXPS Z5, Z16, Z5
+	VMAXPS Z6, Z16, Z6
+	VMAXPS Z7, Z16, Z7
+	VMAXPS Z8, Z16, Z8
+	VMAXPS Z9, Z16, Z9
+	VMAXPS Z10, Z16, Z10
+	VMAXPS Z11, Z16, Z11
+	VMAXPS Z12, Z16, Z12
+	VMAXPS Z13, Z16, Z13
+	VMAXPS Z14, Z16, Z14
+	VMAXPS Z15, Z16, Z15
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -13402,56 +15386,124 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z20
-	VMULPS  Z20, Z0, Z0
-	VMOVUPS 64(R13), Z20
-	VMULPS  Z20, Z1, Z1
-	VMOVUPS 128(R13), Z20
-	VMULPS  Z20, Z2, Z2
-	VMOVUPS 192(R13), Z20
-	VMULPS  Z20, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z20
-	VMULPS  Z20, Z4, Z4
-	VMOVUPS 64(R13), Z20
-	VMULPS  Z20, Z5, Z5
-	VMOVUPS 128(R13), Z20
-	VMULPS  Z20, Z6, Z6
-	VMOVUPS 192(R13), Z20
-	VMULPS  Z20, Z7, Z7
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z20
-	VMULPS  Z20, Z8, Z8
-	VMOVUPS 64(R13), Z20
-	VMULPS  Z20, Z9, Z9
-	VMOVUPS 128(R13), Z20
-	VMULPS  Z20, Z10, Z10
-	VMOVUPS 192(R13), Z20
-	VMULPS  Z20, Z11, Z11
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z20
-	VMULPS  Z20, Z12, Z12
-	VMOVUPS 64(R13), Z20
-	VMULPS  Z20, Z13, Z13
-	VMOVUPS 128(R13), Z20
-	VMULPS  Z20, Z14, Z14
-	VMOVUPS 192(R13), Z20
-	VMULPS  Z20, Z15, Z15
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z20
-	VMULPS  Z20, Z16, Z16
-	VMOVUPS 64(R13), Z20
-	VMULPS  Z20, Z17, Z17
-	VMOVUPS 128(R13), Z20
-	VMULPS  Z20, Z18, Z18
-	VMOVUPS 192(R13), Z20
-	VMULPS  Z20, Z19, Z19
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z21
+	VBROADCASTSS tileArgs_limit+0(AX), Z22
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z0, Z0
+	VMOVUPS      64(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z1, Z1
+	VMOVUPS      128(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z2, Z2
+	VMOVUPS      192(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z4, Z4
+	VMOVUPS      64(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z5, Z5
+	VMOVUPS      128(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z6, Z6
+	VMOVUPS      192(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z8, Z8
+	VMOVUPS      64(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z9, Z9
+	VMOVUPS      128(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z10, Z10
+	VMOVUPS      192(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z12, Z12
+	VMOVUPS      64(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z13, Z13
+	VMOVUPS      128(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z14, Z14
+	VMOVUPS      192(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z15, Z15
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z16, Z16
+	VMOVUPS      64(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z17, Z17
+	VMOVUPS      128(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z18, Z18
+	VMOVUPS      192(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z19, Z19
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z20, Z20, Z20
+	VMAXPS Z0, Z20, Z0
+	VMAXPS Z1, Z20, Z1
+	VMAXPS Z2, Z20, Z2
+	VMAXPS Z3, Z20, Z3
+	VMAXPS Z4, Z20, Z4
+	VMAXPS Z5, Z20, Z5
+	VMAXPS Z6, Z20, Z6
+	VMAXPS Z7, Z20, Z7
+	VMAXPS Z8, Z20, Z8
+	VMAXPS Z9, Z20, Z9
+	VMAXPS Z10, Z20, Z10
+	VMAXPS Z11, Z20, Z11
+	VMAXPS Z12, Z20, Z12
+	VMAXPS Z13, Z20, Z13
+	VMAXPS Z14, Z20, Z14
+	VMAXPS Z15, Z20, Z15
+	VMAXPS Z16, Z20, Z16
+	VMAXPS Z17, Z20, Z17
+	VMAXPS Z18, Z20, Z18
+	VMAXPS Z19, Z20, Z19
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -13789,56 +15841,124 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z20
-	VMULPS    Z20, Z0, Z0
-	VMOVUPS   64(R13), Z20
-	VMULPS    Z20, Z1, Z1
-	VMOVUPS   128(R13), Z20
-	VMULPS    Z20, Z2, Z2
-	VMOVUPS.Z 192(R13), K1, Z20
-	VMULPS    Z20, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z20
-	VMULPS    Z20, Z4, Z4
-	VMOVUPS   64(R13), Z20
-	VMULPS    Z20, Z5, Z5
-	VMOVUPS   128(R13), Z20
-	VMULPS    Z20, Z6, Z6
-	VMOVUPS.Z 192(R13), K1, Z20
-	VMULPS    Z20, Z7, Z7
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z20
-	VMULPS    Z20, Z8, Z8
-	VMOVUPS   64(R13), Z20
-	VMULPS    Z20, Z9, Z9
-	VMOVUPS   128(R13), Z20
-	VMULPS    Z20, Z10, Z10
-	VMOVUPS.Z 192(R13), K1, Z20
-	VMULPS    Z20, Z11, Z11
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z20
-	VMULPS    Z20, Z12, Z12
-	VMOVUPS   64(R13), Z20
-	VMULPS    Z20, Z13, Z13
-	VMOVUPS   128(R13), Z20
-	VMULPS    Z20, Z14, Z14
-	VMOVUPS.Z 192(R13), K1, Z20
-	VMULPS    Z20, Z15, Z15
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z20
-	VMULPS    Z20, Z16, Z16
-	VMOVUPS   64(R13), Z20
-	VMULPS    Z20, Z17, Z17
-	VMOVUPS   128(R13), Z20
-	VMULPS    Z20, Z18, Z18
-	VMOVUPS.Z 192(R13), K1, Z20
-	VMULPS    Z20, Z19, Z19
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z21
+	VBROADCASTSS tileArgs_limit+0(AX), Z22
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z0, Z0
+	VMOVUPS      64(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z1, Z1
+	VMOVUPS      128(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z2, Z2
+	VMOVUPS.Z    192(R13), K1, Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z4, Z4
+	VMOVUPS      64(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z5, Z5
+	VMOVUPS      128(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z6, Z6
+	VMOVUPS.Z    192(R13), K1, Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z8, Z8
+	VMOVUPS      64(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z9, Z9
+	VMOVUPS      128(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z10, Z10
+	VMOVUPS.Z    192(R13), K1, Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z12, Z12
+	VMOVUPS      64(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z13, Z13
+	VMOVUPS      128(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z14, Z14
+	VMOVUPS.Z    192(R13), K1, Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z15, Z15
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z16, Z16
+	VMOVUPS      64(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z17, Z17
+	VMOVUPS      128(R13), Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z18, Z18
+	VMOVUPS.Z    192(R13), K1, Z20
+	VMULPS       Z21, Z20, Z20
+	VMINPS       Z20, Z22, Z20
+	VMULPS       Z20, Z19, Z19
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z20, Z20, Z20
+	VMAXPS Z0, Z20, Z0
+	VMAXPS Z1, Z20, Z1
+	VMAXPS Z2, Z20, Z2
+	VMAXPS Z3, Z20, Z3
+	VMAXPS Z4, Z20, Z4
+	VMAXPS Z5, Z20, Z5
+	VMAXPS Z6, Z20, Z6
+	VMAXPS Z7, Z20, Z7
+	VMAXPS Z8, Z20, Z8
+	VMAXPS Z9, Z20, Z9
+	VMAXPS Z10, Z20, Z10
+	VMAXPS Z11, Z20, Z11
+	VMAXPS Z12, Z20, Z12
+	VMAXPS Z13, Z20, Z13
+	VMAXPS Z14, Z20, Z14
+	VMAXPS Z15, Z20, Z15
+	VMAXPS Z16, Z20, Z16
+	VMAXPS Z17, Z20, Z17
+	VMAXPS Z18, Z20, Z18
+	VMAXPS Z19, Z20, Z19
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -14218,65 +16338,145 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ    tileArgs_scale+0(AX), R13
-	TESTQ   R13, R13
-	JEQ     store
-	MOVQ    tileArgs_scaleStride+0(AX), R14
-	VMOVUPS (R13), Z24
-	VMULPS  Z24, Z0, Z0
-	VMOVUPS 64(R13), Z24
-	VMULPS  Z24, Z1, Z1
-	VMOVUPS 128(R13), Z24
-	VMULPS  Z24, Z2, Z2
-	VMOVUPS 192(R13), Z24
-	VMULPS  Z24, Z3, Z3
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z24
-	VMULPS  Z24, Z4, Z4
-	VMOVUPS 64(R13), Z24
-	VMULPS  Z24, Z5, Z5
-	VMOVUPS 128(R13), Z24
-	VMULPS  Z24, Z6, Z6
-	VMOVUPS 192(R13), Z24
-	VMULPS  Z24, Z7, Z7
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z24
-	VMULPS  Z24, Z8, Z8
-	VMOVUPS 64(R13), Z24
-	VMULPS  Z24, Z9, Z9
-	VMOVUPS 128(R13), Z24
-	VMULPS  Z24, Z10, Z10
-	VMOVUPS 192(R13), Z24
-	VMULPS  Z24, Z11, Z11
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z24
-	VMULPS  Z24, Z12, Z12
-	VMOVUPS 64(R13), Z24
-	VMULPS  Z24, Z13, Z13
-	VMOVUPS 128(R13), Z24
-	VMULPS  Z24, Z14, Z14
-	VMOVUPS 192(R13), Z24
-	VMULPS  Z24, Z15, Z15
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z24
-	VMULPS  Z24, Z16, Z16
-	VMOVUPS 64(R13), Z24
-	VMULPS  Z24, Z17, Z17
-	VMOVUPS 128(R13), Z24
-	VMULPS  Z24, Z18, Z18
-	VMOVUPS 192(R13), Z24
-	VMULPS  Z24, Z19, Z19
-	LEAQ    (R13)(R14*1), R13
-	VMOVUPS (R13), Z24
-	VMULPS  Z24, Z20, Z20
-	VMOVUPS 64(R13), Z24
-	VMULPS  Z24, Z21, Z21
-	VMOVUPS 128(R13), Z24
-	VMULPS  Z24, Z22, Z22
-	VMOVUPS 192(R13), Z24
-	VMULPS  Z24, Z23, Z23
-	LEAQ    (R13)(R14*1), R13
-	MOVQ    R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z25
+	VBROADCASTSS tileArgs_limit+0(AX), Z26
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z0, Z0
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z1, Z1
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z2, Z2
+	VMOVUPS      192(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z4, Z4
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z5, Z5
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z6, Z6
+	VMOVUPS      192(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z8, Z8
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z9, Z9
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z10, Z10
+	VMOVUPS      192(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z12, Z12
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z13, Z13
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z14, Z14
+	VMOVUPS      192(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z15, Z15
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z16, Z16
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z17, Z17
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z18, Z18
+	VMOVUPS      192(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z19, Z19
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z20, Z20
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z21, Z21
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z22, Z22
+	VMOVUPS      192(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z23, Z23
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z24, Z24, Z24
+	VMAXPS Z0, Z24, Z0
+	VMAXPS Z1, Z24, Z1
+	VMAXPS Z2, Z24, Z2
+	VMAXPS Z3, Z24, Z3
+	VMAXPS Z4, Z24, Z4
+	VMAXPS Z5, Z24, Z5
+	VMAXPS Z6, Z24, Z6
+	VMAXPS Z7, Z24, Z7
+	VMAXPS Z8, Z24, Z8
+	VMAXPS Z9, Z24, Z9
+	VMAXPS Z10, Z24, Z10
+	VMAXPS Z11, Z24, Z11
+	VMAXPS Z12, Z24, Z12
+	VMAXPS Z13, Z24, Z13
+	VMAXPS Z14, Z24, Z14
+	VMAXPS Z15, Z24, Z15
+	VMAXPS Z16, Z24, Z16
+	VMAXPS Z17, Z24, Z17
+	VMAXPS Z18, Z24, Z18
+	VMAXPS Z19, Z24, Z19
+	VMAXPS Z20, Z24, Z20
+	VMAXPS Z21, Z24, Z21
+	VMAXPS Z22, Z24, Z22
+	VMAXPS Z23, Z24, Z23
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13
@@ -14665,65 +16865,145 @@ stridedStep:
 	JNE  stridedStep
 
 scale:
-	MOVQ      tileArgs_scale+0(AX), R13
-	TESTQ     R13, R13
-	JEQ       store
-	MOVQ      tileArgs_scaleStride+0(AX), R14
-	VMOVUPS   (R13), Z24
-	VMULPS    Z24, Z0, Z0
-	VMOVUPS   64(R13), Z24
-	VMULPS    Z24, Z1, Z1
-	VMOVUPS   128(R13), Z24
-	VMULPS    Z24, Z2, Z2
-	VMOVUPS.Z 192(R13), K1, Z24
-	VMULPS    Z24, Z3, Z3
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z24
-	VMULPS    Z24, Z4, Z4
-	VMOVUPS   64(R13), Z24
-	VMULPS    Z24, Z5, Z5
-	VMOVUPS   128(R13), Z24
-	VMULPS    Z24, Z6, Z6
-	VMOVUPS.Z 192(R13), K1, Z24
-	VMULPS    Z24, Z7, Z7
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z24
-	VMULPS    Z24, Z8, Z8
-	VMOVUPS   64(R13), Z24
-	VMULPS    Z24, Z9, Z9
-	VMOVUPS   128(R13), Z24
-	VMULPS    Z24, Z10, Z10
-	VMOVUPS.Z 192(R13), K1, Z24
-	VMULPS    Z24, Z11, Z11
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z24
-	VMULPS    Z24, Z12, Z12
-	VMOVUPS   64(R13), Z24
-	VMULPS    Z24, Z13, Z13
-	VMOVUPS   128(R13), Z24
-	VMULPS    Z24, Z14, Z14
-	VMOVUPS.Z 192(R13), K1, Z24
-	VMULPS    Z24, Z15, Z15
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z24
-	VMULPS    Z24, Z16, Z16
-	VMOVUPS   64(R13), Z24
-	VMULPS    Z24, Z17, Z17
-	VMOVUPS   128(R13), Z24
-	VMULPS    Z24, Z18, Z18
-	VMOVUPS.Z 192(R13), K1, Z24
-	VMULPS    Z24, Z19, Z19
-	LEAQ      (R13)(R14*1), R13
-	VMOVUPS   (R13), Z24
-	VMULPS    Z24, Z20, Z20
-	VMOVUPS   64(R13), Z24
-	VMULPS    Z24, Z21, Z21
-	VMOVUPS   128(R13), Z24
-	VMULPS    Z24, Z22, Z22
-	VMOVUPS.Z 192(R13), K1, Z24
-	VMULPS    Z24, Z23, Z23
-	LEAQ      (R13)(R14*1), R13
-	MOVQ      R13, tileArgs_scale+0(AX)
+	MOVQ         tileArgs_scale+0(AX), R13
+	TESTQ        R13, R13
+	JEQ          rectify
+	VBROADCASTSS tileArgs_gain+0(AX), Z25
+	VBROADCASTSS tileArgs_limit+0(AX), Z26
+	MOVQ         tileArgs_scaleStride+0(AX), R14
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z0, Z0
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z1, Z1
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z2, Z2
+	VMOVUPS.Z    192(R13), K1, Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z3, Z3
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z4, Z4
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z5, Z5
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z6, Z6
+	VMOVUPS.Z    192(R13), K1, Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z7, Z7
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z8, Z8
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z9, Z9
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z10, Z10
+	VMOVUPS.Z    192(R13), K1, Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z11, Z11
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z12, Z12
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z13, Z13
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z14, Z14
+	VMOVUPS.Z    192(R13), K1, Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z15, Z15
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z16, Z16
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z17, Z17
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z18, Z18
+	VMOVUPS.Z    192(R13), K1, Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z19, Z19
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPS      (R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z20, Z20
+	VMOVUPS      64(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z21, Z21
+	VMOVUPS      128(R13), Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z22, Z22
+	VMOVUPS.Z    192(R13), K1, Z24
+	VMULPS       Z25, Z24, Z24
+	VMINPS       Z24, Z26, Z24
+	VMULPS       Z24, Z23, Z23
+	LEAQ         (R13)(R14*1), R13
+	MOVQ         R13, tileArgs_scale+0(AX)
+
+rectify:
+	MOVQ   tileArgs_rectify+0(AX), R13
+	TESTQ  R13, R13
+	JEQ    store
+	VXORPS Z24, Z24, Z24
+	VMAXPS Z0, Z24, Z0
+	VMAXPS Z1, Z24, Z1
+	VMAXPS Z2, Z24, Z2
+	VMAXPS Z3, Z24, Z3
+	VMAXPS Z4, Z24, Z4
+	VMAXPS Z5, Z24, Z5
+	VMAXPS Z6, Z24, Z6
+	VMAXPS Z7, Z24, Z7
+	VMAXPS Z8, Z24, Z8
+	VMAXPS Z9, Z24, Z9
+	VMAXPS Z10, Z24, Z10
+	VMAXPS Z11, Z24, Z11
+	VMAXPS Z12, Z24, Z12
+	VMAXPS Z13, Z24, Z13
+	VMAXPS Z14, Z24, Z14
+	VMAXPS Z15, Z24, Z15
+	VMAXPS Z16, Z24, Z16
+	VMAXPS Z17, Z24, Z17
+	VMAXPS Z18, Z24, Z18
+	VMAXPS Z19, Z24, Z19
+	VMAXPS Z20, Z24, Z20
+	VMAXPS Z21, Z24, Z21
+	VMAXPS Z22, Z24, Z22
+	VMAXPS Z23, Z24, Z23
 
 store:
 	MOVQ    tileArgs_c+0(AX), R13

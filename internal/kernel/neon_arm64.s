@@ -62,12 +62,24 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V2.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V3.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F1
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	WORD $0x4ea3f421 // fmin v1, v1, v3
 	WORD $0x6e21dc00 // fmul v0, v0, v1
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V1.B16
+	WORD $0x4e21f400 // fmax v0, v0, v1
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -180,7 +192,11 @@ tail3:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V2.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V3.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	VMOVI $0, V1.B16
 	MOVD $0(R11), R15
@@ -193,9 +209,17 @@ scale:
 	VLD1.P 4(R15), V1.S[2]
 
 tail4:
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	WORD $0x4ea3f421 // fmin v1, v1, v3
 	WORD $0x6e21dc00 // fmul v0, v0, v1
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V1.B16
+	WORD $0x4e21f400 // fmax v0, v0, v1
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -295,15 +319,30 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V3.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V4.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F2
+	WORD $0x6e23dc42 // fmul v2, v2, v3
+	WORD $0x4ea4f442 // fmin v2, v2, v4
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F2
+	WORD $0x6e23dc42 // fmul v2, v2, v3
+	WORD $0x4ea4f442 // fmin v2, v2, v4
 	WORD $0x6e22dc21 // fmul v1, v1, v2
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V2.B16
+	WORD $0x4e22f400 // fmax v0, v0, v2
+	WORD $0x4e22f421 // fmax v1, v1, v2
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -438,7 +477,11 @@ tail4:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V3.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V4.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	VMOVI $0, V2.B16
 	MOVD $0(R11), R15
@@ -451,6 +494,8 @@ scale:
 	VLD1.P 4(R15), V2.S[2]
 
 tail5:
+	WORD $0x6e23dc42 // fmul v2, v2, v3
+	WORD $0x4ea4f442 // fmin v2, v2, v4
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	ADD R12, R11, R11
 	VMOVI $0, V2.B16
@@ -464,9 +509,18 @@ tail5:
 	VLD1.P 4(R15), V2.S[2]
 
 tail6:
+	WORD $0x6e23dc42 // fmul v2, v2, v3
+	WORD $0x4ea4f442 // fmin v2, v2, v4
 	WORD $0x6e22dc21 // fmul v1, v1, v2
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V2.B16
+	WORD $0x4e22f400 // fmax v0, v0, v2
+	WORD $0x4e22f421 // fmax v1, v1, v2
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -587,18 +641,36 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V4.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V5.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F3
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x4ea5f463 // fmin v3, v3, v5
 	WORD $0x6e23dc00 // fmul v0, v0, v3
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F3
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x4ea5f463 // fmin v3, v3, v5
 	WORD $0x6e23dc21 // fmul v1, v1, v3
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F3
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x4ea5f463 // fmin v3, v3, v5
 	WORD $0x6e23dc42 // fmul v2, v2, v3
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V3.B16
+	WORD $0x4e23f400 // fmax v0, v0, v3
+	WORD $0x4e23f421 // fmax v1, v1, v3
+	WORD $0x4e23f442 // fmax v2, v2, v3
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -755,7 +827,11 @@ tail5:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V4.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V5.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	VMOVI $0, V3.B16
 	MOVD $0(R11), R15
@@ -768,6 +844,8 @@ scale:
 	VLD1.P 4(R15), V3.S[2]
 
 tail6:
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x4ea5f463 // fmin v3, v3, v5
 	WORD $0x6e23dc00 // fmul v0, v0, v3
 	ADD R12, R11, R11
 	VMOVI $0, V3.B16
@@ -781,6 +859,8 @@ tail6:
 	VLD1.P 4(R15), V3.S[2]
 
 tail7:
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x4ea5f463 // fmin v3, v3, v5
 	WORD $0x6e23dc21 // fmul v1, v1, v3
 	ADD R12, R11, R11
 	VMOVI $0, V3.B16
@@ -794,9 +874,19 @@ tail7:
 	VLD1.P 4(R15), V3.S[2]
 
 tail8:
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x4ea5f463 // fmin v3, v3, v5
 	WORD $0x6e23dc42 // fmul v2, v2, v3
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V3.B16
+	WORD $0x4e23f400 // fmax v0, v0, v3
+	WORD $0x4e23f421 // fmax v1, v1, v3
+	WORD $0x4e23f442 // fmax v2, v2, v3
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -938,21 +1028,42 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V5.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V6.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F4
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F4
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc21 // fmul v1, v1, v4
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F4
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc42 // fmul v2, v2, v4
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F4
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc63 // fmul v3, v3, v4
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V4.B16
+	WORD $0x4e24f400 // fmax v0, v0, v4
+	WORD $0x4e24f421 // fmax v1, v1, v4
+	WORD $0x4e24f442 // fmax v2, v2, v4
+	WORD $0x4e24f463 // fmax v3, v3, v4
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -1131,7 +1242,11 @@ tail6:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V5.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V6.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	VMOVI $0, V4.B16
 	MOVD $0(R11), R15
@@ -1144,6 +1259,8 @@ scale:
 	VLD1.P 4(R15), V4.S[2]
 
 tail7:
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	ADD R12, R11, R11
 	VMOVI $0, V4.B16
@@ -1157,6 +1274,8 @@ tail7:
 	VLD1.P 4(R15), V4.S[2]
 
 tail8:
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc21 // fmul v1, v1, v4
 	ADD R12, R11, R11
 	VMOVI $0, V4.B16
@@ -1170,6 +1289,8 @@ tail8:
 	VLD1.P 4(R15), V4.S[2]
 
 tail9:
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc42 // fmul v2, v2, v4
 	ADD R12, R11, R11
 	VMOVI $0, V4.B16
@@ -1183,9 +1304,20 @@ tail9:
 	VLD1.P 4(R15), V4.S[2]
 
 tail10:
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc63 // fmul v3, v3, v4
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V4.B16
+	WORD $0x4e24f400 // fmax v0, v0, v4
+	WORD $0x4e24f421 // fmax v1, v1, v4
+	WORD $0x4e24f442 // fmax v2, v2, v4
+	WORD $0x4e24f463 // fmax v3, v3, v4
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -1348,24 +1480,48 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V6.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V7.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F5
+	WORD $0x6e26dca5 // fmul v5, v5, v6
+	WORD $0x4ea7f4a5 // fmin v5, v5, v7
 	WORD $0x6e25dc00 // fmul v0, v0, v5
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F5
+	WORD $0x6e26dca5 // fmul v5, v5, v6
+	WORD $0x4ea7f4a5 // fmin v5, v5, v7
 	WORD $0x6e25dc21 // fmul v1, v1, v5
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F5
+	WORD $0x6e26dca5 // fmul v5, v5, v6
+	WORD $0x4ea7f4a5 // fmin v5, v5, v7
 	WORD $0x6e25dc42 // fmul v2, v2, v5
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F5
+	WORD $0x6e26dca5 // fmul v5, v5, v6
+	WORD $0x4ea7f4a5 // fmin v5, v5, v7
 	WORD $0x6e25dc63 // fmul v3, v3, v5
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F5
+	WORD $0x6e26dca5 // fmul v5, v5, v6
+	WORD $0x4ea7f4a5 // fmin v5, v5, v7
 	WORD $0x6e25dc84 // fmul v4, v4, v5
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V5.B16
+	WORD $0x4e25f400 // fmax v0, v0, v5
+	WORD $0x4e25f421 // fmax v1, v1, v5
+	WORD $0x4e25f442 // fmax v2, v2, v5
+	WORD $0x4e25f463 // fmax v3, v3, v5
+	WORD $0x4e25f484 // fmax v4, v4, v5
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -1566,7 +1722,11 @@ tail7:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V6.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V7.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	VMOVI $0, V5.B16
 	MOVD $0(R11), R15
@@ -1579,6 +1739,8 @@ scale:
 	VLD1.P 4(R15), V5.S[2]
 
 tail8:
+	WORD $0x6e26dca5 // fmul v5, v5, v6
+	WORD $0x4ea7f4a5 // fmin v5, v5, v7
 	WORD $0x6e25dc00 // fmul v0, v0, v5
 	ADD R12, R11, R11
 	VMOVI $0, V5.B16
@@ -1592,6 +1754,8 @@ tail8:
 	VLD1.P 4(R15), V5.S[2]
 
 tail9:
+	WORD $0x6e26dca5 // fmul v5, v5, v6
+	WORD $0x4ea7f4a5 // fmin v5, v5, v7
 	WORD $0x6e25dc21 // fmul v1, v1, v5
 	ADD R12, R11, R11
 	VMOVI $0, V5.B16
@@ -1605,6 +1769,8 @@ tail9:
 	VLD1.P 4(R15), V5.S[2]
 
 tail10:
+	WORD $0x6e26dca5 // fmul v5, v5, v6
+	WORD $0x4ea7f4a5 // fmin v5, v5, v7
 	WORD $0x6e25dc42 // fmul v2, v2, v5
 	ADD R12, R11, R11
 	VMOVI $0, V5.B16
@@ -1618,6 +1784,8 @@ tail10:
 	VLD1.P 4(R15), V5.S[2]
 
 tail11:
+	WORD $0x6e26dca5 // fmul v5, v5, v6
+	WORD $0x4ea7f4a5 // fmin v5, v5, v7
 	WORD $0x6e25dc63 // fmul v3, v3, v5
 	ADD R12, R11, R11
 	VMOVI $0, V5.B16
@@ -1631,9 +1799,21 @@ tail11:
 	VLD1.P 4(R15), V5.S[2]
 
 tail12:
+	WORD $0x6e26dca5 // fmul v5, v5, v6
+	WORD $0x4ea7f4a5 // fmin v5, v5, v7
 	WORD $0x6e25dc84 // fmul v4, v4, v5
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V5.B16
+	WORD $0x4e25f400 // fmax v0, v0, v5
+	WORD $0x4e25f421 // fmax v1, v1, v5
+	WORD $0x4e25f442 // fmax v2, v2, v5
+	WORD $0x4e25f463 // fmax v3, v3, v5
+	WORD $0x4e25f484 // fmax v4, v4, v5
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -1817,27 +1997,54 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V7.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V8.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc00 // fmul v0, v0, v6
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc21 // fmul v1, v1, v6
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc42 // fmul v2, v2, v6
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc63 // fmul v3, v3, v6
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc84 // fmul v4, v4, v6
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dca5 // fmul v5, v5, v6
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V6.B16
+	WORD $0x4e26f400 // fmax v0, v0, v6
+	WORD $0x4e26f421 // fmax v1, v1, v6
+	WORD $0x4e26f442 // fmax v2, v2, v6
+	WORD $0x4e26f463 // fmax v3, v3, v6
+	WORD $0x4e26f484 // fmax v4, v4, v6
+	WORD $0x4e26f4a5 // fmax v5, v5, v6
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -2060,7 +2267,11 @@ tail8:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V7.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V8.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	VMOVI $0, V6.B16
 	MOVD $0(R11), R15
@@ -2073,6 +2284,8 @@ scale:
 	VLD1.P 4(R15), V6.S[2]
 
 tail9:
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc00 // fmul v0, v0, v6
 	ADD R12, R11, R11
 	VMOVI $0, V6.B16
@@ -2086,6 +2299,8 @@ tail9:
 	VLD1.P 4(R15), V6.S[2]
 
 tail10:
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc21 // fmul v1, v1, v6
 	ADD R12, R11, R11
 	VMOVI $0, V6.B16
@@ -2099,6 +2314,8 @@ tail10:
 	VLD1.P 4(R15), V6.S[2]
 
 tail11:
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc42 // fmul v2, v2, v6
 	ADD R12, R11, R11
 	VMOVI $0, V6.B16
@@ -2112,6 +2329,8 @@ tail11:
 	VLD1.P 4(R15), V6.S[2]
 
 tail12:
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc63 // fmul v3, v3, v6
 	ADD R12, R11, R11
 	VMOVI $0, V6.B16
@@ -2125,6 +2344,8 @@ tail12:
 	VLD1.P 4(R15), V6.S[2]
 
 tail13:
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc84 // fmul v4, v4, v6
 	ADD R12, R11, R11
 	VMOVI $0, V6.B16
@@ -2138,9 +2359,22 @@ tail13:
 	VLD1.P 4(R15), V6.S[2]
 
 tail14:
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dca5 // fmul v5, v5, v6
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V6.B16
+	WORD $0x4e26f400 // fmax v0, v0, v6
+	WORD $0x4e26f421 // fmax v1, v1, v6
+	WORD $0x4e26f442 // fmax v2, v2, v6
+	WORD $0x4e26f463 // fmax v3, v3, v6
+	WORD $0x4e26f484 // fmax v4, v4, v6
+	WORD $0x4e26f4a5 // fmax v5, v5, v6
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -2345,30 +2579,60 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V8.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V9.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F7
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4ea9f4e7 // fmin v7, v7, v9
 	WORD $0x6e27dc00 // fmul v0, v0, v7
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F7
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4ea9f4e7 // fmin v7, v7, v9
 	WORD $0x6e27dc21 // fmul v1, v1, v7
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F7
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4ea9f4e7 // fmin v7, v7, v9
 	WORD $0x6e27dc42 // fmul v2, v2, v7
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F7
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4ea9f4e7 // fmin v7, v7, v9
 	WORD $0x6e27dc63 // fmul v3, v3, v7
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F7
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4ea9f4e7 // fmin v7, v7, v9
 	WORD $0x6e27dc84 // fmul v4, v4, v7
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F7
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4ea9f4e7 // fmin v7, v7, v9
 	WORD $0x6e27dca5 // fmul v5, v5, v7
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F7
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4ea9f4e7 // fmin v7, v7, v9
 	WORD $0x6e27dcc6 // fmul v6, v6, v7
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V7.B16
+	WORD $0x4e27f400 // fmax v0, v0, v7
+	WORD $0x4e27f421 // fmax v1, v1, v7
+	WORD $0x4e27f442 // fmax v2, v2, v7
+	WORD $0x4e27f463 // fmax v3, v3, v7
+	WORD $0x4e27f484 // fmax v4, v4, v7
+	WORD $0x4e27f4a5 // fmax v5, v5, v7
+	WORD $0x4e27f4c6 // fmax v6, v6, v7
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -2613,7 +2877,11 @@ tail9:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V8.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V9.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	VMOVI $0, V7.B16
 	MOVD $0(R11), R15
@@ -2626,6 +2894,8 @@ scale:
 	VLD1.P 4(R15), V7.S[2]
 
 tail10:
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4ea9f4e7 // fmin v7, v7, v9
 	WORD $0x6e27dc00 // fmul v0, v0, v7
 	ADD R12, R11, R11
 	VMOVI $0, V7.B16
@@ -2639,6 +2909,8 @@ tail10:
 	VLD1.P 4(R15), V7.S[2]
 
 tail11:
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4ea9f4e7 // fmin v7, v7, v9
 	WORD $0x6e27dc21 // fmul v1, v1, v7
 	ADD R12, R11, R11
 	VMOVI $0, V7.B16
@@ -2652,6 +2924,8 @@ tail11:
 	VLD1.P 4(R15), V7.S[2]
 
 tail12:
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4ea9f4e7 // fmin v7, v7, v9
 	WORD $0x6e27dc42 // fmul v2, v2, v7
 	ADD R12, R11, R11
 	VMOVI $0, V7.B16
@@ -2665,6 +2939,8 @@ tail12:
 	VLD1.P 4(R15), V7.S[2]
 
 tail13:
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4ea9f4e7 // fmin v7, v7, v9
 	WORD $0x6e27dc63 // fmul v3, v3, v7
 	ADD R12, R11, R11
 	VMOVI $0, V7.B16
@@ -2678,6 +2954,8 @@ tail13:
 	VLD1.P 4(R15), V7.S[2]
 
 tail14:
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4ea9f4e7 // fmin v7, v7, v9
 	WORD $0x6e27dc84 // fmul v4, v4, v7
 	ADD R12, R11, R11
 	VMOVI $0, V7.B16
@@ -2691,6 +2969,8 @@ tail14:
 	VLD1.P 4(R15), V7.S[2]
 
 tail15:
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4ea9f4e7 // fmin v7, v7, v9
 	WORD $0x6e27dca5 // fmul v5, v5, v7
 	ADD R12, R11, R11
 	VMOVI $0, V7.B16
@@ -2704,9 +2984,23 @@ tail15:
 	VLD1.P 4(R15), V7.S[2]
 
 tail16:
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4ea9f4e7 // fmin v7, v7, v9
 	WORD $0x6e27dcc6 // fmul v6, v6, v7
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V7.B16
+	WORD $0x4e27f400 // fmax v0, v0, v7
+	WORD $0x4e27f421 // fmax v1, v1, v7
+	WORD $0x4e27f442 // fmax v2, v2, v7
+	WORD $0x4e27f463 // fmax v3, v3, v7
+	WORD $0x4e27f484 // fmax v4, v4, v7
+	WORD $0x4e27f4a5 // fmax v5, v5, v7
+	WORD $0x4e27f4c6 // fmax v6, v6, v7
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -2932,33 +3226,66 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V9.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V10.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc00 // fmul v0, v0, v8
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc21 // fmul v1, v1, v8
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc42 // fmul v2, v2, v8
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc63 // fmul v3, v3, v8
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc84 // fmul v4, v4, v8
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dca5 // fmul v5, v5, v8
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dcc6 // fmul v6, v6, v8
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dce7 // fmul v7, v7, v8
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V8.B16
+	WORD $0x4e28f400 // fmax v0, v0, v8
+	WORD $0x4e28f421 // fmax v1, v1, v8
+	WORD $0x4e28f442 // fmax v2, v2, v8
+	WORD $0x4e28f463 // fmax v3, v3, v8
+	WORD $0x4e28f484 // fmax v4, v4, v8
+	WORD $0x4e28f4a5 // fmax v5, v5, v8
+	WORD $0x4e28f4c6 // fmax v6, v6, v8
+	WORD $0x4e28f4e7 // fmax v7, v7, v8
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -3225,7 +3552,11 @@ tail10:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V9.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V10.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	VMOVI $0, V8.B16
 	MOVD $0(R11), R15
@@ -3238,6 +3569,8 @@ scale:
 	VLD1.P 4(R15), V8.S[2]
 
 tail11:
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc00 // fmul v0, v0, v8
 	ADD R12, R11, R11
 	VMOVI $0, V8.B16
@@ -3251,6 +3584,8 @@ tail11:
 	VLD1.P 4(R15), V8.S[2]
 
 tail12:
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc21 // fmul v1, v1, v8
 	ADD R12, R11, R11
 	VMOVI $0, V8.B16
@@ -3264,6 +3599,8 @@ tail12:
 	VLD1.P 4(R15), V8.S[2]
 
 tail13:
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc42 // fmul v2, v2, v8
 	ADD R12, R11, R11
 	VMOVI $0, V8.B16
@@ -3277,6 +3614,8 @@ tail13:
 	VLD1.P 4(R15), V8.S[2]
 
 tail14:
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc63 // fmul v3, v3, v8
 	ADD R12, R11, R11
 	VMOVI $0, V8.B16
@@ -3290,6 +3629,8 @@ tail14:
 	VLD1.P 4(R15), V8.S[2]
 
 tail15:
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc84 // fmul v4, v4, v8
 	ADD R12, R11, R11
 	VMOVI $0, V8.B16
@@ -3303,6 +3644,8 @@ tail15:
 	VLD1.P 4(R15), V8.S[2]
 
 tail16:
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dca5 // fmul v5, v5, v8
 	ADD R12, R11, R11
 	VMOVI $0, V8.B16
@@ -3316,6 +3659,8 @@ tail16:
 	VLD1.P 4(R15), V8.S[2]
 
 tail17:
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dcc6 // fmul v6, v6, v8
 	ADD R12, R11, R11
 	VMOVI $0, V8.B16
@@ -3329,9 +3674,24 @@ tail17:
 	VLD1.P 4(R15), V8.S[2]
 
 tail18:
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dce7 // fmul v7, v7, v8
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V8.B16
+	WORD $0x4e28f400 // fmax v0, v0, v8
+	WORD $0x4e28f421 // fmax v1, v1, v8
+	WORD $0x4e28f442 // fmax v2, v2, v8
+	WORD $0x4e28f463 // fmax v3, v3, v8
+	WORD $0x4e28f484 // fmax v4, v4, v8
+	WORD $0x4e28f4a5 // fmax v5, v5, v8
+	WORD $0x4e28f4c6 // fmax v6, v6, v8
+	WORD $0x4e28f4e7 // fmax v7, v7, v8
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -3504,14 +3864,29 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V3.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V4.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F2
+	WORD $0x6e23dc42 // fmul v2, v2, v3
+	WORD $0x4ea4f442 // fmin v2, v2, v4
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	FMOVQ 16(R11), F2
+	WORD $0x6e23dc42 // fmul v2, v2, v3
+	WORD $0x4ea4f442 // fmin v2, v2, v4
 	WORD $0x6e22dc21 // fmul v1, v1, v2
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V2.B16
+	WORD $0x4e22f400 // fmax v0, v0, v2
+	WORD $0x4e22f421 // fmax v1, v1, v2
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -3631,9 +4006,15 @@ tail3:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V3.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V4.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F2
+	WORD $0x6e23dc42 // fmul v2, v2, v3
+	WORD $0x4ea4f442 // fmin v2, v2, v4
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	VMOVI $0, V2.B16
 	MOVD $16(R11), R15
@@ -3646,9 +4027,18 @@ scale:
 	VLD1.P 4(R15), V2.S[2]
 
 tail4:
+	WORD $0x6e23dc42 // fmul v2, v2, v3
+	WORD $0x4ea4f442 // fmin v2, v2, v4
 	WORD $0x6e22dc21 // fmul v1, v1, v2
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V2.B16
+	WORD $0x4e22f400 // fmax v0, v0, v2
+	WORD $0x4e22f421 // fmax v1, v1, v2
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -3759,19 +4149,40 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V5.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V6.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F4
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	FMOVQ 16(R11), F4
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc21 // fmul v1, v1, v4
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F4
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc42 // fmul v2, v2, v4
 	FMOVQ 16(R11), F4
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc63 // fmul v3, v3, v4
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V4.B16
+	WORD $0x4e24f400 // fmax v0, v0, v4
+	WORD $0x4e24f421 // fmax v1, v1, v4
+	WORD $0x4e24f442 // fmax v2, v2, v4
+	WORD $0x4e24f463 // fmax v3, v3, v4
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -3918,9 +4329,15 @@ tail4:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V5.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V6.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F4
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	VMOVI $0, V4.B16
 	MOVD $16(R11), R15
@@ -3933,9 +4350,13 @@ scale:
 	VLD1.P 4(R15), V4.S[2]
 
 tail5:
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc21 // fmul v1, v1, v4
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F4
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc42 // fmul v2, v2, v4
 	VMOVI $0, V4.B16
 	MOVD $16(R11), R15
@@ -3948,9 +4369,20 @@ tail5:
 	VLD1.P 4(R15), V4.S[2]
 
 tail6:
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc63 // fmul v3, v3, v4
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V4.B16
+	WORD $0x4e24f400 // fmax v0, v0, v4
+	WORD $0x4e24f421 // fmax v1, v1, v4
+	WORD $0x4e24f442 // fmax v2, v2, v4
+	WORD $0x4e24f463 // fmax v3, v3, v4
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -4087,24 +4519,51 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V7.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V8.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc00 // fmul v0, v0, v6
 	FMOVQ 16(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc21 // fmul v1, v1, v6
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc42 // fmul v2, v2, v6
 	FMOVQ 16(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc63 // fmul v3, v3, v6
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc84 // fmul v4, v4, v6
 	FMOVQ 16(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dca5 // fmul v5, v5, v6
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V6.B16
+	WORD $0x4e26f400 // fmax v0, v0, v6
+	WORD $0x4e26f421 // fmax v1, v1, v6
+	WORD $0x4e26f442 // fmax v2, v2, v6
+	WORD $0x4e26f463 // fmax v3, v3, v6
+	WORD $0x4e26f484 // fmax v4, v4, v6
+	WORD $0x4e26f4a5 // fmax v5, v5, v6
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -4278,9 +4737,15 @@ tail5:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V7.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V8.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc00 // fmul v0, v0, v6
 	VMOVI $0, V6.B16
 	MOVD $16(R11), R15
@@ -4293,9 +4758,13 @@ scale:
 	VLD1.P 4(R15), V6.S[2]
 
 tail6:
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc21 // fmul v1, v1, v6
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc42 // fmul v2, v2, v6
 	VMOVI $0, V6.B16
 	MOVD $16(R11), R15
@@ -4308,9 +4777,13 @@ tail6:
 	VLD1.P 4(R15), V6.S[2]
 
 tail7:
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc63 // fmul v3, v3, v6
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc84 // fmul v4, v4, v6
 	VMOVI $0, V6.B16
 	MOVD $16(R11), R15
@@ -4323,9 +4796,22 @@ tail7:
 	VLD1.P 4(R15), V6.S[2]
 
 tail8:
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dca5 // fmul v5, v5, v6
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V6.B16
+	WORD $0x4e26f400 // fmax v0, v0, v6
+	WORD $0x4e26f421 // fmax v1, v1, v6
+	WORD $0x4e26f442 // fmax v2, v2, v6
+	WORD $0x4e26f463 // fmax v3, v3, v6
+	WORD $0x4e26f484 // fmax v4, v4, v6
+	WORD $0x4e26f4a5 // fmax v5, v5, v6
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -4488,29 +4974,62 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V9.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V10.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc00 // fmul v0, v0, v8
 	FMOVQ 16(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc21 // fmul v1, v1, v8
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc42 // fmul v2, v2, v8
 	FMOVQ 16(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc63 // fmul v3, v3, v8
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc84 // fmul v4, v4, v8
 	FMOVQ 16(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dca5 // fmul v5, v5, v8
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dcc6 // fmul v6, v6, v8
 	FMOVQ 16(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dce7 // fmul v7, v7, v8
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V8.B16
+	WORD $0x4e28f400 // fmax v0, v0, v8
+	WORD $0x4e28f421 // fmax v1, v1, v8
+	WORD $0x4e28f442 // fmax v2, v2, v8
+	WORD $0x4e28f463 // fmax v3, v3, v8
+	WORD $0x4e28f484 // fmax v4, v4, v8
+	WORD $0x4e28f4a5 // fmax v5, v5, v8
+	WORD $0x4e28f4c6 // fmax v6, v6, v8
+	WORD $0x4e28f4e7 // fmax v7, v7, v8
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -4711,9 +5230,15 @@ tail6:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V9.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V10.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc00 // fmul v0, v0, v8
 	VMOVI $0, V8.B16
 	MOVD $16(R11), R15
@@ -4726,9 +5251,13 @@ scale:
 	VLD1.P 4(R15), V8.S[2]
 
 tail7:
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc21 // fmul v1, v1, v8
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc42 // fmul v2, v2, v8
 	VMOVI $0, V8.B16
 	MOVD $16(R11), R15
@@ -4741,9 +5270,13 @@ tail7:
 	VLD1.P 4(R15), V8.S[2]
 
 tail8:
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc63 // fmul v3, v3, v8
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc84 // fmul v4, v4, v8
 	VMOVI $0, V8.B16
 	MOVD $16(R11), R15
@@ -4756,9 +5289,13 @@ tail8:
 	VLD1.P 4(R15), V8.S[2]
 
 tail9:
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dca5 // fmul v5, v5, v8
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dcc6 // fmul v6, v6, v8
 	VMOVI $0, V8.B16
 	MOVD $16(R11), R15
@@ -4771,9 +5308,24 @@ tail9:
 	VLD1.P 4(R15), V8.S[2]
 
 tail10:
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dce7 // fmul v7, v7, v8
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V8.B16
+	WORD $0x4e28f400 // fmax v0, v0, v8
+	WORD $0x4e28f421 // fmax v1, v1, v8
+	WORD $0x4e28f442 // fmax v2, v2, v8
+	WORD $0x4e28f463 // fmax v3, v3, v8
+	WORD $0x4e28f484 // fmax v4, v4, v8
+	WORD $0x4e28f4a5 // fmax v5, v5, v8
+	WORD $0x4e28f4c6 // fmax v6, v6, v8
+	WORD $0x4e28f4e7 // fmax v7, v7, v8
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -4962,34 +5514,73 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V11.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V12.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2adc00 // fmul v0, v0, v10
 	FMOVQ 16(R11), F10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2adc21 // fmul v1, v1, v10
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2adc42 // fmul v2, v2, v10
 	FMOVQ 16(R11), F10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2adc63 // fmul v3, v3, v10
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2adc84 // fmul v4, v4, v10
 	FMOVQ 16(R11), F10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2adca5 // fmul v5, v5, v10
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2adcc6 // fmul v6, v6, v10
 	FMOVQ 16(R11), F10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2adce7 // fmul v7, v7, v10
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2add08 // fmul v8, v8, v10
 	FMOVQ 16(R11), F10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2add29 // fmul v9, v9, v10
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V10.B16
+	WORD $0x4e2af400 // fmax v0, v0, v10
+	WORD $0x4e2af421 // fmax v1, v1, v10
+	WORD $0x4e2af442 // fmax v2, v2, v10
+	WORD $0x4e2af463 // fmax v3, v3, v10
+	WORD $0x4e2af484 // fmax v4, v4, v10
+	WORD $0x4e2af4a5 // fmax v5, v5, v10
+	WORD $0x4e2af4c6 // fmax v6, v6, v10
+	WORD $0x4e2af4e7 // fmax v7, v7, v10
+	WORD $0x4e2af508 // fmax v8, v8, v10
+	WORD $0x4e2af529 // fmax v9, v9, v10
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -5217,9 +5808,15 @@ tail7:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V11.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V12.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2adc00 // fmul v0, v0, v10
 	VMOVI $0, V10.B16
 	MOVD $16(R11), R15
@@ -5232,9 +5829,13 @@ scale:
 	VLD1.P 4(R15), V10.S[2]
 
 tail8:
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2adc21 // fmul v1, v1, v10
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2adc42 // fmul v2, v2, v10
 	VMOVI $0, V10.B16
 	MOVD $16(R11), R15
@@ -5247,9 +5848,13 @@ tail8:
 	VLD1.P 4(R15), V10.S[2]
 
 tail9:
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2adc63 // fmul v3, v3, v10
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2adc84 // fmul v4, v4, v10
 	VMOVI $0, V10.B16
 	MOVD $16(R11), R15
@@ -5262,9 +5867,13 @@ tail9:
 	VLD1.P 4(R15), V10.S[2]
 
 tail10:
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2adca5 // fmul v5, v5, v10
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2adcc6 // fmul v6, v6, v10
 	VMOVI $0, V10.B16
 	MOVD $16(R11), R15
@@ -5277,9 +5886,13 @@ tail10:
 	VLD1.P 4(R15), V10.S[2]
 
 tail11:
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2adce7 // fmul v7, v7, v10
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F10
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2add08 // fmul v8, v8, v10
 	VMOVI $0, V10.B16
 	MOVD $16(R11), R15
@@ -5292,9 +5905,26 @@ tail11:
 	VLD1.P 4(R15), V10.S[2]
 
 tail12:
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x4eacf54a // fmin v10, v10, v12
 	WORD $0x6e2add29 // fmul v9, v9, v10
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V10.B16
+	WORD $0x4e2af400 // fmax v0, v0, v10
+	WORD $0x4e2af421 // fmax v1, v1, v10
+	WORD $0x4e2af442 // fmax v2, v2, v10
+	WORD $0x4e2af463 // fmax v3, v3, v10
+	WORD $0x4e2af484 // fmax v4, v4, v10
+	WORD $0x4e2af4a5 // fmax v5, v5, v10
+	WORD $0x4e2af4c6 // fmax v6, v6, v10
+	WORD $0x4e2af4e7 // fmax v7, v7, v10
+	WORD $0x4e2af508 // fmax v8, v8, v10
+	WORD $0x4e2af529 // fmax v9, v9, v10
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -5509,39 +6139,84 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V13.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V14.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc00 // fmul v0, v0, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc21 // fmul v1, v1, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc42 // fmul v2, v2, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc63 // fmul v3, v3, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc84 // fmul v4, v4, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdca5 // fmul v5, v5, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdcc6 // fmul v6, v6, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdce7 // fmul v7, v7, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd29 // fmul v9, v9, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd4a // fmul v10, v10, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd6b // fmul v11, v11, v12
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V12.B16
+	WORD $0x4e2cf400 // fmax v0, v0, v12
+	WORD $0x4e2cf421 // fmax v1, v1, v12
+	WORD $0x4e2cf442 // fmax v2, v2, v12
+	WORD $0x4e2cf463 // fmax v3, v3, v12
+	WORD $0x4e2cf484 // fmax v4, v4, v12
+	WORD $0x4e2cf4a5 // fmax v5, v5, v12
+	WORD $0x4e2cf4c6 // fmax v6, v6, v12
+	WORD $0x4e2cf4e7 // fmax v7, v7, v12
+	WORD $0x4e2cf508 // fmax v8, v8, v12
+	WORD $0x4e2cf529 // fmax v9, v9, v12
+	WORD $0x4e2cf54a // fmax v10, v10, v12
+	WORD $0x4e2cf56b // fmax v11, v11, v12
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -5796,9 +6471,15 @@ tail8:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V13.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V14.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc00 // fmul v0, v0, v12
 	VMOVI $0, V12.B16
 	MOVD $16(R11), R15
@@ -5811,9 +6492,13 @@ scale:
 	VLD1.P 4(R15), V12.S[2]
 
 tail9:
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc21 // fmul v1, v1, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc42 // fmul v2, v2, v12
 	VMOVI $0, V12.B16
 	MOVD $16(R11), R15
@@ -5826,9 +6511,13 @@ tail9:
 	VLD1.P 4(R15), V12.S[2]
 
 tail10:
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc63 // fmul v3, v3, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc84 // fmul v4, v4, v12
 	VMOVI $0, V12.B16
 	MOVD $16(R11), R15
@@ -5841,9 +6530,13 @@ tail10:
 	VLD1.P 4(R15), V12.S[2]
 
 tail11:
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdca5 // fmul v5, v5, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdcc6 // fmul v6, v6, v12
 	VMOVI $0, V12.B16
 	MOVD $16(R11), R15
@@ -5856,9 +6549,13 @@ tail11:
 	VLD1.P 4(R15), V12.S[2]
 
 tail12:
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdce7 // fmul v7, v7, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
 	VMOVI $0, V12.B16
 	MOVD $16(R11), R15
@@ -5871,9 +6568,13 @@ tail12:
 	VLD1.P 4(R15), V12.S[2]
 
 tail13:
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd29 // fmul v9, v9, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd4a // fmul v10, v10, v12
 	VMOVI $0, V12.B16
 	MOVD $16(R11), R15
@@ -5886,9 +6587,28 @@ tail13:
 	VLD1.P 4(R15), V12.S[2]
 
 tail14:
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd6b // fmul v11, v11, v12
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V12.B16
+	WORD $0x4e2cf400 // fmax v0, v0, v12
+	WORD $0x4e2cf421 // fmax v1, v1, v12
+	WORD $0x4e2cf442 // fmax v2, v2, v12
+	WORD $0x4e2cf463 // fmax v3, v3, v12
+	WORD $0x4e2cf484 // fmax v4, v4, v12
+	WORD $0x4e2cf4a5 // fmax v5, v5, v12
+	WORD $0x4e2cf4c6 // fmax v6, v6, v12
+	WORD $0x4e2cf4e7 // fmax v7, v7, v12
+	WORD $0x4e2cf508 // fmax v8, v8, v12
+	WORD $0x4e2cf529 // fmax v9, v9, v12
+	WORD $0x4e2cf54a // fmax v10, v10, v12
+	WORD $0x4e2cf56b // fmax v11, v11, v12
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -6129,44 +6849,95 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V15.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V16.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edc00 // fmul v0, v0, v14
 	FMOVQ 16(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edc21 // fmul v1, v1, v14
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edc42 // fmul v2, v2, v14
 	FMOVQ 16(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edc63 // fmul v3, v3, v14
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edc84 // fmul v4, v4, v14
 	FMOVQ 16(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edca5 // fmul v5, v5, v14
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edcc6 // fmul v6, v6, v14
 	FMOVQ 16(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edce7 // fmul v7, v7, v14
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edd08 // fmul v8, v8, v14
 	FMOVQ 16(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edd29 // fmul v9, v9, v14
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edd4a // fmul v10, v10, v14
 	FMOVQ 16(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edd6b // fmul v11, v11, v14
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edd8c // fmul v12, v12, v14
 	FMOVQ 16(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2eddad // fmul v13, v13, v14
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V14.B16
+	WORD $0x4e2ef400 // fmax v0, v0, v14
+	WORD $0x4e2ef421 // fmax v1, v1, v14
+	WORD $0x4e2ef442 // fmax v2, v2, v14
+	WORD $0x4e2ef463 // fmax v3, v3, v14
+	WORD $0x4e2ef484 // fmax v4, v4, v14
+	WORD $0x4e2ef4a5 // fmax v5, v5, v14
+	WORD $0x4e2ef4c6 // fmax v6, v6, v14
+	WORD $0x4e2ef4e7 // fmax v7, v7, v14
+	WORD $0x4e2ef508 // fmax v8, v8, v14
+	WORD $0x4e2ef529 // fmax v9, v9, v14
+	WORD $0x4e2ef54a // fmax v10, v10, v14
+	WORD $0x4e2ef56b // fmax v11, v11, v14
+	WORD $0x4e2ef58c // fmax v12, v12, v14
+	WORD $0x4e2ef5ad // fmax v13, v13, v14
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -6448,9 +7219,15 @@ tail9:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V15.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V16.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edc00 // fmul v0, v0, v14
 	VMOVI $0, V14.B16
 	MOVD $16(R11), R15
@@ -6463,9 +7240,13 @@ scale:
 	VLD1.P 4(R15), V14.S[2]
 
 tail10:
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edc21 // fmul v1, v1, v14
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edc42 // fmul v2, v2, v14
 	VMOVI $0, V14.B16
 	MOVD $16(R11), R15
@@ -6478,9 +7259,13 @@ tail10:
 	VLD1.P 4(R15), V14.S[2]
 
 tail11:
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edc63 // fmul v3, v3, v14
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edc84 // fmul v4, v4, v14
 	VMOVI $0, V14.B16
 	MOVD $16(R11), R15
@@ -6493,9 +7278,13 @@ tail11:
 	VLD1.P 4(R15), V14.S[2]
 
 tail12:
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edca5 // fmul v5, v5, v14
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edcc6 // fmul v6, v6, v14
 	VMOVI $0, V14.B16
 	MOVD $16(R11), R15
@@ -6508,9 +7297,13 @@ tail12:
 	VLD1.P 4(R15), V14.S[2]
 
 tail13:
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edce7 // fmul v7, v7, v14
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edd08 // fmul v8, v8, v14
 	VMOVI $0, V14.B16
 	MOVD $16(R11), R15
@@ -6523,9 +7316,13 @@ tail13:
 	VLD1.P 4(R15), V14.S[2]
 
 tail14:
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edd29 // fmul v9, v9, v14
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edd4a // fmul v10, v10, v14
 	VMOVI $0, V14.B16
 	MOVD $16(R11), R15
@@ -6538,9 +7335,13 @@ tail14:
 	VLD1.P 4(R15), V14.S[2]
 
 tail15:
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edd6b // fmul v11, v11, v14
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F14
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2edd8c // fmul v12, v12, v14
 	VMOVI $0, V14.B16
 	MOVD $16(R11), R15
@@ -6553,9 +7354,30 @@ tail15:
 	VLD1.P 4(R15), V14.S[2]
 
 tail16:
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4eb0f5ce // fmin v14, v14, v16
 	WORD $0x6e2eddad // fmul v13, v13, v14
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V14.B16
+	WORD $0x4e2ef400 // fmax v0, v0, v14
+	WORD $0x4e2ef421 // fmax v1, v1, v14
+	WORD $0x4e2ef442 // fmax v2, v2, v14
+	WORD $0x4e2ef463 // fmax v3, v3, v14
+	WORD $0x4e2ef484 // fmax v4, v4, v14
+	WORD $0x4e2ef4a5 // fmax v5, v5, v14
+	WORD $0x4e2ef4c6 // fmax v6, v6, v14
+	WORD $0x4e2ef4e7 // fmax v7, v7, v14
+	WORD $0x4e2ef508 // fmax v8, v8, v14
+	WORD $0x4e2ef529 // fmax v9, v9, v14
+	WORD $0x4e2ef54a // fmax v10, v10, v14
+	WORD $0x4e2ef56b // fmax v11, v11, v14
+	WORD $0x4e2ef58c // fmax v12, v12, v14
+	WORD $0x4e2ef5ad // fmax v13, v13, v14
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -6822,49 +7644,106 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V17.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V18.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc00 // fmul v0, v0, v16
 	FMOVQ 16(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc21 // fmul v1, v1, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc42 // fmul v2, v2, v16
 	FMOVQ 16(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc63 // fmul v3, v3, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc84 // fmul v4, v4, v16
 	FMOVQ 16(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dca5 // fmul v5, v5, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dcc6 // fmul v6, v6, v16
 	FMOVQ 16(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dce7 // fmul v7, v7, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd08 // fmul v8, v8, v16
 	FMOVQ 16(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd29 // fmul v9, v9, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd4a // fmul v10, v10, v16
 	FMOVQ 16(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd6b // fmul v11, v11, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd8c // fmul v12, v12, v16
 	FMOVQ 16(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30ddad // fmul v13, v13, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30ddce // fmul v14, v14, v16
 	FMOVQ 16(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30ddef // fmul v15, v15, v16
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V16.B16
+	WORD $0x4e30f400 // fmax v0, v0, v16
+	WORD $0x4e30f421 // fmax v1, v1, v16
+	WORD $0x4e30f442 // fmax v2, v2, v16
+	WORD $0x4e30f463 // fmax v3, v3, v16
+	WORD $0x4e30f484 // fmax v4, v4, v16
+	WORD $0x4e30f4a5 // fmax v5, v5, v16
+	WORD $0x4e30f4c6 // fmax v6, v6, v16
+	WORD $0x4e30f4e7 // fmax v7, v7, v16
+	WORD $0x4e30f508 // fmax v8, v8, v16
+	WORD $0x4e30f529 // fmax v9, v9, v16
+	WORD $0x4e30f54a // fmax v10, v10, v16
+	WORD $0x4e30f56b // fmax v11, v11, v16
+	WORD $0x4e30f58c // fmax v12, v12, v16
+	WORD $0x4e30f5ad // fmax v13, v13, v16
+	WORD $0x4e30f5ce // fmax v14, v14, v16
+	WORD $0x4e30f5ef // fmax v15, v15, v16
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -7173,9 +8052,15 @@ tail10:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V17.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V18.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc00 // fmul v0, v0, v16
 	VMOVI $0, V16.B16
 	MOVD $16(R11), R15
@@ -7188,9 +8073,13 @@ scale:
 	VLD1.P 4(R15), V16.S[2]
 
 tail11:
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc21 // fmul v1, v1, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc42 // fmul v2, v2, v16
 	VMOVI $0, V16.B16
 	MOVD $16(R11), R15
@@ -7203,9 +8092,13 @@ tail11:
 	VLD1.P 4(R15), V16.S[2]
 
 tail12:
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc63 // fmul v3, v3, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc84 // fmul v4, v4, v16
 	VMOVI $0, V16.B16
 	MOVD $16(R11), R15
@@ -7218,9 +8111,13 @@ tail12:
 	VLD1.P 4(R15), V16.S[2]
 
 tail13:
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dca5 // fmul v5, v5, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dcc6 // fmul v6, v6, v16
 	VMOVI $0, V16.B16
 	MOVD $16(R11), R15
@@ -7233,9 +8130,13 @@ tail13:
 	VLD1.P 4(R15), V16.S[2]
 
 tail14:
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dce7 // fmul v7, v7, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd08 // fmul v8, v8, v16
 	VMOVI $0, V16.B16
 	MOVD $16(R11), R15
@@ -7248,9 +8149,13 @@ tail14:
 	VLD1.P 4(R15), V16.S[2]
 
 tail15:
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd29 // fmul v9, v9, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd4a // fmul v10, v10, v16
 	VMOVI $0, V16.B16
 	MOVD $16(R11), R15
@@ -7263,9 +8168,13 @@ tail15:
 	VLD1.P 4(R15), V16.S[2]
 
 tail16:
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd6b // fmul v11, v11, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd8c // fmul v12, v12, v16
 	VMOVI $0, V16.B16
 	MOVD $16(R11), R15
@@ -7278,9 +8187,13 @@ tail16:
 	VLD1.P 4(R15), V16.S[2]
 
 tail17:
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30ddad // fmul v13, v13, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30ddce // fmul v14, v14, v16
 	VMOVI $0, V16.B16
 	MOVD $16(R11), R15
@@ -7293,9 +8206,32 @@ tail17:
 	VLD1.P 4(R15), V16.S[2]
 
 tail18:
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30ddef // fmul v15, v15, v16
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V16.B16
+	WORD $0x4e30f400 // fmax v0, v0, v16
+	WORD $0x4e30f421 // fmax v1, v1, v16
+	WORD $0x4e30f442 // fmax v2, v2, v16
+	WORD $0x4e30f463 // fmax v3, v3, v16
+	WORD $0x4e30f484 // fmax v4, v4, v16
+	WORD $0x4e30f4a5 // fmax v5, v5, v16
+	WORD $0x4e30f4c6 // fmax v6, v6, v16
+	WORD $0x4e30f4e7 // fmax v7, v7, v16
+	WORD $0x4e30f508 // fmax v8, v8, v16
+	WORD $0x4e30f529 // fmax v9, v9, v16
+	WORD $0x4e30f54a // fmax v10, v10, v16
+	WORD $0x4e30f56b // fmax v11, v11, v16
+	WORD $0x4e30f58c // fmax v12, v12, v16
+	WORD $0x4e30f5ad // fmax v13, v13, v16
+	WORD $0x4e30f5ce // fmax v14, v14, v16
+	WORD $0x4e30f5ef // fmax v15, v15, v16
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -7482,16 +8418,34 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V4.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V5.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F3
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x4ea5f463 // fmin v3, v3, v5
 	WORD $0x6e23dc00 // fmul v0, v0, v3
 	FMOVQ 16(R11), F3
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x4ea5f463 // fmin v3, v3, v5
 	WORD $0x6e23dc21 // fmul v1, v1, v3
 	FMOVQ 32(R11), F3
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x4ea5f463 // fmin v3, v3, v5
 	WORD $0x6e23dc42 // fmul v2, v2, v3
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V3.B16
+	WORD $0x4e23f400 // fmax v0, v0, v3
+	WORD $0x4e23f421 // fmax v1, v1, v3
+	WORD $0x4e23f442 // fmax v2, v2, v3
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -7618,11 +8572,19 @@ tail3:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V4.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V5.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F3
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x4ea5f463 // fmin v3, v3, v5
 	WORD $0x6e23dc00 // fmul v0, v0, v3
 	FMOVQ 16(R11), F3
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x4ea5f463 // fmin v3, v3, v5
 	WORD $0x6e23dc21 // fmul v1, v1, v3
 	VMOVI $0, V3.B16
 	MOVD $32(R11), R15
@@ -7635,9 +8597,19 @@ scale:
 	VLD1.P 4(R15), V3.S[2]
 
 tail4:
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x4ea5f463 // fmin v3, v3, v5
 	WORD $0x6e23dc42 // fmul v2, v2, v3
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V3.B16
+	WORD $0x4e23f400 // fmax v0, v0, v3
+	WORD $0x4e23f421 // fmax v1, v1, v3
+	WORD $0x4e23f442 // fmax v2, v2, v3
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -7759,23 +8731,50 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V7.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V8.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc00 // fmul v0, v0, v6
 	FMOVQ 16(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc21 // fmul v1, v1, v6
 	FMOVQ 32(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc42 // fmul v2, v2, v6
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc63 // fmul v3, v3, v6
 	FMOVQ 16(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc84 // fmul v4, v4, v6
 	FMOVQ 32(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dca5 // fmul v5, v5, v6
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V6.B16
+	WORD $0x4e26f400 // fmax v0, v0, v6
+	WORD $0x4e26f421 // fmax v1, v1, v6
+	WORD $0x4e26f442 // fmax v2, v2, v6
+	WORD $0x4e26f463 // fmax v3, v3, v6
+	WORD $0x4e26f484 // fmax v4, v4, v6
+	WORD $0x4e26f4a5 // fmax v5, v5, v6
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -7934,11 +8933,19 @@ tail4:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V7.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V8.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc00 // fmul v0, v0, v6
 	FMOVQ 16(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc21 // fmul v1, v1, v6
 	VMOVI $0, V6.B16
 	MOVD $32(R11), R15
@@ -7951,11 +8958,17 @@ scale:
 	VLD1.P 4(R15), V6.S[2]
 
 tail5:
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc42 // fmul v2, v2, v6
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc63 // fmul v3, v3, v6
 	FMOVQ 16(R11), F6
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dc84 // fmul v4, v4, v6
 	VMOVI $0, V6.B16
 	MOVD $32(R11), R15
@@ -7968,9 +8981,22 @@ tail5:
 	VLD1.P 4(R15), V6.S[2]
 
 tail6:
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4ea8f4c6 // fmin v6, v6, v8
 	WORD $0x6e26dca5 // fmul v5, v5, v6
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V6.B16
+	WORD $0x4e26f400 // fmax v0, v0, v6
+	WORD $0x4e26f421 // fmax v1, v1, v6
+	WORD $0x4e26f442 // fmax v2, v2, v6
+	WORD $0x4e26f463 // fmax v3, v3, v6
+	WORD $0x4e26f484 // fmax v4, v4, v6
+	WORD $0x4e26f4a5 // fmax v5, v5, v6
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -8123,30 +9149,66 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V10.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V11.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F9
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dc00 // fmul v0, v0, v9
 	FMOVQ 16(R11), F9
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dc21 // fmul v1, v1, v9
 	FMOVQ 32(R11), F9
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dc42 // fmul v2, v2, v9
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F9
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dc63 // fmul v3, v3, v9
 	FMOVQ 16(R11), F9
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dc84 // fmul v4, v4, v9
 	FMOVQ 32(R11), F9
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dca5 // fmul v5, v5, v9
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F9
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dcc6 // fmul v6, v6, v9
 	FMOVQ 16(R11), F9
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dce7 // fmul v7, v7, v9
 	FMOVQ 32(R11), F9
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V9.B16
+	WORD $0x4e29f400 // fmax v0, v0, v9
+	WORD $0x4e29f421 // fmax v1, v1, v9
+	WORD $0x4e29f442 // fmax v2, v2, v9
+	WORD $0x4e29f463 // fmax v3, v3, v9
+	WORD $0x4e29f484 // fmax v4, v4, v9
+	WORD $0x4e29f4a5 // fmax v5, v5, v9
+	WORD $0x4e29f4c6 // fmax v6, v6, v9
+	WORD $0x4e29f4e7 // fmax v7, v7, v9
+	WORD $0x4e29f508 // fmax v8, v8, v9
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -8337,11 +9399,19 @@ tail5:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V10.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V11.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F9
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dc00 // fmul v0, v0, v9
 	FMOVQ 16(R11), F9
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dc21 // fmul v1, v1, v9
 	VMOVI $0, V9.B16
 	MOVD $32(R11), R15
@@ -8354,11 +9424,17 @@ scale:
 	VLD1.P 4(R15), V9.S[2]
 
 tail6:
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dc42 // fmul v2, v2, v9
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F9
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dc63 // fmul v3, v3, v9
 	FMOVQ 16(R11), F9
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dc84 // fmul v4, v4, v9
 	VMOVI $0, V9.B16
 	MOVD $32(R11), R15
@@ -8371,11 +9447,17 @@ tail6:
 	VLD1.P 4(R15), V9.S[2]
 
 tail7:
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dca5 // fmul v5, v5, v9
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F9
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dcc6 // fmul v6, v6, v9
 	FMOVQ 16(R11), F9
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dce7 // fmul v7, v7, v9
 	VMOVI $0, V9.B16
 	MOVD $32(R11), R15
@@ -8388,9 +9470,25 @@ tail7:
 	VLD1.P 4(R15), V9.S[2]
 
 tail8:
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x4eabf529 // fmin v9, v9, v11
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V9.B16
+	WORD $0x4e29f400 // fmax v0, v0, v9
+	WORD $0x4e29f421 // fmax v1, v1, v9
+	WORD $0x4e29f442 // fmax v2, v2, v9
+	WORD $0x4e29f463 // fmax v3, v3, v9
+	WORD $0x4e29f484 // fmax v4, v4, v9
+	WORD $0x4e29f4a5 // fmax v5, v5, v9
+	WORD $0x4e29f4c6 // fmax v6, v6, v9
+	WORD $0x4e29f4e7 // fmax v7, v7, v9
+	WORD $0x4e29f508 // fmax v8, v8, v9
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -8574,37 +9672,82 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V13.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V14.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc00 // fmul v0, v0, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc21 // fmul v1, v1, v12
 	FMOVQ 32(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc42 // fmul v2, v2, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc63 // fmul v3, v3, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc84 // fmul v4, v4, v12
 	FMOVQ 32(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdca5 // fmul v5, v5, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdcc6 // fmul v6, v6, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdce7 // fmul v7, v7, v12
 	FMOVQ 32(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd29 // fmul v9, v9, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd4a // fmul v10, v10, v12
 	FMOVQ 32(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd6b // fmul v11, v11, v12
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V12.B16
+	WORD $0x4e2cf400 // fmax v0, v0, v12
+	WORD $0x4e2cf421 // fmax v1, v1, v12
+	WORD $0x4e2cf442 // fmax v2, v2, v12
+	WORD $0x4e2cf463 // fmax v3, v3, v12
+	WORD $0x4e2cf484 // fmax v4, v4, v12
+	WORD $0x4e2cf4a5 // fmax v5, v5, v12
+	WORD $0x4e2cf4c6 // fmax v6, v6, v12
+	WORD $0x4e2cf4e7 // fmax v7, v7, v12
+	WORD $0x4e2cf508 // fmax v8, v8, v12
+	WORD $0x4e2cf529 // fmax v9, v9, v12
+	WORD $0x4e2cf54a // fmax v10, v10, v12
+	WORD $0x4e2cf56b // fmax v11, v11, v12
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -8827,11 +9970,19 @@ tail6:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V13.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V14.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc00 // fmul v0, v0, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc21 // fmul v1, v1, v12
 	VMOVI $0, V12.B16
 	MOVD $32(R11), R15
@@ -8844,11 +9995,17 @@ scale:
 	VLD1.P 4(R15), V12.S[2]
 
 tail7:
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc42 // fmul v2, v2, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc63 // fmul v3, v3, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc84 // fmul v4, v4, v12
 	VMOVI $0, V12.B16
 	MOVD $32(R11), R15
@@ -8861,11 +10018,17 @@ tail7:
 	VLD1.P 4(R15), V12.S[2]
 
 tail8:
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdca5 // fmul v5, v5, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdcc6 // fmul v6, v6, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdce7 // fmul v7, v7, v12
 	VMOVI $0, V12.B16
 	MOVD $32(R11), R15
@@ -8878,11 +10041,17 @@ tail8:
 	VLD1.P 4(R15), V12.S[2]
 
 tail9:
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd29 // fmul v9, v9, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd4a // fmul v10, v10, v12
 	VMOVI $0, V12.B16
 	MOVD $32(R11), R15
@@ -8895,9 +10064,28 @@ tail9:
 	VLD1.P 4(R15), V12.S[2]
 
 tail10:
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd6b // fmul v11, v11, v12
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V12.B16
+	WORD $0x4e2cf400 // fmax v0, v0, v12
+	WORD $0x4e2cf421 // fmax v1, v1, v12
+	WORD $0x4e2cf442 // fmax v2, v2, v12
+	WORD $0x4e2cf463 // fmax v3, v3, v12
+	WORD $0x4e2cf484 // fmax v4, v4, v12
+	WORD $0x4e2cf4a5 // fmax v5, v5, v12
+	WORD $0x4e2cf4c6 // fmax v6, v6, v12
+	WORD $0x4e2cf4e7 // fmax v7, v7, v12
+	WORD $0x4e2cf508 // fmax v8, v8, v12
+	WORD $0x4e2cf529 // fmax v9, v9, v12
+	WORD $0x4e2cf54a // fmax v10, v10, v12
+	WORD $0x4e2cf56b // fmax v11, v11, v12
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -9112,44 +10300,98 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V16.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V17.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdc00 // fmul v0, v0, v15
 	FMOVQ 16(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdc21 // fmul v1, v1, v15
 	FMOVQ 32(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdc42 // fmul v2, v2, v15
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdc63 // fmul v3, v3, v15
 	FMOVQ 16(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdc84 // fmul v4, v4, v15
 	FMOVQ 32(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdca5 // fmul v5, v5, v15
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdcc6 // fmul v6, v6, v15
 	FMOVQ 16(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdce7 // fmul v7, v7, v15
 	FMOVQ 32(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdd08 // fmul v8, v8, v15
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdd29 // fmul v9, v9, v15
 	FMOVQ 16(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdd4a // fmul v10, v10, v15
 	FMOVQ 32(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdd6b // fmul v11, v11, v15
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdd8c // fmul v12, v12, v15
 	FMOVQ 16(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fddad // fmul v13, v13, v15
 	FMOVQ 32(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fddce // fmul v14, v14, v15
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V15.B16
+	WORD $0x4e2ff400 // fmax v0, v0, v15
+	WORD $0x4e2ff421 // fmax v1, v1, v15
+	WORD $0x4e2ff442 // fmax v2, v2, v15
+	WORD $0x4e2ff463 // fmax v3, v3, v15
+	WORD $0x4e2ff484 // fmax v4, v4, v15
+	WORD $0x4e2ff4a5 // fmax v5, v5, v15
+	WORD $0x4e2ff4c6 // fmax v6, v6, v15
+	WORD $0x4e2ff4e7 // fmax v7, v7, v15
+	WORD $0x4e2ff508 // fmax v8, v8, v15
+	WORD $0x4e2ff529 // fmax v9, v9, v15
+	WORD $0x4e2ff54a // fmax v10, v10, v15
+	WORD $0x4e2ff56b // fmax v11, v11, v15
+	WORD $0x4e2ff58c // fmax v12, v12, v15
+	WORD $0x4e2ff5ad // fmax v13, v13, v15
+	WORD $0x4e2ff5ce // fmax v14, v14, v15
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -9404,11 +10646,19 @@ tail7:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V16.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V17.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdc00 // fmul v0, v0, v15
 	FMOVQ 16(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdc21 // fmul v1, v1, v15
 	VMOVI $0, V15.B16
 	MOVD $32(R11), R15
@@ -9421,11 +10671,17 @@ scale:
 	VLD1.P 4(R15), V15.S[2]
 
 tail8:
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdc42 // fmul v2, v2, v15
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdc63 // fmul v3, v3, v15
 	FMOVQ 16(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdc84 // fmul v4, v4, v15
 	VMOVI $0, V15.B16
 	MOVD $32(R11), R15
@@ -9438,11 +10694,17 @@ tail8:
 	VLD1.P 4(R15), V15.S[2]
 
 tail9:
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdca5 // fmul v5, v5, v15
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdcc6 // fmul v6, v6, v15
 	FMOVQ 16(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdce7 // fmul v7, v7, v15
 	VMOVI $0, V15.B16
 	MOVD $32(R11), R15
@@ -9455,11 +10717,17 @@ tail9:
 	VLD1.P 4(R15), V15.S[2]
 
 tail10:
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdd08 // fmul v8, v8, v15
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdd29 // fmul v9, v9, v15
 	FMOVQ 16(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdd4a // fmul v10, v10, v15
 	VMOVI $0, V15.B16
 	MOVD $32(R11), R15
@@ -9472,11 +10740,17 @@ tail10:
 	VLD1.P 4(R15), V15.S[2]
 
 tail11:
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdd6b // fmul v11, v11, v15
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fdd8c // fmul v12, v12, v15
 	FMOVQ 16(R11), F15
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fddad // fmul v13, v13, v15
 	VMOVI $0, V15.B16
 	MOVD $32(R11), R15
@@ -9489,9 +10763,31 @@ tail11:
 	VLD1.P 4(R15), V15.S[2]
 
 tail12:
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eb1f5ef // fmin v15, v15, v17
 	WORD $0x6e2fddce // fmul v14, v14, v15
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V15.B16
+	WORD $0x4e2ff400 // fmax v0, v0, v15
+	WORD $0x4e2ff421 // fmax v1, v1, v15
+	WORD $0x4e2ff442 // fmax v2, v2, v15
+	WORD $0x4e2ff463 // fmax v3, v3, v15
+	WORD $0x4e2ff484 // fmax v4, v4, v15
+	WORD $0x4e2ff4a5 // fmax v5, v5, v15
+	WORD $0x4e2ff4c6 // fmax v6, v6, v15
+	WORD $0x4e2ff4e7 // fmax v7, v7, v15
+	WORD $0x4e2ff508 // fmax v8, v8, v15
+	WORD $0x4e2ff529 // fmax v9, v9, v15
+	WORD $0x4e2ff54a // fmax v10, v10, v15
+	WORD $0x4e2ff56b // fmax v11, v11, v15
+	WORD $0x4e2ff58c // fmax v12, v12, v15
+	WORD $0x4e2ff5ad // fmax v13, v13, v15
+	WORD $0x4e2ff5ce // fmax v14, v14, v15
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -9737,51 +11033,114 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V19.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V20.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dc00 // fmul v0, v0, v18
 	FMOVQ 16(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dc21 // fmul v1, v1, v18
 	FMOVQ 32(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dc42 // fmul v2, v2, v18
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dc63 // fmul v3, v3, v18
 	FMOVQ 16(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dc84 // fmul v4, v4, v18
 	FMOVQ 32(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dca5 // fmul v5, v5, v18
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dcc6 // fmul v6, v6, v18
 	FMOVQ 16(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dce7 // fmul v7, v7, v18
 	FMOVQ 32(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dd08 // fmul v8, v8, v18
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dd29 // fmul v9, v9, v18
 	FMOVQ 16(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dd4a // fmul v10, v10, v18
 	FMOVQ 32(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dd6b // fmul v11, v11, v18
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dd8c // fmul v12, v12, v18
 	FMOVQ 16(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32ddad // fmul v13, v13, v18
 	FMOVQ 32(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32ddce // fmul v14, v14, v18
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32ddef // fmul v15, v15, v18
 	FMOVQ 16(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32de10 // fmul v16, v16, v18
 	FMOVQ 32(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32de31 // fmul v17, v17, v18
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V18.B16
+	WORD $0x4e32f400 // fmax v0, v0, v18
+	WORD $0x4e32f421 // fmax v1, v1, v18
+	WORD $0x4e32f442 // fmax v2, v2, v18
+	WORD $0x4e32f463 // fmax v3, v3, v18
+	WORD $0x4e32f484 // fmax v4, v4, v18
+	WORD $0x4e32f4a5 // fmax v5, v5, v18
+	WORD $0x4e32f4c6 // fmax v6, v6, v18
+	WORD $0x4e32f4e7 // fmax v7, v7, v18
+	WORD $0x4e32f508 // fmax v8, v8, v18
+	WORD $0x4e32f529 // fmax v9, v9, v18
+	WORD $0x4e32f54a // fmax v10, v10, v18
+	WORD $0x4e32f56b // fmax v11, v11, v18
+	WORD $0x4e32f58c // fmax v12, v12, v18
+	WORD $0x4e32f5ad // fmax v13, v13, v18
+	WORD $0x4e32f5ce // fmax v14, v14, v18
+	WORD $0x4e32f5ef // fmax v15, v15, v18
+	WORD $0x4e32f610 // fmax v16, v16, v18
+	WORD $0x4e32f631 // fmax v17, v17, v18
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -10068,11 +11427,19 @@ tail8:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V19.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V20.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dc00 // fmul v0, v0, v18
 	FMOVQ 16(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dc21 // fmul v1, v1, v18
 	VMOVI $0, V18.B16
 	MOVD $32(R11), R15
@@ -10085,11 +11452,17 @@ scale:
 	VLD1.P 4(R15), V18.S[2]
 
 tail9:
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dc42 // fmul v2, v2, v18
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dc63 // fmul v3, v3, v18
 	FMOVQ 16(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dc84 // fmul v4, v4, v18
 	VMOVI $0, V18.B16
 	MOVD $32(R11), R15
@@ -10102,11 +11475,17 @@ tail9:
 	VLD1.P 4(R15), V18.S[2]
 
 tail10:
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dca5 // fmul v5, v5, v18
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dcc6 // fmul v6, v6, v18
 	FMOVQ 16(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dce7 // fmul v7, v7, v18
 	VMOVI $0, V18.B16
 	MOVD $32(R11), R15
@@ -10119,11 +11498,17 @@ tail10:
 	VLD1.P 4(R15), V18.S[2]
 
 tail11:
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dd08 // fmul v8, v8, v18
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dd29 // fmul v9, v9, v18
 	FMOVQ 16(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dd4a // fmul v10, v10, v18
 	VMOVI $0, V18.B16
 	MOVD $32(R11), R15
@@ -10136,11 +11521,17 @@ tail11:
 	VLD1.P 4(R15), V18.S[2]
 
 tail12:
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dd6b // fmul v11, v11, v18
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32dd8c // fmul v12, v12, v18
 	FMOVQ 16(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32ddad // fmul v13, v13, v18
 	VMOVI $0, V18.B16
 	MOVD $32(R11), R15
@@ -10153,11 +11544,17 @@ tail12:
 	VLD1.P 4(R15), V18.S[2]
 
 tail13:
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32ddce // fmul v14, v14, v18
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32ddef // fmul v15, v15, v18
 	FMOVQ 16(R11), F18
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32de10 // fmul v16, v16, v18
 	VMOVI $0, V18.B16
 	MOVD $32(R11), R15
@@ -10170,9 +11567,34 @@ tail13:
 	VLD1.P 4(R15), V18.S[2]
 
 tail14:
+	WORD $0x6e33de52 // fmul v18, v18, v19
+	WORD $0x4eb4f652 // fmin v18, v18, v20
 	WORD $0x6e32de31 // fmul v17, v17, v18
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V18.B16
+	WORD $0x4e32f400 // fmax v0, v0, v18
+	WORD $0x4e32f421 // fmax v1, v1, v18
+	WORD $0x4e32f442 // fmax v2, v2, v18
+	WORD $0x4e32f463 // fmax v3, v3, v18
+	WORD $0x4e32f484 // fmax v4, v4, v18
+	WORD $0x4e32f4a5 // fmax v5, v5, v18
+	WORD $0x4e32f4c6 // fmax v6, v6, v18
+	WORD $0x4e32f4e7 // fmax v7, v7, v18
+	WORD $0x4e32f508 // fmax v8, v8, v18
+	WORD $0x4e32f529 // fmax v9, v9, v18
+	WORD $0x4e32f54a // fmax v10, v10, v18
+	WORD $0x4e32f56b // fmax v11, v11, v18
+	WORD $0x4e32f58c // fmax v12, v12, v18
+	WORD $0x4e32f5ad // fmax v13, v13, v18
+	WORD $0x4e32f5ce // fmax v14, v14, v18
+	WORD $0x4e32f5ef // fmax v15, v15, v18
+	WORD $0x4e32f610 // fmax v16, v16, v18
+	WORD $0x4e32f631 // fmax v17, v17, v18
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -10449,58 +11871,130 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V22.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V23.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dc00 // fmul v0, v0, v21
 	FMOVQ 16(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dc21 // fmul v1, v1, v21
 	FMOVQ 32(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dc42 // fmul v2, v2, v21
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dc63 // fmul v3, v3, v21
 	FMOVQ 16(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dc84 // fmul v4, v4, v21
 	FMOVQ 32(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dca5 // fmul v5, v5, v21
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dcc6 // fmul v6, v6, v21
 	FMOVQ 16(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dce7 // fmul v7, v7, v21
 	FMOVQ 32(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dd08 // fmul v8, v8, v21
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dd29 // fmul v9, v9, v21
 	FMOVQ 16(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dd4a // fmul v10, v10, v21
 	FMOVQ 32(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dd6b // fmul v11, v11, v21
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dd8c // fmul v12, v12, v21
 	FMOVQ 16(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35ddad // fmul v13, v13, v21
 	FMOVQ 32(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35ddce // fmul v14, v14, v21
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35ddef // fmul v15, v15, v21
 	FMOVQ 16(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35de10 // fmul v16, v16, v21
 	FMOVQ 32(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35de31 // fmul v17, v17, v21
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35de52 // fmul v18, v18, v21
 	FMOVQ 16(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35de73 // fmul v19, v19, v21
 	FMOVQ 32(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35de94 // fmul v20, v20, v21
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V21.B16
+	WORD $0x4e35f400 // fmax v0, v0, v21
+	WORD $0x4e35f421 // fmax v1, v1, v21
+	WORD $0x4e35f442 // fmax v2, v2, v21
+	WORD $0x4e35f463 // fmax v3, v3, v21
+	WORD $0x4e35f484 // fmax v4, v4, v21
+	WORD $0x4e35f4a5 // fmax v5, v5, v21
+	WORD $0x4e35f4c6 // fmax v6, v6, v21
+	WORD $0x4e35f4e7 // fmax v7, v7, v21
+	WORD $0x4e35f508 // fmax v8, v8, v21
+	WORD $0x4e35f529 // fmax v9, v9, v21
+	WORD $0x4e35f54a // fmax v10, v10, v21
+	WORD $0x4e35f56b // fmax v11, v11, v21
+	WORD $0x4e35f58c // fmax v12, v12, v21
+	WORD $0x4e35f5ad // fmax v13, v13, v21
+	WORD $0x4e35f5ce // fmax v14, v14, v21
+	WORD $0x4e35f5ef // fmax v15, v15, v21
+	WORD $0x4e35f610 // fmax v16, v16, v21
+	WORD $0x4e35f631 // fmax v17, v17, v21
+	WORD $0x4e35f652 // fmax v18, v18, v21
+	WORD $0x4e35f673 // fmax v19, v19, v21
+	WORD $0x4e35f694 // fmax v20, v20, v21
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -10819,11 +12313,19 @@ tail9:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V22.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V23.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dc00 // fmul v0, v0, v21
 	FMOVQ 16(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dc21 // fmul v1, v1, v21
 	VMOVI $0, V21.B16
 	MOVD $32(R11), R15
@@ -10836,11 +12338,17 @@ scale:
 	VLD1.P 4(R15), V21.S[2]
 
 tail10:
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dc42 // fmul v2, v2, v21
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dc63 // fmul v3, v3, v21
 	FMOVQ 16(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dc84 // fmul v4, v4, v21
 	VMOVI $0, V21.B16
 	MOVD $32(R11), R15
@@ -10853,11 +12361,17 @@ tail10:
 	VLD1.P 4(R15), V21.S[2]
 
 tail11:
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dca5 // fmul v5, v5, v21
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dcc6 // fmul v6, v6, v21
 	FMOVQ 16(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dce7 // fmul v7, v7, v21
 	VMOVI $0, V21.B16
 	MOVD $32(R11), R15
@@ -10870,11 +12384,17 @@ tail11:
 	VLD1.P 4(R15), V21.S[2]
 
 tail12:
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dd08 // fmul v8, v8, v21
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dd29 // fmul v9, v9, v21
 	FMOVQ 16(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dd4a // fmul v10, v10, v21
 	VMOVI $0, V21.B16
 	MOVD $32(R11), R15
@@ -10887,11 +12407,17 @@ tail12:
 	VLD1.P 4(R15), V21.S[2]
 
 tail13:
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dd6b // fmul v11, v11, v21
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35dd8c // fmul v12, v12, v21
 	FMOVQ 16(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35ddad // fmul v13, v13, v21
 	VMOVI $0, V21.B16
 	MOVD $32(R11), R15
@@ -10904,11 +12430,17 @@ tail13:
 	VLD1.P 4(R15), V21.S[2]
 
 tail14:
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35ddce // fmul v14, v14, v21
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35ddef // fmul v15, v15, v21
 	FMOVQ 16(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35de10 // fmul v16, v16, v21
 	VMOVI $0, V21.B16
 	MOVD $32(R11), R15
@@ -10921,11 +12453,17 @@ tail14:
 	VLD1.P 4(R15), V21.S[2]
 
 tail15:
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35de31 // fmul v17, v17, v21
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35de52 // fmul v18, v18, v21
 	FMOVQ 16(R11), F21
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35de73 // fmul v19, v19, v21
 	VMOVI $0, V21.B16
 	MOVD $32(R11), R15
@@ -10938,9 +12476,37 @@ tail15:
 	VLD1.P 4(R15), V21.S[2]
 
 tail16:
+	WORD $0x6e36deb5 // fmul v21, v21, v22
+	WORD $0x4eb7f6b5 // fmin v21, v21, v23
 	WORD $0x6e35de94 // fmul v20, v20, v21
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V21.B16
+	WORD $0x4e35f400 // fmax v0, v0, v21
+	WORD $0x4e35f421 // fmax v1, v1, v21
+	WORD $0x4e35f442 // fmax v2, v2, v21
+	WORD $0x4e35f463 // fmax v3, v3, v21
+	WORD $0x4e35f484 // fmax v4, v4, v21
+	WORD $0x4e35f4a5 // fmax v5, v5, v21
+	WORD $0x4e35f4c6 // fmax v6, v6, v21
+	WORD $0x4e35f4e7 // fmax v7, v7, v21
+	WORD $0x4e35f508 // fmax v8, v8, v21
+	WORD $0x4e35f529 // fmax v9, v9, v21
+	WORD $0x4e35f54a // fmax v10, v10, v21
+	WORD $0x4e35f56b // fmax v11, v11, v21
+	WORD $0x4e35f58c // fmax v12, v12, v21
+	WORD $0x4e35f5ad // fmax v13, v13, v21
+	WORD $0x4e35f5ce // fmax v14, v14, v21
+	WORD $0x4e35f5ef // fmax v15, v15, v21
+	WORD $0x4e35f610 // fmax v16, v16, v21
+	WORD $0x4e35f631 // fmax v17, v17, v21
+	WORD $0x4e35f652 // fmax v18, v18, v21
+	WORD $0x4e35f673 // fmax v19, v19, v21
+	WORD $0x4e35f694 // fmax v20, v20, v21
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -11248,65 +12814,146 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V25.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V26.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc00 // fmul v0, v0, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc21 // fmul v1, v1, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc42 // fmul v2, v2, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc63 // fmul v3, v3, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dca5 // fmul v5, v5, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dcc6 // fmul v6, v6, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dce7 // fmul v7, v7, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd08 // fmul v8, v8, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd29 // fmul v9, v9, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd4a // fmul v10, v10, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd6b // fmul v11, v11, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd8c // fmul v12, v12, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38ddad // fmul v13, v13, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38ddce // fmul v14, v14, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38ddef // fmul v15, v15, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de10 // fmul v16, v16, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de31 // fmul v17, v17, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de52 // fmul v18, v18, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de73 // fmul v19, v19, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de94 // fmul v20, v20, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38deb5 // fmul v21, v21, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38ded6 // fmul v22, v22, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38def7 // fmul v23, v23, v24
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V24.B16
+	WORD $0x4e38f400 // fmax v0, v0, v24
+	WORD $0x4e38f421 // fmax v1, v1, v24
+	WORD $0x4e38f442 // fmax v2, v2, v24
+	WORD $0x4e38f463 // fmax v3, v3, v24
+	WORD $0x4e38f484 // fmax v4, v4, v24
+	WORD $0x4e38f4a5 // fmax v5, v5, v24
+	WORD $0x4e38f4c6 // fmax v6, v6, v24
+	WORD $0x4e38f4e7 // fmax v7, v7, v24
+	WORD $0x4e38f508 // fmax v8, v8, v24
+	WORD $0x4e38f529 // fmax v9, v9, v24
+	WORD $0x4e38f54a // fmax v10, v10, v24
+	WORD $0x4e38f56b // fmax v11, v11, v24
+	WORD $0x4e38f58c // fmax v12, v12, v24
+	WORD $0x4e38f5ad // fmax v13, v13, v24
+	WORD $0x4e38f5ce // fmax v14, v14, v24
+	WORD $0x4e38f5ef // fmax v15, v15, v24
+	WORD $0x4e38f610 // fmax v16, v16, v24
+	WORD $0x4e38f631 // fmax v17, v17, v24
+	WORD $0x4e38f652 // fmax v18, v18, v24
+	WORD $0x4e38f673 // fmax v19, v19, v24
+	WORD $0x4e38f694 // fmax v20, v20, v24
+	WORD $0x4e38f6b5 // fmax v21, v21, v24
+	WORD $0x4e38f6d6 // fmax v22, v22, v24
+	WORD $0x4e38f6f7 // fmax v23, v23, v24
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -11657,11 +13304,19 @@ tail10:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V25.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V26.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc00 // fmul v0, v0, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc21 // fmul v1, v1, v24
 	VMOVI $0, V24.B16
 	MOVD $32(R11), R15
@@ -11674,11 +13329,17 @@ scale:
 	VLD1.P 4(R15), V24.S[2]
 
 tail11:
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc42 // fmul v2, v2, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc63 // fmul v3, v3, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	VMOVI $0, V24.B16
 	MOVD $32(R11), R15
@@ -11691,11 +13352,17 @@ tail11:
 	VLD1.P 4(R15), V24.S[2]
 
 tail12:
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dca5 // fmul v5, v5, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dcc6 // fmul v6, v6, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dce7 // fmul v7, v7, v24
 	VMOVI $0, V24.B16
 	MOVD $32(R11), R15
@@ -11708,11 +13375,17 @@ tail12:
 	VLD1.P 4(R15), V24.S[2]
 
 tail13:
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd08 // fmul v8, v8, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd29 // fmul v9, v9, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd4a // fmul v10, v10, v24
 	VMOVI $0, V24.B16
 	MOVD $32(R11), R15
@@ -11725,11 +13398,17 @@ tail13:
 	VLD1.P 4(R15), V24.S[2]
 
 tail14:
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd6b // fmul v11, v11, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd8c // fmul v12, v12, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38ddad // fmul v13, v13, v24
 	VMOVI $0, V24.B16
 	MOVD $32(R11), R15
@@ -11742,11 +13421,17 @@ tail14:
 	VLD1.P 4(R15), V24.S[2]
 
 tail15:
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38ddce // fmul v14, v14, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38ddef // fmul v15, v15, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de10 // fmul v16, v16, v24
 	VMOVI $0, V24.B16
 	MOVD $32(R11), R15
@@ -11759,11 +13444,17 @@ tail15:
 	VLD1.P 4(R15), V24.S[2]
 
 tail16:
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de31 // fmul v17, v17, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de52 // fmul v18, v18, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de73 // fmul v19, v19, v24
 	VMOVI $0, V24.B16
 	MOVD $32(R11), R15
@@ -11776,11 +13467,17 @@ tail16:
 	VLD1.P 4(R15), V24.S[2]
 
 tail17:
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de94 // fmul v20, v20, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38deb5 // fmul v21, v21, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38ded6 // fmul v22, v22, v24
 	VMOVI $0, V24.B16
 	MOVD $32(R11), R15
@@ -11793,9 +13490,40 @@ tail17:
 	VLD1.P 4(R15), V24.S[2]
 
 tail18:
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38def7 // fmul v23, v23, v24
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V24.B16
+	WORD $0x4e38f400 // fmax v0, v0, v24
+	WORD $0x4e38f421 // fmax v1, v1, v24
+	WORD $0x4e38f442 // fmax v2, v2, v24
+	WORD $0x4e38f463 // fmax v3, v3, v24
+	WORD $0x4e38f484 // fmax v4, v4, v24
+	WORD $0x4e38f4a5 // fmax v5, v5, v24
+	WORD $0x4e38f4c6 // fmax v6, v6, v24
+	WORD $0x4e38f4e7 // fmax v7, v7, v24
+	WORD $0x4e38f508 // fmax v8, v8, v24
+	WORD $0x4e38f529 // fmax v9, v9, v24
+	WORD $0x4e38f54a // fmax v10, v10, v24
+	WORD $0x4e38f56b // fmax v11, v11, v24
+	WORD $0x4e38f58c // fmax v12, v12, v24
+	WORD $0x4e38f5ad // fmax v13, v13, v24
+	WORD $0x4e38f5ce // fmax v14, v14, v24
+	WORD $0x4e38f5ef // fmax v15, v15, v24
+	WORD $0x4e38f610 // fmax v16, v16, v24
+	WORD $0x4e38f631 // fmax v17, v17, v24
+	WORD $0x4e38f652 // fmax v18, v18, v24
+	WORD $0x4e38f673 // fmax v19, v19, v24
+	WORD $0x4e38f694 // fmax v20, v20, v24
+	WORD $0x4e38f6b5 // fmax v21, v21, v24
+	WORD $0x4e38f6d6 // fmax v22, v22, v24
+	WORD $0x4e38f6f7 // fmax v23, v23, v24
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -11996,18 +13724,39 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V5.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V6.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F4
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	FMOVQ 16(R11), F4
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc21 // fmul v1, v1, v4
 	FMOVQ 32(R11), F4
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc42 // fmul v2, v2, v4
 	FMOVQ 48(R11), F4
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc63 // fmul v3, v3, v4
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V4.B16
+	WORD $0x4e24f400 // fmax v0, v0, v4
+	WORD $0x4e24f421 // fmax v1, v1, v4
+	WORD $0x4e24f442 // fmax v2, v2, v4
+	WORD $0x4e24f463 // fmax v3, v3, v4
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -12141,13 +13890,23 @@ tail3:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V5.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V6.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F4
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	FMOVQ 16(R11), F4
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc21 // fmul v1, v1, v4
 	FMOVQ 32(R11), F4
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc42 // fmul v2, v2, v4
 	VMOVI $0, V4.B16
 	MOVD $48(R11), R15
@@ -12160,9 +13919,20 @@ scale:
 	VLD1.P 4(R15), V4.S[2]
 
 tail4:
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4ea6f484 // fmin v4, v4, v6
 	WORD $0x6e24dc63 // fmul v3, v3, v4
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V4.B16
+	WORD $0x4e24f400 // fmax v0, v0, v4
+	WORD $0x4e24f421 // fmax v1, v1, v4
+	WORD $0x4e24f442 // fmax v2, v2, v4
+	WORD $0x4e24f463 // fmax v3, v3, v4
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -12295,27 +14065,60 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V9.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V10.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc00 // fmul v0, v0, v8
 	FMOVQ 16(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc21 // fmul v1, v1, v8
 	FMOVQ 32(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc42 // fmul v2, v2, v8
 	FMOVQ 48(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc63 // fmul v3, v3, v8
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc84 // fmul v4, v4, v8
 	FMOVQ 16(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dca5 // fmul v5, v5, v8
 	FMOVQ 32(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dcc6 // fmul v6, v6, v8
 	FMOVQ 48(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dce7 // fmul v7, v7, v8
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V8.B16
+	WORD $0x4e28f400 // fmax v0, v0, v8
+	WORD $0x4e28f421 // fmax v1, v1, v8
+	WORD $0x4e28f442 // fmax v2, v2, v8
+	WORD $0x4e28f463 // fmax v3, v3, v8
+	WORD $0x4e28f484 // fmax v4, v4, v8
+	WORD $0x4e28f4a5 // fmax v5, v5, v8
+	WORD $0x4e28f4c6 // fmax v6, v6, v8
+	WORD $0x4e28f4e7 // fmax v7, v7, v8
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -12486,13 +14289,23 @@ tail4:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V9.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V10.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc00 // fmul v0, v0, v8
 	FMOVQ 16(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc21 // fmul v1, v1, v8
 	FMOVQ 32(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc42 // fmul v2, v2, v8
 	VMOVI $0, V8.B16
 	MOVD $48(R11), R15
@@ -12505,13 +14318,21 @@ scale:
 	VLD1.P 4(R15), V8.S[2]
 
 tail5:
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc63 // fmul v3, v3, v8
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dc84 // fmul v4, v4, v8
 	FMOVQ 16(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dca5 // fmul v5, v5, v8
 	FMOVQ 32(R11), F8
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dcc6 // fmul v6, v6, v8
 	VMOVI $0, V8.B16
 	MOVD $48(R11), R15
@@ -12524,9 +14345,24 @@ tail5:
 	VLD1.P 4(R15), V8.S[2]
 
 tail6:
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4eaaf508 // fmin v8, v8, v10
 	WORD $0x6e28dce7 // fmul v7, v7, v8
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V8.B16
+	WORD $0x4e28f400 // fmax v0, v0, v8
+	WORD $0x4e28f421 // fmax v1, v1, v8
+	WORD $0x4e28f442 // fmax v2, v2, v8
+	WORD $0x4e28f463 // fmax v3, v3, v8
+	WORD $0x4e28f484 // fmax v4, v4, v8
+	WORD $0x4e28f4a5 // fmax v5, v5, v8
+	WORD $0x4e28f4c6 // fmax v6, v6, v8
+	WORD $0x4e28f4e7 // fmax v7, v7, v8
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -12695,36 +14531,81 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V13.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V14.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc00 // fmul v0, v0, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc21 // fmul v1, v1, v12
 	FMOVQ 32(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc42 // fmul v2, v2, v12
 	FMOVQ 48(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc63 // fmul v3, v3, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc84 // fmul v4, v4, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdca5 // fmul v5, v5, v12
 	FMOVQ 32(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdcc6 // fmul v6, v6, v12
 	FMOVQ 48(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdce7 // fmul v7, v7, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd29 // fmul v9, v9, v12
 	FMOVQ 32(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd4a // fmul v10, v10, v12
 	FMOVQ 48(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd6b // fmul v11, v11, v12
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V12.B16
+	WORD $0x4e2cf400 // fmax v0, v0, v12
+	WORD $0x4e2cf421 // fmax v1, v1, v12
+	WORD $0x4e2cf442 // fmax v2, v2, v12
+	WORD $0x4e2cf463 // fmax v3, v3, v12
+	WORD $0x4e2cf484 // fmax v4, v4, v12
+	WORD $0x4e2cf4a5 // fmax v5, v5, v12
+	WORD $0x4e2cf4c6 // fmax v6, v6, v12
+	WORD $0x4e2cf4e7 // fmax v7, v7, v12
+	WORD $0x4e2cf508 // fmax v8, v8, v12
+	WORD $0x4e2cf529 // fmax v9, v9, v12
+	WORD $0x4e2cf54a // fmax v10, v10, v12
+	WORD $0x4e2cf56b // fmax v11, v11, v12
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -12932,13 +14813,23 @@ tail5:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V13.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V14.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc00 // fmul v0, v0, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc21 // fmul v1, v1, v12
 	FMOVQ 32(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc42 // fmul v2, v2, v12
 	VMOVI $0, V12.B16
 	MOVD $48(R11), R15
@@ -12951,13 +14842,21 @@ scale:
 	VLD1.P 4(R15), V12.S[2]
 
 tail6:
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc63 // fmul v3, v3, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdc84 // fmul v4, v4, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdca5 // fmul v5, v5, v12
 	FMOVQ 32(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdcc6 // fmul v6, v6, v12
 	VMOVI $0, V12.B16
 	MOVD $48(R11), R15
@@ -12970,13 +14869,21 @@ tail6:
 	VLD1.P 4(R15), V12.S[2]
 
 tail7:
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdce7 // fmul v7, v7, v12
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
 	FMOVQ 16(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd29 // fmul v9, v9, v12
 	FMOVQ 32(R11), F12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd4a // fmul v10, v10, v12
 	VMOVI $0, V12.B16
 	MOVD $48(R11), R15
@@ -12989,9 +14896,28 @@ tail7:
 	VLD1.P 4(R15), V12.S[2]
 
 tail8:
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4eaef58c // fmin v12, v12, v14
 	WORD $0x6e2cdd6b // fmul v11, v11, v12
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V12.B16
+	WORD $0x4e2cf400 // fmax v0, v0, v12
+	WORD $0x4e2cf421 // fmax v1, v1, v12
+	WORD $0x4e2cf442 // fmax v2, v2, v12
+	WORD $0x4e2cf463 // fmax v3, v3, v12
+	WORD $0x4e2cf484 // fmax v4, v4, v12
+	WORD $0x4e2cf4a5 // fmax v5, v5, v12
+	WORD $0x4e2cf4c6 // fmax v6, v6, v12
+	WORD $0x4e2cf4e7 // fmax v7, v7, v12
+	WORD $0x4e2cf508 // fmax v8, v8, v12
+	WORD $0x4e2cf529 // fmax v9, v9, v12
+	WORD $0x4e2cf54a // fmax v10, v10, v12
+	WORD $0x4e2cf56b // fmax v11, v11, v12
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -13196,45 +15122,102 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V17.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V18.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc00 // fmul v0, v0, v16
 	FMOVQ 16(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc21 // fmul v1, v1, v16
 	FMOVQ 32(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc42 // fmul v2, v2, v16
 	FMOVQ 48(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc63 // fmul v3, v3, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc84 // fmul v4, v4, v16
 	FMOVQ 16(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dca5 // fmul v5, v5, v16
 	FMOVQ 32(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dcc6 // fmul v6, v6, v16
 	FMOVQ 48(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dce7 // fmul v7, v7, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd08 // fmul v8, v8, v16
 	FMOVQ 16(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd29 // fmul v9, v9, v16
 	FMOVQ 32(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd4a // fmul v10, v10, v16
 	FMOVQ 48(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd6b // fmul v11, v11, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd8c // fmul v12, v12, v16
 	FMOVQ 16(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30ddad // fmul v13, v13, v16
 	FMOVQ 32(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30ddce // fmul v14, v14, v16
 	FMOVQ 48(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30ddef // fmul v15, v15, v16
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V16.B16
+	WORD $0x4e30f400 // fmax v0, v0, v16
+	WORD $0x4e30f421 // fmax v1, v1, v16
+	WORD $0x4e30f442 // fmax v2, v2, v16
+	WORD $0x4e30f463 // fmax v3, v3, v16
+	WORD $0x4e30f484 // fmax v4, v4, v16
+	WORD $0x4e30f4a5 // fmax v5, v5, v16
+	WORD $0x4e30f4c6 // fmax v6, v6, v16
+	WORD $0x4e30f4e7 // fmax v7, v7, v16
+	WORD $0x4e30f508 // fmax v8, v8, v16
+	WORD $0x4e30f529 // fmax v9, v9, v16
+	WORD $0x4e30f54a // fmax v10, v10, v16
+	WORD $0x4e30f56b // fmax v11, v11, v16
+	WORD $0x4e30f58c // fmax v12, v12, v16
+	WORD $0x4e30f5ad // fmax v13, v13, v16
+	WORD $0x4e30f5ce // fmax v14, v14, v16
+	WORD $0x4e30f5ef // fmax v15, v15, v16
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -13479,13 +15462,23 @@ tail6:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V17.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V18.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc00 // fmul v0, v0, v16
 	FMOVQ 16(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc21 // fmul v1, v1, v16
 	FMOVQ 32(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc42 // fmul v2, v2, v16
 	VMOVI $0, V16.B16
 	MOVD $48(R11), R15
@@ -13498,13 +15491,21 @@ scale:
 	VLD1.P 4(R15), V16.S[2]
 
 tail7:
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc63 // fmul v3, v3, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dc84 // fmul v4, v4, v16
 	FMOVQ 16(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dca5 // fmul v5, v5, v16
 	FMOVQ 32(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dcc6 // fmul v6, v6, v16
 	VMOVI $0, V16.B16
 	MOVD $48(R11), R15
@@ -13517,13 +15518,21 @@ tail7:
 	VLD1.P 4(R15), V16.S[2]
 
 tail8:
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dce7 // fmul v7, v7, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd08 // fmul v8, v8, v16
 	FMOVQ 16(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd29 // fmul v9, v9, v16
 	FMOVQ 32(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd4a // fmul v10, v10, v16
 	VMOVI $0, V16.B16
 	MOVD $48(R11), R15
@@ -13536,13 +15545,21 @@ tail8:
 	VLD1.P 4(R15), V16.S[2]
 
 tail9:
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd6b // fmul v11, v11, v16
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30dd8c // fmul v12, v12, v16
 	FMOVQ 16(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30ddad // fmul v13, v13, v16
 	FMOVQ 32(R11), F16
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30ddce // fmul v14, v14, v16
 	VMOVI $0, V16.B16
 	MOVD $48(R11), R15
@@ -13555,9 +15572,32 @@ tail9:
 	VLD1.P 4(R15), V16.S[2]
 
 tail10:
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4eb2f610 // fmin v16, v16, v18
 	WORD $0x6e30ddef // fmul v15, v15, v16
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V16.B16
+	WORD $0x4e30f400 // fmax v0, v0, v16
+	WORD $0x4e30f421 // fmax v1, v1, v16
+	WORD $0x4e30f442 // fmax v2, v2, v16
+	WORD $0x4e30f463 // fmax v3, v3, v16
+	WORD $0x4e30f484 // fmax v4, v4, v16
+	WORD $0x4e30f4a5 // fmax v5, v5, v16
+	WORD $0x4e30f4c6 // fmax v6, v6, v16
+	WORD $0x4e30f4e7 // fmax v7, v7, v16
+	WORD $0x4e30f508 // fmax v8, v8, v16
+	WORD $0x4e30f529 // fmax v9, v9, v16
+	WORD $0x4e30f54a // fmax v10, v10, v16
+	WORD $0x4e30f56b // fmax v11, v11, v16
+	WORD $0x4e30f58c // fmax v12, v12, v16
+	WORD $0x4e30f5ad // fmax v13, v13, v16
+	WORD $0x4e30f5ce // fmax v14, v14, v16
+	WORD $0x4e30f5ef // fmax v15, v15, v16
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -13798,54 +15838,123 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V21.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V22.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dc00 // fmul v0, v0, v20
 	FMOVQ 16(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dc21 // fmul v1, v1, v20
 	FMOVQ 32(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dc42 // fmul v2, v2, v20
 	FMOVQ 48(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dc63 // fmul v3, v3, v20
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dc84 // fmul v4, v4, v20
 	FMOVQ 16(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dca5 // fmul v5, v5, v20
 	FMOVQ 32(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dcc6 // fmul v6, v6, v20
 	FMOVQ 48(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dce7 // fmul v7, v7, v20
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dd08 // fmul v8, v8, v20
 	FMOVQ 16(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dd29 // fmul v9, v9, v20
 	FMOVQ 32(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dd4a // fmul v10, v10, v20
 	FMOVQ 48(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dd6b // fmul v11, v11, v20
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dd8c // fmul v12, v12, v20
 	FMOVQ 16(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34ddad // fmul v13, v13, v20
 	FMOVQ 32(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34ddce // fmul v14, v14, v20
 	FMOVQ 48(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34ddef // fmul v15, v15, v20
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34de10 // fmul v16, v16, v20
 	FMOVQ 16(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34de31 // fmul v17, v17, v20
 	FMOVQ 32(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34de52 // fmul v18, v18, v20
 	FMOVQ 48(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34de73 // fmul v19, v19, v20
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V20.B16
+	WORD $0x4e34f400 // fmax v0, v0, v20
+	WORD $0x4e34f421 // fmax v1, v1, v20
+	WORD $0x4e34f442 // fmax v2, v2, v20
+	WORD $0x4e34f463 // fmax v3, v3, v20
+	WORD $0x4e34f484 // fmax v4, v4, v20
+	WORD $0x4e34f4a5 // fmax v5, v5, v20
+	WORD $0x4e34f4c6 // fmax v6, v6, v20
+	WORD $0x4e34f4e7 // fmax v7, v7, v20
+	WORD $0x4e34f508 // fmax v8, v8, v20
+	WORD $0x4e34f529 // fmax v9, v9, v20
+	WORD $0x4e34f54a // fmax v10, v10, v20
+	WORD $0x4e34f56b // fmax v11, v11, v20
+	WORD $0x4e34f58c // fmax v12, v12, v20
+	WORD $0x4e34f5ad // fmax v13, v13, v20
+	WORD $0x4e34f5ce // fmax v14, v14, v20
+	WORD $0x4e34f5ef // fmax v15, v15, v20
+	WORD $0x4e34f610 // fmax v16, v16, v20
+	WORD $0x4e34f631 // fmax v17, v17, v20
+	WORD $0x4e34f652 // fmax v18, v18, v20
+	WORD $0x4e34f673 // fmax v19, v19, v20
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -14127,13 +16236,23 @@ tail7:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V21.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V22.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dc00 // fmul v0, v0, v20
 	FMOVQ 16(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dc21 // fmul v1, v1, v20
 	FMOVQ 32(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dc42 // fmul v2, v2, v20
 	VMOVI $0, V20.B16
 	MOVD $48(R11), R15
@@ -14146,13 +16265,21 @@ scale:
 	VLD1.P 4(R15), V20.S[2]
 
 tail8:
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dc63 // fmul v3, v3, v20
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dc84 // fmul v4, v4, v20
 	FMOVQ 16(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dca5 // fmul v5, v5, v20
 	FMOVQ 32(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dcc6 // fmul v6, v6, v20
 	VMOVI $0, V20.B16
 	MOVD $48(R11), R15
@@ -14165,13 +16292,21 @@ tail8:
 	VLD1.P 4(R15), V20.S[2]
 
 tail9:
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dce7 // fmul v7, v7, v20
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dd08 // fmul v8, v8, v20
 	FMOVQ 16(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dd29 // fmul v9, v9, v20
 	FMOVQ 32(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dd4a // fmul v10, v10, v20
 	VMOVI $0, V20.B16
 	MOVD $48(R11), R15
@@ -14184,13 +16319,21 @@ tail9:
 	VLD1.P 4(R15), V20.S[2]
 
 tail10:
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dd6b // fmul v11, v11, v20
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34dd8c // fmul v12, v12, v20
 	FMOVQ 16(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34ddad // fmul v13, v13, v20
 	FMOVQ 32(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34ddce // fmul v14, v14, v20
 	VMOVI $0, V20.B16
 	MOVD $48(R11), R15
@@ -14203,13 +16346,21 @@ tail10:
 	VLD1.P 4(R15), V20.S[2]
 
 tail11:
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34ddef // fmul v15, v15, v20
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34de10 // fmul v16, v16, v20
 	FMOVQ 16(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34de31 // fmul v17, v17, v20
 	FMOVQ 32(R11), F20
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34de52 // fmul v18, v18, v20
 	VMOVI $0, V20.B16
 	MOVD $48(R11), R15
@@ -14222,9 +16373,36 @@ tail11:
 	VLD1.P 4(R15), V20.S[2]
 
 tail12:
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4eb6f694 // fmin v20, v20, v22
 	WORD $0x6e34de73 // fmul v19, v19, v20
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V20.B16
+	WORD $0x4e34f400 // fmax v0, v0, v20
+	WORD $0x4e34f421 // fmax v1, v1, v20
+	WORD $0x4e34f442 // fmax v2, v2, v20
+	WORD $0x4e34f463 // fmax v3, v3, v20
+	WORD $0x4e34f484 // fmax v4, v4, v20
+	WORD $0x4e34f4a5 // fmax v5, v5, v20
+	WORD $0x4e34f4c6 // fmax v6, v6, v20
+	WORD $0x4e34f4e7 // fmax v7, v7, v20
+	WORD $0x4e34f508 // fmax v8, v8, v20
+	WORD $0x4e34f529 // fmax v9, v9, v20
+	WORD $0x4e34f54a // fmax v10, v10, v20
+	WORD $0x4e34f56b // fmax v11, v11, v20
+	WORD $0x4e34f58c // fmax v12, v12, v20
+	WORD $0x4e34f5ad // fmax v13, v13, v20
+	WORD $0x4e34f5ce // fmax v14, v14, v20
+	WORD $0x4e34f5ef // fmax v15, v15, v20
+	WORD $0x4e34f610 // fmax v16, v16, v20
+	WORD $0x4e34f631 // fmax v17, v17, v20
+	WORD $0x4e34f652 // fmax v18, v18, v20
+	WORD $0x4e34f673 // fmax v19, v19, v20
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -14501,63 +16679,144 @@ stridedStep:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V25.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V26.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc00 // fmul v0, v0, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc21 // fmul v1, v1, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc42 // fmul v2, v2, v24
 	FMOVQ 48(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc63 // fmul v3, v3, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dca5 // fmul v5, v5, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dcc6 // fmul v6, v6, v24
 	FMOVQ 48(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dce7 // fmul v7, v7, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd08 // fmul v8, v8, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd29 // fmul v9, v9, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd4a // fmul v10, v10, v24
 	FMOVQ 48(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd6b // fmul v11, v11, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd8c // fmul v12, v12, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38ddad // fmul v13, v13, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38ddce // fmul v14, v14, v24
 	FMOVQ 48(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38ddef // fmul v15, v15, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de10 // fmul v16, v16, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de31 // fmul v17, v17, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de52 // fmul v18, v18, v24
 	FMOVQ 48(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de73 // fmul v19, v19, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de94 // fmul v20, v20, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38deb5 // fmul v21, v21, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38ded6 // fmul v22, v22, v24
 	FMOVQ 48(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38def7 // fmul v23, v23, v24
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V24.B16
+	WORD $0x4e38f400 // fmax v0, v0, v24
+	WORD $0x4e38f421 // fmax v1, v1, v24
+	WORD $0x4e38f442 // fmax v2, v2, v24
+	WORD $0x4e38f463 // fmax v3, v3, v24
+	WORD $0x4e38f484 // fmax v4, v4, v24
+	WORD $0x4e38f4a5 // fmax v5, v5, v24
+	WORD $0x4e38f4c6 // fmax v6, v6, v24
+	WORD $0x4e38f4e7 // fmax v7, v7, v24
+	WORD $0x4e38f508 // fmax v8, v8, v24
+	WORD $0x4e38f529 // fmax v9, v9, v24
+	WORD $0x4e38f54a // fmax v10, v10, v24
+	WORD $0x4e38f56b // fmax v11, v11, v24
+	WORD $0x4e38f58c // fmax v12, v12, v24
+	WORD $0x4e38f5ad // fmax v13, v13, v24
+	WORD $0x4e38f5ce // fmax v14, v14, v24
+	WORD $0x4e38f5ef // fmax v15, v15, v24
+	WORD $0x4e38f610 // fmax v16, v16, v24
+	WORD $0x4e38f631 // fmax v17, v17, v24
+	WORD $0x4e38f652 // fmax v18, v18, v24
+	WORD $0x4e38f673 // fmax v19, v19, v24
+	WORD $0x4e38f694 // fmax v20, v20, v24
+	WORD $0x4e38f6b5 // fmax v21, v21, v24
+	WORD $0x4e38f6d6 // fmax v22, v22, v24
+	WORD $0x4e38f6f7 // fmax v23, v23, v24
 
 store:
 	MOVD tileArgs_c(R0), R11
@@ -14876,13 +17135,23 @@ tail8:
 
 scale:
 	MOVD tileArgs_scale(R0), R11
-	CBZ R11, store
+	CBZ R11, rectify
+	MOVWU tileArgs_gain(R0), R15
+	VDUP R15, V25.S4
+	MOVWU tileArgs_limit(R0), R15
+	VDUP R15, V26.S4
 	MOVD tileArgs_scaleStride(R0), R12
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc00 // fmul v0, v0, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc21 // fmul v1, v1, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc42 // fmul v2, v2, v24
 	VMOVI $0, V24.B16
 	MOVD $48(R11), R15
@@ -14895,13 +17164,21 @@ scale:
 	VLD1.P 4(R15), V24.S[2]
 
 tail9:
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc63 // fmul v3, v3, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dca5 // fmul v5, v5, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dcc6 // fmul v6, v6, v24
 	VMOVI $0, V24.B16
 	MOVD $48(R11), R15
@@ -14914,13 +17191,21 @@ tail9:
 	VLD1.P 4(R15), V24.S[2]
 
 tail10:
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dce7 // fmul v7, v7, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd08 // fmul v8, v8, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd29 // fmul v9, v9, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd4a // fmul v10, v10, v24
 	VMOVI $0, V24.B16
 	MOVD $48(R11), R15
@@ -14933,13 +17218,21 @@ tail10:
 	VLD1.P 4(R15), V24.S[2]
 
 tail11:
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd6b // fmul v11, v11, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38dd8c // fmul v12, v12, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38ddad // fmul v13, v13, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38ddce // fmul v14, v14, v24
 	VMOVI $0, V24.B16
 	MOVD $48(R11), R15
@@ -14952,13 +17245,21 @@ tail11:
 	VLD1.P 4(R15), V24.S[2]
 
 tail12:
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38ddef // fmul v15, v15, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de10 // fmul v16, v16, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de31 // fmul v17, v17, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de52 // fmul v18, v18, v24
 	VMOVI $0, V24.B16
 	MOVD $48(R11), R15
@@ -14971,13 +17272,21 @@ tail12:
 	VLD1.P 4(R15), V24.S[2]
 
 tail13:
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de73 // fmul v19, v19, v24
 	ADD R12, R11, R11
 	FMOVQ 0(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38de94 // fmul v20, v20, v24
 	FMOVQ 16(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38deb5 // fmul v21, v21, v24
 	FMOVQ 32(R11), F24
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38ded6 // fmul v22, v22, v24
 	VMOVI $0, V24.B16
 	MOVD $48(R11), R15
@@ -14990,9 +17299,40 @@ tail13:
 	VLD1.P 4(R15), V24.S[2]
 
 tail14:
+	WORD $0x6e39df18 // fmul v24, v24, v25
+	WORD $0x4ebaf718 // fmin v24, v24, v26
 	WORD $0x6e38def7 // fmul v23, v23, v24
 	ADD R12, R11, R11
 	MOVD R11, tileArgs_scale(R0)
+
+rectify:
+	MOVD tileArgs_rectify(R0), R11
+	CBZ R11, store
+	VMOVI $0, V24.B16
+	WORD $0x4e38f400 // fmax v0, v0, v24
+	WORD $0x4e38f421 // fmax v1, v1, v24
+	WORD $0x4e38f442 // fmax v2, v2, v24
+	WORD $0x4e38f463 // fmax v3, v3, v24
+	WORD $0x4e38f484 // fmax v4, v4, v24
+	WORD $0x4e38f4a5 // fmax v5, v5, v24
+	WORD $0x4e38f4c6 // fmax v6, v6, v24
+	WORD $0x4e38f4e7 // fmax v7, v7, v24
+	WORD $0x4e38f508 // fmax v8, v8, v24
+	WORD $0x4e38f529 // fmax v9, v9, v24
+	WORD $0x4e38f54a // fmax v10, v10, v24
+	WORD $0x4e38f56b // fmax v11, v11, v24
+	WORD $0x4e38f58c // fmax v12, v12, v24
+	WORD $0x4e38f5ad // fmax v13, v13, v24
+	WORD $0x4e38f5ce // fmax v14, v14, v24
+	WORD $0x4e38f5ef // fmax v15, v15, v24
+	WORD $0x4e38f610 // fmax v16, v16, v24
+	WORD $0x4e38f631 // fmax v17, v17, v24
+	WORD $0x4e38f652 // fmax v18, v18, v24
+	WORD $0x4e38f673 // fmax v19, v19, v24
+	WORD $0x4e38f694 // fmax v20, v20, v24
+	WORD $0x4e38f6b5 // fmax v21, v21, v24
+	WORD $0x4e38f6d6 // fmax v22, v22, v24
+	WORD $0x4e38f6f7 // fmax v23, v23, v24
 
 store:
 	MOVD tileArgs_c(R0), R11

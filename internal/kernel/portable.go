@@ -1,6 +1,9 @@
 package kernel
 
-import "unsafe"
+import (
+	"math"
+	"unsafe"
+)
 
 // pair is one column of the two rows of A in a tile.
 type pair struct{ x, y float32 }
@@ -37,8 +40,21 @@ func blockPortable(a *View, b *block) {
 		copy(b.c.Row(rows[0]), sums[0][:])
 		copy(b.c.Row(rows[1]), sums[1][:])
 	}
-	if b.scale.Data != nil {
+	if b.scale.Data != nil && b.gated {
+		Gate(b.c, b.c, b.scale)
+	} else if b.scale.Data != nil {
 		Mul(b.c, b.c, b.scale)
+	}
+}
+
+// Gate sets dst to src where outputs, those of a ReLU, are positive, and to zero elsewhere.
+func Gate(dst, src, outputs Matrix) {
+	for i := range dst.Rows {
+		to, from := dst.Row(i), src.Row(i)
+		for j, y := range outputs.Row(i) {
+			positive := uint32(-int32(math.Float32bits(y)&^(1<<31)) >> 31) // all ones, without a branch to guess
+			to[j] = math.Float32frombits(math.Float32bits(from[j]) & positive)
+		}
 	}
 }
 

@@ -19,6 +19,8 @@ type Product struct {
 	// Scale, unless zero, multiplies the sums. Backward passes give a Slope here,
 	// and no Activation.
 	Scale Matrix
+	// Gated says that Scale holds the outputs of a ReLU, which tell its slope: 1 where they are positive.
+	Gated bool
 }
 
 const (
@@ -30,9 +32,9 @@ const (
 
 // block is the part of a product that one panel contributes over a range of depth.
 type block struct {
-	row, rows, k, depth int
-	b, c, start, scale  Matrix
-	paired              bool
+	row, rows, k, depth    int
+	b, c, start, scale     Matrix
+	paired, gated, rectify bool
 }
 
 // Run computes the product.
@@ -43,7 +45,7 @@ func (p *Product) Run() {
 	}
 	p.check()
 	step := ceilDiv(depth, max(1, depth/blockDepth))
-	b := block{paired: p.Paired}
+	b := block{paired: p.Paired, gated: p.Gated}
 	for b.row = 0; b.row < rows; b.row += blockRows {
 		b.rows = min(blockRows, rows-b.row)
 		for b.k = 0; b.k < depth; b.k += step {
@@ -69,12 +71,13 @@ func (p *Product) runBlock(b *block, j int) {
 	if last {
 		b.scale.setTo(&p.Scale, b.row, j, b.rows, cols)
 	}
+	b.rectify = last && active.assembly && p.Activation == ReLU && p.Slope.Data == nil // before the sums leave their registers
 	if active.assembly {
 		blockAssembly(&p.A, b)
 	} else {
 		blockPortable(&p.A, b)
 	}
-	if last && p.Activation != Identity {
+	if last && p.Activation != Identity && !b.rectify {
 		var slope Matrix
 		slope.setTo(&p.Slope, b.row, j, b.rows, cols)
 		Activate(p.Activation, b.c, slope)

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -59,7 +60,16 @@ func checkProduct(t *testing.T, r *rand.Rand, rows, depth, cols int) {
 	}
 	blas32.Gemm(transA, blas.NoTrans, 1, general(a.Matrix), general(b.Matrix), keep, general(want))
 	other, tolerance := newGuarded(r, rows, cols), 1e-6*float64(depth+1)
-	switch r.IntN(3) {
+	switch r.IntN(5) {
+	case 3:
+		p.Activation = ReLU
+		p.Run()
+		c.expect(t, tolerance, func(i, j int) float64 { return max(want.at(i, j), 0) })
+	case 4:
+		Activate(ReLU, other.Matrix, Matrix{})
+		p.Scale, p.Gated = other.Matrix, true
+		p.Run()
+		c.expect(t, tolerance, func(i, j int) float64 { return want.at(i, j) * math.Ceil(other.at(i, j)) })
 	case 0:
 		p.Scale = other.Matrix
 		p.Run()

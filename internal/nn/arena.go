@@ -49,6 +49,7 @@ type stage struct {
 	value kernel.Matrix
 	slope kernel.Matrix // of the activation that gave value, if there was one
 	grad  kernel.Matrix // of the sums before that activation
+	gated bool          // the activation was a ReLU, whose value stands in for its slope
 }
 
 // activated returns a stage for the output of a layer with an activation.
@@ -58,13 +59,23 @@ func (a *arena) activated(alloc func(rows, cols int) kernel.Matrix, rows, cols i
 	return s
 }
 
+// after returns a stage for the output of a layer of the body.
+func (a *arena) after(d *dense, rows int) stage {
+	if d.activation != kernel.ReLU {
+		return a.activated(a.matrix, rows, d.out)
+	}
+	s := a.linear(a.matrix, rows, d.out)
+	s.gated = true
+	return s
+}
+
 // linear returns a stage without a slope.
 func (a *arena) linear(alloc func(rows, cols int) kernel.Matrix, rows, cols int) stage {
 	return stage{value: alloc(rows, cols), grad: a.forTraining(alloc, rows, cols)}
 }
 
 func (s *stage) slice(first, count int) stage {
-	return stage{s.value.Slice(first, count), s.slope.Slice(first, count), s.grad.Slice(first, count)}
+	return stage{s.value.Slice(first, count), s.slope.Slice(first, count), s.grad.Slice(first, count), s.gated}
 }
 
 // resize sets the number of rows in use.

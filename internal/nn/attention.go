@@ -37,7 +37,7 @@ func (e *entities) newPass(a *arena, inputs int) encoderPass {
 	}
 	p.described = a.dense(kept, e.embed[0].in)
 	for i := range p.embedded {
-		p.embedded[i] = stage{a.dense(kept, e.Width), a.forTraining(a.dense, kept, e.Width), a.forTraining(a.dense, chunk, e.Width)}
+		p.embedded[i] = stage{value: a.dense(kept, e.Width), slope: a.forTraining(a.dense, kept, e.Width), grad: a.forTraining(a.dense, chunk, e.Width)}
 	}
 	p.weights = stage{value: a.dense(kept, e.Heads), grad: a.forTraining(a.dense, chunk, e.Heads)}
 	return p
@@ -147,7 +147,7 @@ func (p *attentionPass) backward(w *workspace, g gradient, x, dy kernel.Matrix) 
 		join := kernel.Product{A: dScores.View(), B: w.transposed(p.score), C: dOuter, Add: true, Scale: outer.slope.Slice(first, count)}
 		join.Run()
 		p.embed[1].accumulate(w, g, inner.value.Slice(first, count), dOuter)
-		p.embed[1].backward(w, dOuter, dInner, inner.slope.Slice(first, count))
+		p.embed[1].backward(w, dOuter, stage{grad: dInner, slope: inner.slope.Slice(first, count)})
 		p.embed[0].accumulate(w, g, p.described.Slice(first, count), dInner)
 	}
 }

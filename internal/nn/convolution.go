@@ -39,7 +39,7 @@ func (e *image) newPass(a *arena, rows int) encoderPass {
 		case i == len(e.convolutions)-1:
 			layer.output = a.activated(a.matrix, rows, size)
 		case a.training:
-			layer.output = stage{a.matrix(rows, size), a.matrix(rows, size), a.matrix(2, size)}
+			layer.output = stage{value: a.matrix(rows, size), slope: a.matrix(rows, size), grad: a.matrix(2, size)}
 		default:
 			layer.output.value = a.shared(rows, size)
 		}
@@ -91,7 +91,7 @@ func (p *imagePass) backward(w *workspace, g gradient, x, dy kernel.Matrix) {
 	flat, out := p.flattened(x.Rows), p.output.slice(0, x.Rows)
 	kernel.Mul(out.grad, dy, out.slope)
 	p.last.accumulate(w, g, flat.value, out.grad)
-	p.last.backward(w, out.grad, flat.grad, flat.slope)
+	p.last.backward(w, out.grad, flat)
 	for i := 0; i < x.Rows; i += 2 {
 		count := min(2, x.Rows-i)
 		dz := flat.grad.Slice(i, count)
@@ -100,7 +100,7 @@ func (p *imagePass) backward(w *workspace, g gradient, x, dy kernel.Matrix) {
 			c.accumulateImages(w, g, in.value.Slice(i, count), dz)
 			dx := in.grad.Slice(0, count)
 			for j := range count {
-				c.backward(w, c.image(dz, j), c.dPatches, kernel.Matrix{})
+				c.backward(w, c.image(dz, j), stage{grad: c.dPatches})
 				c.scatter(dx.Row(j))
 			}
 			kernel.Mul(dx, dx, in.slope.Slice(i, count))

@@ -133,8 +133,11 @@ func (d *dense) accumulateBias(g gradient, dz kernel.Matrix) {
 	}
 }
 
-// backward sets dx to the gradient of the layer's input, times slope unless that is zero.
-func (d *dense) backward(w *workspace, dz, dx, slope kernel.Matrix) {
-	p := kernel.Product{A: w.operand(d, dz), B: w.transposed(d), C: dx, Paired: w.paired(d), Scale: slope}
+// backward sets in.grad, taking the gradient of the layer's input back through any activation that gave it.
+func (d *dense) backward(w *workspace, dz kernel.Matrix, in stage) {
+	p := kernel.Product{A: w.operand(d, dz), B: w.transposed(d), C: in.grad, Paired: w.paired(d), Scale: in.slope}
+	if in.gated {
+		p.Scale, p.Gated = in.value, true
+	}
 	p.Run()
 }

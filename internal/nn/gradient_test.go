@@ -103,6 +103,7 @@ var testSpecs = map[string]Spec{
 	"wide":         {Inputs: vectors(300), Hidden: 100, Layers: 2, Outputs: 7},
 	"tanh":         {Inputs: vectors(19), Hidden: 70, Layers: 3, Activation: Tanh, Outputs: 18},
 	"relu":         {Inputs: vectors(3), Hidden: 16, Layers: 1, Activation: ReLU, Outputs: 1},
+	"relu on top":  {Inputs: vectors(5), Hidden: 9, Layers: 2, Activation: ReLU},
 	"no head":      {Inputs: vectors(5), Hidden: 9, Layers: 2},
 	"linear":       {Inputs: vectors(5), Outputs: 2},
 	"lstm":         {Inputs: vectors(5), Hidden: 12, Layers: 1, Memory: 38, Outputs: 3},

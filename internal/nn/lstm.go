@@ -134,7 +134,7 @@ func (p *lstmPass) backward(w *workspace, g gradient) kernel.Matrix {
 		kernel.Mul(dz, dz, gates.slope)
 		if at > 0 {
 			kernel.Mul(dc, dc, p.gate(z, forgetGate))
-			p.recurrent.backward(w, dz, dh, kernel.Matrix{})
+			p.recurrent.backward(w, dz, stage{grad: dh})
 			kernel.Add(dh, dh, p.hidden.grad.Slice(at-p.batch, p.batch))
 		}
 	}

@@ -41,7 +41,7 @@ func (n *Net) newPass(a *arena, rows int) *Pass {
 		}
 	}
 	for _, d := range n.body {
-		p.stages = append(p.stages, a.activated(a.matrix, rows, d.out))
+		p.stages = append(p.stages, a.after(d, rows))
 	}
 	if n.memory != nil {
 		p.memory = n.memory.newPass(a, rows)
@@ -144,13 +144,15 @@ func (p *Pass) backward(w *workspace, dOut []float32, g gradient, toFeatures boo
 	through := func(d *dense, in *stage, dz kernel.Matrix) {
 		d.accumulate(w, g, in.value, dz)
 		if toFeatures || in != &p.stages[0] {
-			d.backward(w, dz, in.grad, in.slope)
+			d.backward(w, dz, *in)
 		}
 	}
 	dy, top := kernel.Dense(dOut, p.x.Rows, n.outputSize), p.top()
 	switch {
 	case n.head != nil:
 		through(n.head, top, dy)
+	case top.gated:
+		kernel.Gate(top.grad, dy, top.value)
 	case top.slope.Data != nil:
 		kernel.Mul(top.grad, dy, top.slope)
 	default:

@@ -75,11 +75,23 @@ func (t tile) emit() {
 
 	t.label("scale")
 	t.get(rB, "scale")
-	t.jumpIfZero(rB, "store")
+	t.jumpIfZero(rB, "rectify")
+	factor, gain, limit := t.spare(0), t.spare(1), t.spare(2)
+	t.broadcastField(gain, "gain")
+	t.broadcastField(limit, "limit")
 	t.walk("scale", func(sum vec, v int) {
-		t.load(t.spare(0), t.at(v), t.isTail(v))
-		t.binary(mul, sum, sum, t.spare(0))
+		t.load(factor, t.at(v), t.isTail(v))
+		t.binary(mul, factor, factor, gain)
+		t.binary(minimum, factor, factor, limit)
+		t.binary(mul, sum, sum, factor)
 	})
+	t.label("rectify")
+	t.get(rB, "rectify")
+	t.jumpIfZero(rB, "store")
+	t.zero(t.spare(0))
+	for sum := range t.spare(0) {
+		t.binary(maximum, sum, sum, t.spare(0))
+	}
 	t.label("store")
 	t.get(rB, "c")
 	t.walk("c", func(sum vec, v int) { t.store(t.at(v), sum, t.isTail(v)) })
