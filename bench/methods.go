@@ -43,7 +43,7 @@ func dqnWith(settings ...string) string {
 }
 
 // equalPong gives every method the same steps and the plain rules, and keeps its last model.
-const equalPong = " --set max_steps=1.5e6 --set max_rally=0 --set miss_penalty=0 --set gap_penalty=0" +
+const equalPong = " --set max_steps=3e6 --set max_rally=0 --set miss_penalty=0 --set gap_penalty=0" +
 	" --set summary_freq=2e4 --set run.evaluation.interval=1e9 --set run.evaluation.episodes=1"
 
 var (
@@ -66,7 +66,7 @@ var (
 				{"2-step", dqnWith("n_step=2")},
 				{"double", dqnWith("double=true")},
 				{"noisy", dqnWith("noisy=true", "exploration_initial_eps=0", "exploration_final_eps=0")},
-				{"prioritised", dqnWith("prioritized=true")},
+				{"prioritised", dqnWith("prioritized=true", "priority_alpha=0.9")},
 				{"dueling", dqnWith("dueling=true")},
 			}, presets("rainbow", "a2c", "reinforce", "ppo")), false},
 		{"versus", "pong-versus" + equalPong,

@@ -34,6 +34,7 @@ multiply:
 	ADDQ    $+4, R12
 	MOVQ    R12, tileArgs_rowIndex+0(AX)
 	MOVQ    tileArgs_colIndex+0(AX), R12
+	VXORPS  Z3, Z3, Z3
 
 gatheredStep:
 	MOVLQSX      (R12), R11
@@ -41,33 +42,63 @@ gatheredStep:
 	VBROADCASTSS (BX)(R11*4), Z2
 
 	// VDPBF16PS Z2, Z1, Z0
+	LONG         $0x4876f262
+	WORD         $0xc252
+	LEAQ         (R13)(R14*1), R13
+	ADDQ         $+4, R12
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          gatheredStepDone
+	MOVLQSX      (R12), R11
+	VMOVUPS      (R13), Z1
+	VBROADCASTSS (BX)(R11*4), Z2
+
+	// VDPBF16PS Z2, Z1, Z3
 	LONG $0x4876f262
-	WORD $0xc252
+	WORD $0xda52
 	LEAQ (R13)(R14*1), R13
 	ADDQ $+4, R12
 	DECQ R15
 	JNE  gatheredStep
-	JMP  scale
+
+gatheredStepDone:
+	VADDPS Z3, Z0, Z0
+	JMP    scale
 
 strided:
-	MOVQ tileArgs_a+0(AX), BX
-	MOVQ tileArgs_rowStride+0(AX), R12
-	LEAQ (BX)(R12*4), R11
-	MOVQ R11, tileArgs_a+0(AX)
-	MOVQ $+0, R11
-	MOVQ tileArgs_colStride+0(AX), R12
+	MOVQ   tileArgs_a+0(AX), BX
+	MOVQ   tileArgs_rowStride+0(AX), R12
+	LEAQ   (BX)(R12*4), R11
+	MOVQ   R11, tileArgs_a+0(AX)
+	MOVQ   $+0, R11
+	MOVQ   tileArgs_colStride+0(AX), R12
+	VXORPS Z3, Z3, Z3
 
 stridedStep:
 	VMOVUPS      (R13), Z1
 	VBROADCASTSS (BX)(R11*4), Z2
 
 	// VDPBF16PS Z2, Z1, Z0
+	LONG         $0x4876f262
+	WORD         $0xc252
+	LEAQ         (R13)(R14*1), R13
+	LEAQ         (R11)(R12*1), R11
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          stridedStepDone
+	VMOVUPS      (R13), Z1
+	VBROADCASTSS (BX)(R11*4), Z2
+
+	// VDPBF16PS Z2, Z1, Z3
 	LONG $0x4876f262
-	WORD $0xc252
+	WORD $0xda52
 	LEAQ (R13)(R14*1), R13
 	LEAQ (R11)(R12*1), R11
 	DECQ R15
 	JNE  stridedStep
+
+stridedStepDone:
+	VADDPS Z3, Z0, Z0
 
 scale:
 	MOVQ         tileArgs_scale+0(AX), R13
@@ -147,6 +178,7 @@ multiply:
 	ADDQ    $+4, R12
 	MOVQ    R12, tileArgs_rowIndex+0(AX)
 	MOVQ    tileArgs_colIndex+0(AX), R12
+	VXORPS  Z3, Z3, Z3
 
 gatheredStep:
 	MOVLQSX      (R12), R11
@@ -154,33 +186,63 @@ gatheredStep:
 	VBROADCASTSS (BX)(R11*4), Z2
 
 	// VDPBF16PS Z2, Z1, Z0
+	LONG         $0x4876f262
+	WORD         $0xc252
+	LEAQ         (R13)(R14*1), R13
+	ADDQ         $+4, R12
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          gatheredStepDone
+	MOVLQSX      (R12), R11
+	VMOVUPS.Z    (R13), K1, Z1
+	VBROADCASTSS (BX)(R11*4), Z2
+
+	// VDPBF16PS Z2, Z1, Z3
 	LONG $0x4876f262
-	WORD $0xc252
+	WORD $0xda52
 	LEAQ (R13)(R14*1), R13
 	ADDQ $+4, R12
 	DECQ R15
 	JNE  gatheredStep
-	JMP  scale
+
+gatheredStepDone:
+	VADDPS Z3, Z0, Z0
+	JMP    scale
 
 strided:
-	MOVQ tileArgs_a+0(AX), BX
-	MOVQ tileArgs_rowStride+0(AX), R12
-	LEAQ (BX)(R12*4), R11
-	MOVQ R11, tileArgs_a+0(AX)
-	MOVQ $+0, R11
-	MOVQ tileArgs_colStride+0(AX), R12
+	MOVQ   tileArgs_a+0(AX), BX
+	MOVQ   tileArgs_rowStride+0(AX), R12
+	LEAQ   (BX)(R12*4), R11
+	MOVQ   R11, tileArgs_a+0(AX)
+	MOVQ   $+0, R11
+	MOVQ   tileArgs_colStride+0(AX), R12
+	VXORPS Z3, Z3, Z3
 
 stridedStep:
 	VMOVUPS.Z    (R13), K1, Z1
 	VBROADCASTSS (BX)(R11*4), Z2
 
 	// VDPBF16PS Z2, Z1, Z0
+	LONG         $0x4876f262
+	WORD         $0xc252
+	LEAQ         (R13)(R14*1), R13
+	LEAQ         (R11)(R12*1), R11
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          stridedStepDone
+	VMOVUPS.Z    (R13), K1, Z1
+	VBROADCASTSS (BX)(R11*4), Z2
+
+	// VDPBF16PS Z2, Z1, Z3
 	LONG $0x4876f262
-	WORD $0xc252
+	WORD $0xda52
 	LEAQ (R13)(R14*1), R13
 	LEAQ (R11)(R12*1), R11
 	DECQ R15
 	JNE  stridedStep
+
+stridedStepDone:
+	VADDPS Z3, Z0, Z0
 
 scale:
 	MOVQ         tileArgs_scale+0(AX), R13
@@ -261,6 +323,8 @@ multiply:
 	ADDQ    $+8, R12
 	MOVQ    R12, tileArgs_rowIndex+0(AX)
 	MOVQ    tileArgs_colIndex+0(AX), R12
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
 
 gatheredStep:
 	MOVLQSX      (R12), R11
@@ -273,22 +337,45 @@ gatheredStep:
 	VBROADCASTSS (CX)(R11*4), Z3
 
 	// VDPBF16PS Z3, Z2, Z1
+	LONG         $0x486ef262
+	WORD         $0xcb52
+	LEAQ         (R13)(R14*1), R13
+	ADDQ         $+4, R12
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          gatheredStepDone
+	MOVLQSX      (R12), R11
+	VMOVUPS      (R13), Z2
+	VBROADCASTSS (BX)(R11*4), Z3
+
+	// VDPBF16PS Z3, Z2, Z4
+	LONG         $0x486ef262
+	WORD         $0xe352
+	VBROADCASTSS (CX)(R11*4), Z3
+
+	// VDPBF16PS Z3, Z2, Z5
 	LONG $0x486ef262
-	WORD $0xcb52
+	WORD $0xeb52
 	LEAQ (R13)(R14*1), R13
 	ADDQ $+4, R12
 	DECQ R15
 	JNE  gatheredStep
-	JMP  scale
+
+gatheredStepDone:
+	VADDPS Z4, Z0, Z0
+	VADDPS Z5, Z1, Z1
+	JMP    scale
 
 strided:
-	MOVQ tileArgs_a+0(AX), BX
-	MOVQ tileArgs_rowStride+0(AX), R12
-	LEAQ (BX)(R12*4), CX
-	LEAQ (CX)(R12*4), R11
-	MOVQ R11, tileArgs_a+0(AX)
-	MOVQ $+0, R11
-	MOVQ tileArgs_colStride+0(AX), R12
+	MOVQ   tileArgs_a+0(AX), BX
+	MOVQ   tileArgs_rowStride+0(AX), R12
+	LEAQ   (BX)(R12*4), CX
+	LEAQ   (CX)(R12*4), R11
+	MOVQ   R11, tileArgs_a+0(AX)
+	MOVQ   $+0, R11
+	MOVQ   tileArgs_colStride+0(AX), R12
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
 
 stridedStep:
 	VMOVUPS      (R13), Z2
@@ -300,12 +387,32 @@ stridedStep:
 	VBROADCASTSS (CX)(R11*4), Z3
 
 	// VDPBF16PS Z3, Z2, Z1
+	LONG         $0x486ef262
+	WORD         $0xcb52
+	LEAQ         (R13)(R14*1), R13
+	LEAQ         (R11)(R12*1), R11
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          stridedStepDone
+	VMOVUPS      (R13), Z2
+	VBROADCASTSS (BX)(R11*4), Z3
+
+	// VDPBF16PS Z3, Z2, Z4
+	LONG         $0x486ef262
+	WORD         $0xe352
+	VBROADCASTSS (CX)(R11*4), Z3
+
+	// VDPBF16PS Z3, Z2, Z5
 	LONG $0x486ef262
-	WORD $0xcb52
+	WORD $0xeb52
 	LEAQ (R13)(R14*1), R13
 	LEAQ (R11)(R12*1), R11
 	DECQ R15
 	JNE  stridedStep
+
+stridedStepDone:
+	VADDPS Z4, Z0, Z0
+	VADDPS Z5, Z1, Z1
 
 scale:
 	MOVQ         tileArgs_scale+0(AX), R13
@@ -398,6 +505,8 @@ multiply:
 	ADDQ    $+8, R12
 	MOVQ    R12, tileArgs_rowIndex+0(AX)
 	MOVQ    tileArgs_colIndex+0(AX), R12
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
 
 gatheredStep:
 	MOVLQSX      (R12), R11
@@ -410,22 +519,45 @@ gatheredStep:
 	VBROADCASTSS (CX)(R11*4), Z3
 
 	// VDPBF16PS Z3, Z2, Z1
+	LONG         $0x486ef262
+	WORD         $0xcb52
+	LEAQ         (R13)(R14*1), R13
+	ADDQ         $+4, R12
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          gatheredStepDone
+	MOVLQSX      (R12), R11
+	VMOVUPS.Z    (R13), K1, Z2
+	VBROADCASTSS (BX)(R11*4), Z3
+
+	// VDPBF16PS Z3, Z2, Z4
+	LONG         $0x486ef262
+	WORD         $0xe352
+	VBROADCASTSS (CX)(R11*4), Z3
+
+	// VDPBF16PS Z3, Z2, Z5
 	LONG $0x486ef262
-	WORD $0xcb52
+	WORD $0xeb52
 	LEAQ (R13)(R14*1), R13
 	ADDQ $+4, R12
 	DECQ R15
 	JNE  gatheredStep
-	JMP  scale
+
+gatheredStepDone:
+	VADDPS Z4, Z0, Z0
+	VADDPS Z5, Z1, Z1
+	JMP    scale
 
 strided:
-	MOVQ tileArgs_a+0(AX), BX
-	MOVQ tileArgs_rowStride+0(AX), R12
-	LEAQ (BX)(R12*4), CX
-	LEAQ (CX)(R12*4), R11
-	MOVQ R11, tileArgs_a+0(AX)
-	MOVQ $+0, R11
-	MOVQ tileArgs_colStride+0(AX), R12
+	MOVQ   tileArgs_a+0(AX), BX
+	MOVQ   tileArgs_rowStride+0(AX), R12
+	LEAQ   (BX)(R12*4), CX
+	LEAQ   (CX)(R12*4), R11
+	MOVQ   R11, tileArgs_a+0(AX)
+	MOVQ   $+0, R11
+	MOVQ   tileArgs_colStride+0(AX), R12
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
 
 stridedStep:
 	VMOVUPS.Z    (R13), K1, Z2
@@ -437,12 +569,32 @@ stridedStep:
 	VBROADCASTSS (CX)(R11*4), Z3
 
 	// VDPBF16PS Z3, Z2, Z1
+	LONG         $0x486ef262
+	WORD         $0xcb52
+	LEAQ         (R13)(R14*1), R13
+	LEAQ         (R11)(R12*1), R11
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          stridedStepDone
+	VMOVUPS.Z    (R13), K1, Z2
+	VBROADCASTSS (BX)(R11*4), Z3
+
+	// VDPBF16PS Z3, Z2, Z4
+	LONG         $0x486ef262
+	WORD         $0xe352
+	VBROADCASTSS (CX)(R11*4), Z3
+
+	// VDPBF16PS Z3, Z2, Z5
 	LONG $0x486ef262
-	WORD $0xcb52
+	WORD $0xeb52
 	LEAQ (R13)(R14*1), R13
 	LEAQ (R11)(R12*1), R11
 	DECQ R15
 	JNE  stridedStep
+
+stridedStepDone:
+	VADDPS Z4, Z0, Z0
+	VADDPS Z5, Z1, Z1
 
 scale:
 	MOVQ         tileArgs_scale+0(AX), R13
@@ -536,6 +688,9 @@ multiply:
 	ADDQ    $+12, R12
 	MOVQ    R12, tileArgs_rowIndex+0(AX)
 	MOVQ    tileArgs_colIndex+0(AX), R12
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
 
 gatheredStep:
 	MOVLQSX      (R12), R11
@@ -553,23 +708,53 @@ gatheredStep:
 	VBROADCASTSS (DX)(R11*4), Z4
 
 	// VDPBF16PS Z4, Z3, Z2
+	LONG         $0x4866f262
+	WORD         $0xd452
+	LEAQ         (R13)(R14*1), R13
+	ADDQ         $+4, R12
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          gatheredStepDone
+	MOVLQSX      (R12), R11
+	VMOVUPS      (R13), Z3
+	VBROADCASTSS (BX)(R11*4), Z4
+
+	// VDPBF16PS Z4, Z3, Z5
+	LONG         $0x4866f262
+	WORD         $0xec52
+	VBROADCASTSS (CX)(R11*4), Z4
+
+	// VDPBF16PS Z4, Z3, Z6
+	LONG         $0x4866f262
+	WORD         $0xf452
+	VBROADCASTSS (DX)(R11*4), Z4
+
+	// VDPBF16PS Z4, Z3, Z7
 	LONG $0x4866f262
-	WORD $0xd452
+	WORD $0xfc52
 	LEAQ (R13)(R14*1), R13
 	ADDQ $+4, R12
 	DECQ R15
 	JNE  gatheredStep
-	JMP  scale
+
+gatheredStepDone:
+	VADDPS Z5, Z0, Z0
+	VADDPS Z6, Z1, Z1
+	VADDPS Z7, Z2, Z2
+	JMP    scale
 
 strided:
-	MOVQ tileArgs_a+0(AX), BX
-	MOVQ tileArgs_rowStride+0(AX), R12
-	LEAQ (BX)(R12*4), CX
-	LEAQ (CX)(R12*4), DX
-	LEAQ (DX)(R12*4), R11
-	MOVQ R11, tileArgs_a+0(AX)
-	MOVQ $+0, R11
-	MOVQ tileArgs_colStride+0(AX), R12
+	MOVQ   tileArgs_a+0(AX), BX
+	MOVQ   tileArgs_rowStride+0(AX), R12
+	LEAQ   (BX)(R12*4), CX
+	LEAQ   (CX)(R12*4), DX
+	LEAQ   (DX)(R12*4), R11
+	MOVQ   R11, tileArgs_a+0(AX)
+	MOVQ   $+0, R11
+	MOVQ   tileArgs_colStride+0(AX), R12
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
 
 stridedStep:
 	VMOVUPS      (R13), Z3
@@ -586,12 +771,38 @@ stridedStep:
 	VBROADCASTSS (DX)(R11*4), Z4
 
 	// VDPBF16PS Z4, Z3, Z2
+	LONG         $0x4866f262
+	WORD         $0xd452
+	LEAQ         (R13)(R14*1), R13
+	LEAQ         (R11)(R12*1), R11
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          stridedStepDone
+	VMOVUPS      (R13), Z3
+	VBROADCASTSS (BX)(R11*4), Z4
+
+	// VDPBF16PS Z4, Z3, Z5
+	LONG         $0x4866f262
+	WORD         $0xec52
+	VBROADCASTSS (CX)(R11*4), Z4
+
+	// VDPBF16PS Z4, Z3, Z6
+	LONG         $0x4866f262
+	WORD         $0xf452
+	VBROADCASTSS (DX)(R11*4), Z4
+
+	// VDPBF16PS Z4, Z3, Z7
 	LONG $0x4866f262
-	WORD $0xd452
+	WORD $0xfc52
 	LEAQ (R13)(R14*1), R13
 	LEAQ (R11)(R12*1), R11
 	DECQ R15
 	JNE  stridedStep
+
+stridedStepDone:
+	VADDPS Z5, Z0, Z0
+	VADDPS Z6, Z1, Z1
+	VADDPS Z7, Z2, Z2
 
 scale:
 	MOVQ         tileArgs_scale+0(AX), R13
@@ -697,6 +908,9 @@ multiply:
 	ADDQ    $+12, R12
 	MOVQ    R12, tileArgs_rowIndex+0(AX)
 	MOVQ    tileArgs_colIndex+0(AX), R12
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
 
 gatheredStep:
 	MOVLQSX      (R12), R11
@@ -714,23 +928,53 @@ gatheredStep:
 	VBROADCASTSS (DX)(R11*4), Z4
 
 	// VDPBF16PS Z4, Z3, Z2
+	LONG         $0x4866f262
+	WORD         $0xd452
+	LEAQ         (R13)(R14*1), R13
+	ADDQ         $+4, R12
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          gatheredStepDone
+	MOVLQSX      (R12), R11
+	VMOVUPS.Z    (R13), K1, Z3
+	VBROADCASTSS (BX)(R11*4), Z4
+
+	// VDPBF16PS Z4, Z3, Z5
+	LONG         $0x4866f262
+	WORD         $0xec52
+	VBROADCASTSS (CX)(R11*4), Z4
+
+	// VDPBF16PS Z4, Z3, Z6
+	LONG         $0x4866f262
+	WORD         $0xf452
+	VBROADCASTSS (DX)(R11*4), Z4
+
+	// VDPBF16PS Z4, Z3, Z7
 	LONG $0x4866f262
-	WORD $0xd452
+	WORD $0xfc52
 	LEAQ (R13)(R14*1), R13
 	ADDQ $+4, R12
 	DECQ R15
 	JNE  gatheredStep
-	JMP  scale
+
+gatheredStepDone:
+	VADDPS Z5, Z0, Z0
+	VADDPS Z6, Z1, Z1
+	VADDPS Z7, Z2, Z2
+	JMP    scale
 
 strided:
-	MOVQ tileArgs_a+0(AX), BX
-	MOVQ tileArgs_rowStride+0(AX), R12
-	LEAQ (BX)(R12*4), CX
-	LEAQ (CX)(R12*4), DX
-	LEAQ (DX)(R12*4), R11
-	MOVQ R11, tileArgs_a+0(AX)
-	MOVQ $+0, R11
-	MOVQ tileArgs_colStride+0(AX), R12
+	MOVQ   tileArgs_a+0(AX), BX
+	MOVQ   tileArgs_rowStride+0(AX), R12
+	LEAQ   (BX)(R12*4), CX
+	LEAQ   (CX)(R12*4), DX
+	LEAQ   (DX)(R12*4), R11
+	MOVQ   R11, tileArgs_a+0(AX)
+	MOVQ   $+0, R11
+	MOVQ   tileArgs_colStride+0(AX), R12
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
 
 stridedStep:
 	VMOVUPS.Z    (R13), K1, Z3
@@ -747,12 +991,38 @@ stridedStep:
 	VBROADCASTSS (DX)(R11*4), Z4
 
 	// VDPBF16PS Z4, Z3, Z2
+	LONG         $0x4866f262
+	WORD         $0xd452
+	LEAQ         (R13)(R14*1), R13
+	LEAQ         (R11)(R12*1), R11
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          stridedStepDone
+	VMOVUPS.Z    (R13), K1, Z3
+	VBROADCASTSS (BX)(R11*4), Z4
+
+	// VDPBF16PS Z4, Z3, Z5
+	LONG         $0x4866f262
+	WORD         $0xec52
+	VBROADCASTSS (CX)(R11*4), Z4
+
+	// VDPBF16PS Z4, Z3, Z6
+	LONG         $0x4866f262
+	WORD         $0xf452
+	VBROADCASTSS (DX)(R11*4), Z4
+
+	// VDPBF16PS Z4, Z3, Z7
 	LONG $0x4866f262
-	WORD $0xd452
+	WORD $0xfc52
 	LEAQ (R13)(R14*1), R13
 	LEAQ (R11)(R12*1), R11
 	DECQ R15
 	JNE  stridedStep
+
+stridedStepDone:
+	VADDPS Z5, Z0, Z0
+	VADDPS Z6, Z1, Z1
+	VADDPS Z7, Z2, Z2
 
 scale:
 	MOVQ         tileArgs_scale+0(AX), R13
@@ -859,6 +1129,10 @@ multiply:
 	ADDQ    $+16, R12
 	MOVQ    R12, tileArgs_rowIndex+0(AX)
 	MOVQ    tileArgs_colIndex+0(AX), R12
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
 
 gatheredStep:
 	MOVLQSX      (R12), R11
@@ -881,24 +1155,61 @@ gatheredStep:
 	VBROADCASTSS (SI)(R11*4), Z5
 
 	// VDPBF16PS Z5, Z4, Z3
-	LONG $0x485ef262
-	WORD $0xdd52
+	LONG         $0x485ef262
+	WORD         $0xdd52
+	LEAQ         (R13)(R14*1), R13
+	ADDQ         $+4, R12
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          gatheredStepDone
+	MOVLQSX      (R12), R11
+	VMOVUPS      (R13), Z4
+	VBROADCASTSS (BX)(R11*4), Z5
+
+	// VDPBF16PS Z5, Z4, Z6
+	LONG         $0x485ef262
+	WORD         $0xf552
+	VBROADCASTSS (CX)(R11*4), Z5
+
+	// VDPBF16PS Z5, Z4, Z7
+	LONG         $0x485ef262
+	WORD         $0xfd52
+	VBROADCASTSS (DX)(R11*4), Z5
+
+	// VDPBF16PS Z5, Z4, Z8
+	LONG         $0x485e7262
+	WORD         $0xc552
+	VBROADCASTSS (SI)(R11*4), Z5
+
+	// VDPBF16PS Z5, Z4, Z9
+	LONG $0x485e7262
+	WORD $0xcd52
 	LEAQ (R13)(R14*1), R13
 	ADDQ $+4, R12
 	DECQ R15
 	JNE  gatheredStep
-	JMP  scale
+
+gatheredStepDone:
+	VADDPS Z6, Z0, Z0
+	VADDPS Z7, Z1, Z1
+	VADDPS Z8, Z2, Z2
+	VADDPS Z9, Z3, Z3
+	JMP    scale
 
 strided:
-	MOVQ tileArgs_a+0(AX), BX
-	MOVQ tileArgs_rowStride+0(AX), R12
-	LEAQ (BX)(R12*4), CX
-	LEAQ (CX)(R12*4), DX
-	LEAQ (DX)(R12*4), SI
-	LEAQ (SI)(R12*4), R11
-	MOVQ R11, tileArgs_a+0(AX)
-	MOVQ $+0, R11
-	MOVQ tileArgs_colStride+0(AX), R12
+	MOVQ   tileArgs_a+0(AX), BX
+	MOVQ   tileArgs_rowStride+0(AX), R12
+	LEAQ   (BX)(R12*4), CX
+	LEAQ   (CX)(R12*4), DX
+	LEAQ   (DX)(R12*4), SI
+	LEAQ   (SI)(R12*4), R11
+	MOVQ   R11, tileArgs_a+0(AX)
+	MOVQ   $+0, R11
+	MOVQ   tileArgs_colStride+0(AX), R12
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
 
 stridedStep:
 	VMOVUPS      (R13), Z4
@@ -920,12 +1231,44 @@ stridedStep:
 	VBROADCASTSS (SI)(R11*4), Z5
 
 	// VDPBF16PS Z5, Z4, Z3
-	LONG $0x485ef262
-	WORD $0xdd52
+	LONG         $0x485ef262
+	WORD         $0xdd52
+	LEAQ         (R13)(R14*1), R13
+	LEAQ         (R11)(R12*1), R11
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          stridedStepDone
+	VMOVUPS      (R13), Z4
+	VBROADCASTSS (BX)(R11*4), Z5
+
+	// VDPBF16PS Z5, Z4, Z6
+	LONG         $0x485ef262
+	WORD         $0xf552
+	VBROADCASTSS (CX)(R11*4), Z5
+
+	// VDPBF16PS Z5, Z4, Z7
+	LONG         $0x485ef262
+	WORD         $0xfd52
+	VBROADCASTSS (DX)(R11*4), Z5
+
+	// VDPBF16PS Z5, Z4, Z8
+	LONG         $0x485e7262
+	WORD         $0xc552
+	VBROADCASTSS (SI)(R11*4), Z5
+
+	// VDPBF16PS Z5, Z4, Z9
+	LONG $0x485e7262
+	WORD $0xcd52
 	LEAQ (R13)(R14*1), R13
 	LEAQ (R11)(R12*1), R11
 	DECQ R15
 	JNE  stridedStep
+
+stridedStepDone:
+	VADDPS Z6, Z0, Z0
+	VADDPS Z7, Z1, Z1
+	VADDPS Z8, Z2, Z2
+	VADDPS Z9, Z3, Z3
 
 scale:
 	MOVQ         tileArgs_scale+0(AX), R13
@@ -1044,6 +1387,10 @@ multiply:
 	ADDQ    $+16, R12
 	MOVQ    R12, tileArgs_rowIndex+0(AX)
 	MOVQ    tileArgs_colIndex+0(AX), R12
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
 
 gatheredStep:
 	MOVLQSX      (R12), R11
@@ -1066,24 +1413,61 @@ gatheredStep:
 	VBROADCASTSS (SI)(R11*4), Z5
 
 	// VDPBF16PS Z5, Z4, Z3
-	LONG $0x485ef262
-	WORD $0xdd52
+	LONG         $0x485ef262
+	WORD         $0xdd52
+	LEAQ         (R13)(R14*1), R13
+	ADDQ         $+4, R12
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          gatheredStepDone
+	MOVLQSX      (R12), R11
+	VMOVUPS.Z    (R13), K1, Z4
+	VBROADCASTSS (BX)(R11*4), Z5
+
+	// VDPBF16PS Z5, Z4, Z6
+	LONG         $0x485ef262
+	WORD         $0xf552
+	VBROADCASTSS (CX)(R11*4), Z5
+
+	// VDPBF16PS Z5, Z4, Z7
+	LONG         $0x485ef262
+	WORD         $0xfd52
+	VBROADCASTSS (DX)(R11*4), Z5
+
+	// VDPBF16PS Z5, Z4, Z8
+	LONG         $0x485e7262
+	WORD         $0xc552
+	VBROADCASTSS (SI)(R11*4), Z5
+
+	// VDPBF16PS Z5, Z4, Z9
+	LONG $0x485e7262
+	WORD $0xcd52
 	LEAQ (R13)(R14*1), R13
 	ADDQ $+4, R12
 	DECQ R15
 	JNE  gatheredStep
-	JMP  scale
+
+gatheredStepDone:
+	VADDPS Z6, Z0, Z0
+	VADDPS Z7, Z1, Z1
+	VADDPS Z8, Z2, Z2
+	VADDPS Z9, Z3, Z3
+	JMP    scale
 
 strided:
-	MOVQ tileArgs_a+0(AX), BX
-	MOVQ tileArgs_rowStride+0(AX), R12
-	LEAQ (BX)(R12*4), CX
-	LEAQ (CX)(R12*4), DX
-	LEAQ (DX)(R12*4), SI
-	LEAQ (SI)(R12*4), R11
-	MOVQ R11, tileArgs_a+0(AX)
-	MOVQ $+0, R11
-	MOVQ tileArgs_colStride+0(AX), R12
+	MOVQ   tileArgs_a+0(AX), BX
+	MOVQ   tileArgs_rowStride+0(AX), R12
+	LEAQ   (BX)(R12*4), CX
+	LEAQ   (CX)(R12*4), DX
+	LEAQ   (DX)(R12*4), SI
+	LEAQ   (SI)(R12*4), R11
+	MOVQ   R11, tileArgs_a+0(AX)
+	MOVQ   $+0, R11
+	MOVQ   tileArgs_colStride+0(AX), R12
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
 
 stridedStep:
 	VMOVUPS.Z    (R13), K1, Z4
@@ -1105,12 +1489,44 @@ stridedStep:
 	VBROADCASTSS (SI)(R11*4), Z5
 
 	// VDPBF16PS Z5, Z4, Z3
-	LONG $0x485ef262
-	WORD $0xdd52
+	LONG         $0x485ef262
+	WORD         $0xdd52
+	LEAQ         (R13)(R14*1), R13
+	LEAQ         (R11)(R12*1), R11
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          stridedStepDone
+	VMOVUPS.Z    (R13), K1, Z4
+	VBROADCASTSS (BX)(R11*4), Z5
+
+	// VDPBF16PS Z5, Z4, Z6
+	LONG         $0x485ef262
+	WORD         $0xf552
+	VBROADCASTSS (CX)(R11*4), Z5
+
+	// VDPBF16PS Z5, Z4, Z7
+	LONG         $0x485ef262
+	WORD         $0xfd52
+	VBROADCASTSS (DX)(R11*4), Z5
+
+	// VDPBF16PS Z5, Z4, Z8
+	LONG         $0x485e7262
+	WORD         $0xc552
+	VBROADCASTSS (SI)(R11*4), Z5
+
+	// VDPBF16PS Z5, Z4, Z9
+	LONG $0x485e7262
+	WORD $0xcd52
 	LEAQ (R13)(R14*1), R13
 	LEAQ (R11)(R12*1), R11
 	DECQ R15
 	JNE  stridedStep
+
+stridedStepDone:
+	VADDPS Z6, Z0, Z0
+	VADDPS Z7, Z1, Z1
+	VADDPS Z8, Z2, Z2
+	VADDPS Z9, Z3, Z3
 
 scale:
 	MOVQ         tileArgs_scale+0(AX), R13
@@ -1230,6 +1646,11 @@ multiply:
 	ADDQ    $+20, R12
 	MOVQ    R12, tileArgs_rowIndex+0(AX)
 	MOVQ    tileArgs_colIndex+0(AX), R12
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
 
 gatheredStep:
 	MOVLQSX      (R12), R11
@@ -1257,25 +1678,69 @@ gatheredStep:
 	VBROADCASTSS (DI)(R11*4), Z6
 
 	// VDPBF16PS Z6, Z5, Z4
-	LONG $0x4856f262
-	WORD $0xe652
+	LONG         $0x4856f262
+	WORD         $0xe652
+	LEAQ         (R13)(R14*1), R13
+	ADDQ         $+4, R12
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          gatheredStepDone
+	MOVLQSX      (R12), R11
+	VMOVUPS      (R13), Z5
+	VBROADCASTSS (BX)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z7
+	LONG         $0x4856f262
+	WORD         $0xfe52
+	VBROADCASTSS (CX)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z8
+	LONG         $0x48567262
+	WORD         $0xc652
+	VBROADCASTSS (DX)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z9
+	LONG         $0x48567262
+	WORD         $0xce52
+	VBROADCASTSS (SI)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z10
+	LONG         $0x48567262
+	WORD         $0xd652
+	VBROADCASTSS (DI)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z11
+	LONG $0x48567262
+	WORD $0xde52
 	LEAQ (R13)(R14*1), R13
 	ADDQ $+4, R12
 	DECQ R15
 	JNE  gatheredStep
-	JMP  scale
+
+gatheredStepDone:
+	VADDPS Z7, Z0, Z0
+	VADDPS Z8, Z1, Z1
+	VADDPS Z9, Z2, Z2
+	VADDPS Z10, Z3, Z3
+	VADDPS Z11, Z4, Z4
+	JMP    scale
 
 strided:
-	MOVQ tileArgs_a+0(AX), BX
-	MOVQ tileArgs_rowStride+0(AX), R12
-	LEAQ (BX)(R12*4), CX
-	LEAQ (CX)(R12*4), DX
-	LEAQ (DX)(R12*4), SI
-	LEAQ (SI)(R12*4), DI
-	LEAQ (DI)(R12*4), R11
-	MOVQ R11, tileArgs_a+0(AX)
-	MOVQ $+0, R11
-	MOVQ tileArgs_colStride+0(AX), R12
+	MOVQ   tileArgs_a+0(AX), BX
+	MOVQ   tileArgs_rowStride+0(AX), R12
+	LEAQ   (BX)(R12*4), CX
+	LEAQ   (CX)(R12*4), DX
+	LEAQ   (DX)(R12*4), SI
+	LEAQ   (SI)(R12*4), DI
+	LEAQ   (DI)(R12*4), R11
+	MOVQ   R11, tileArgs_a+0(AX)
+	MOVQ   $+0, R11
+	MOVQ   tileArgs_colStride+0(AX), R12
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
 
 stridedStep:
 	VMOVUPS      (R13), Z5
@@ -1302,12 +1767,50 @@ stridedStep:
 	VBROADCASTSS (DI)(R11*4), Z6
 
 	// VDPBF16PS Z6, Z5, Z4
-	LONG $0x4856f262
-	WORD $0xe652
+	LONG         $0x4856f262
+	WORD         $0xe652
+	LEAQ         (R13)(R14*1), R13
+	LEAQ         (R11)(R12*1), R11
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          stridedStepDone
+	VMOVUPS      (R13), Z5
+	VBROADCASTSS (BX)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z7
+	LONG         $0x4856f262
+	WORD         $0xfe52
+	VBROADCASTSS (CX)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z8
+	LONG         $0x48567262
+	WORD         $0xc652
+	VBROADCASTSS (DX)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z9
+	LONG         $0x48567262
+	WORD         $0xce52
+	VBROADCASTSS (SI)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z10
+	LONG         $0x48567262
+	WORD         $0xd652
+	VBROADCASTSS (DI)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z11
+	LONG $0x48567262
+	WORD $0xde52
 	LEAQ (R13)(R14*1), R13
 	LEAQ (R11)(R12*1), R11
 	DECQ R15
 	JNE  stridedStep
+
+stridedStepDone:
+	VADDPS Z7, Z0, Z0
+	VADDPS Z8, Z1, Z1
+	VADDPS Z9, Z2, Z2
+	VADDPS Z10, Z3, Z3
+	VADDPS Z11, Z4, Z4
 
 scale:
 	MOVQ         tileArgs_scale+0(AX), R13
@@ -1439,6 +1942,11 @@ multiply:
 	ADDQ    $+20, R12
 	MOVQ    R12, tileArgs_rowIndex+0(AX)
 	MOVQ    tileArgs_colIndex+0(AX), R12
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
 
 gatheredStep:
 	MOVLQSX      (R12), R11
@@ -1466,25 +1974,69 @@ gatheredStep:
 	VBROADCASTSS (DI)(R11*4), Z6
 
 	// VDPBF16PS Z6, Z5, Z4
-	LONG $0x4856f262
-	WORD $0xe652
+	LONG         $0x4856f262
+	WORD         $0xe652
+	LEAQ         (R13)(R14*1), R13
+	ADDQ         $+4, R12
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          gatheredStepDone
+	MOVLQSX      (R12), R11
+	VMOVUPS.Z    (R13), K1, Z5
+	VBROADCASTSS (BX)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z7
+	LONG         $0x4856f262
+	WORD         $0xfe52
+	VBROADCASTSS (CX)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z8
+	LONG         $0x48567262
+	WORD         $0xc652
+	VBROADCASTSS (DX)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z9
+	LONG         $0x48567262
+	WORD         $0xce52
+	VBROADCASTSS (SI)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z10
+	LONG         $0x48567262
+	WORD         $0xd652
+	VBROADCASTSS (DI)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z11
+	LONG $0x48567262
+	WORD $0xde52
 	LEAQ (R13)(R14*1), R13
 	ADDQ $+4, R12
 	DECQ R15
 	JNE  gatheredStep
-	JMP  scale
+
+gatheredStepDone:
+	VADDPS Z7, Z0, Z0
+	VADDPS Z8, Z1, Z1
+	VADDPS Z9, Z2, Z2
+	VADDPS Z10, Z3, Z3
+	VADDPS Z11, Z4, Z4
+	JMP    scale
 
 strided:
-	MOVQ tileArgs_a+0(AX), BX
-	MOVQ tileArgs_rowStride+0(AX), R12
-	LEAQ (BX)(R12*4), CX
-	LEAQ (CX)(R12*4), DX
-	LEAQ (DX)(R12*4), SI
-	LEAQ (SI)(R12*4), DI
-	LEAQ (DI)(R12*4), R11
-	MOVQ R11, tileArgs_a+0(AX)
-	MOVQ $+0, R11
-	MOVQ tileArgs_colStride+0(AX), R12
+	MOVQ   tileArgs_a+0(AX), BX
+	MOVQ   tileArgs_rowStride+0(AX), R12
+	LEAQ   (BX)(R12*4), CX
+	LEAQ   (CX)(R12*4), DX
+	LEAQ   (DX)(R12*4), SI
+	LEAQ   (SI)(R12*4), DI
+	LEAQ   (DI)(R12*4), R11
+	MOVQ   R11, tileArgs_a+0(AX)
+	MOVQ   $+0, R11
+	MOVQ   tileArgs_colStride+0(AX), R12
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
 
 stridedStep:
 	VMOVUPS.Z    (R13), K1, Z5
@@ -1511,12 +2063,50 @@ stridedStep:
 	VBROADCASTSS (DI)(R11*4), Z6
 
 	// VDPBF16PS Z6, Z5, Z4
-	LONG $0x4856f262
-	WORD $0xe652
+	LONG         $0x4856f262
+	WORD         $0xe652
+	LEAQ         (R13)(R14*1), R13
+	LEAQ         (R11)(R12*1), R11
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          stridedStepDone
+	VMOVUPS.Z    (R13), K1, Z5
+	VBROADCASTSS (BX)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z7
+	LONG         $0x4856f262
+	WORD         $0xfe52
+	VBROADCASTSS (CX)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z8
+	LONG         $0x48567262
+	WORD         $0xc652
+	VBROADCASTSS (DX)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z9
+	LONG         $0x48567262
+	WORD         $0xce52
+	VBROADCASTSS (SI)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z10
+	LONG         $0x48567262
+	WORD         $0xd652
+	VBROADCASTSS (DI)(R11*4), Z6
+
+	// VDPBF16PS Z6, Z5, Z11
+	LONG $0x48567262
+	WORD $0xde52
 	LEAQ (R13)(R14*1), R13
 	LEAQ (R11)(R12*1), R11
 	DECQ R15
 	JNE  stridedStep
+
+stridedStepDone:
+	VADDPS Z7, Z0, Z0
+	VADDPS Z8, Z1, Z1
+	VADDPS Z9, Z2, Z2
+	VADDPS Z10, Z3, Z3
+	VADDPS Z11, Z4, Z4
 
 scale:
 	MOVQ         tileArgs_scale+0(AX), R13
@@ -1649,6 +2239,12 @@ multiply:
 	ADDQ    $+24, R12
 	MOVQ    R12, tileArgs_rowIndex+0(AX)
 	MOVQ    tileArgs_colIndex+0(AX), R12
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
 
 gatheredStep:
 	MOVLQSX      (R12), R11
@@ -1681,26 +2277,77 @@ gatheredStep:
 	VBROADCASTSS (R8)(R11*4), Z7
 
 	// VDPBF16PS Z7, Z6, Z5
-	LONG $0x484ef262
+	LONG         $0x484ef262
+	WORD         $0xef52
+	LEAQ         (R13)(R14*1), R13
+	ADDQ         $+4, R12
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          gatheredStepDone
+	MOVLQSX      (R12), R11
+	VMOVUPS      (R13), Z6
+	VBROADCASTSS (BX)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z8
+	LONG         $0x484e7262
+	WORD         $0xc752
+	VBROADCASTSS (CX)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z9
+	LONG         $0x484e7262
+	WORD         $0xcf52
+	VBROADCASTSS (DX)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z10
+	LONG         $0x484e7262
+	WORD         $0xd752
+	VBROADCASTSS (SI)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z11
+	LONG         $0x484e7262
+	WORD         $0xdf52
+	VBROADCASTSS (DI)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z12
+	LONG         $0x484e7262
+	WORD         $0xe752
+	VBROADCASTSS (R8)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z13
+	LONG $0x484e7262
 	WORD $0xef52
 	LEAQ (R13)(R14*1), R13
 	ADDQ $+4, R12
 	DECQ R15
 	JNE  gatheredStep
-	JMP  scale
+
+gatheredStepDone:
+	VADDPS Z8, Z0, Z0
+	VADDPS Z9, Z1, Z1
+	VADDPS Z10, Z2, Z2
+	VADDPS Z11, Z3, Z3
+	VADDPS Z12, Z4, Z4
+	VADDPS Z13, Z5, Z5
+	JMP    scale
 
 strided:
-	MOVQ tileArgs_a+0(AX), BX
-	MOVQ tileArgs_rowStride+0(AX), R12
-	LEAQ (BX)(R12*4), CX
-	LEAQ (CX)(R12*4), DX
-	LEAQ (DX)(R12*4), SI
-	LEAQ (SI)(R12*4), DI
-	LEAQ (DI)(R12*4), R8
-	LEAQ (R8)(R12*4), R11
-	MOVQ R11, tileArgs_a+0(AX)
-	MOVQ $+0, R11
-	MOVQ tileArgs_colStride+0(AX), R12
+	MOVQ   tileArgs_a+0(AX), BX
+	MOVQ   tileArgs_rowStride+0(AX), R12
+	LEAQ   (BX)(R12*4), CX
+	LEAQ   (CX)(R12*4), DX
+	LEAQ   (DX)(R12*4), SI
+	LEAQ   (SI)(R12*4), DI
+	LEAQ   (DI)(R12*4), R8
+	LEAQ   (R8)(R12*4), R11
+	MOVQ   R11, tileArgs_a+0(AX)
+	MOVQ   $+0, R11
+	MOVQ   tileArgs_colStride+0(AX), R12
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
 
 stridedStep:
 	VMOVUPS      (R13), Z6
@@ -1732,12 +2379,56 @@ stridedStep:
 	VBROADCASTSS (R8)(R11*4), Z7
 
 	// VDPBF16PS Z7, Z6, Z5
-	LONG $0x484ef262
+	LONG         $0x484ef262
+	WORD         $0xef52
+	LEAQ         (R13)(R14*1), R13
+	LEAQ         (R11)(R12*1), R11
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          stridedStepDone
+	VMOVUPS      (R13), Z6
+	VBROADCASTSS (BX)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z8
+	LONG         $0x484e7262
+	WORD         $0xc752
+	VBROADCASTSS (CX)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z9
+	LONG         $0x484e7262
+	WORD         $0xcf52
+	VBROADCASTSS (DX)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z10
+	LONG         $0x484e7262
+	WORD         $0xd752
+	VBROADCASTSS (SI)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z11
+	LONG         $0x484e7262
+	WORD         $0xdf52
+	VBROADCASTSS (DI)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z12
+	LONG         $0x484e7262
+	WORD         $0xe752
+	VBROADCASTSS (R8)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z13
+	LONG $0x484e7262
 	WORD $0xef52
 	LEAQ (R13)(R14*1), R13
 	LEAQ (R11)(R12*1), R11
 	DECQ R15
 	JNE  stridedStep
+
+stridedStepDone:
+	VADDPS Z8, Z0, Z0
+	VADDPS Z9, Z1, Z1
+	VADDPS Z10, Z2, Z2
+	VADDPS Z11, Z3, Z3
+	VADDPS Z12, Z4, Z4
+	VADDPS Z13, Z5, Z5
 
 scale:
 	MOVQ         tileArgs_scale+0(AX), R13
@@ -1882,6 +2573,12 @@ multiply:
 	ADDQ    $+24, R12
 	MOVQ    R12, tileArgs_rowIndex+0(AX)
 	MOVQ    tileArgs_colIndex+0(AX), R12
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
 
 gatheredStep:
 	MOVLQSX      (R12), R11
@@ -1914,26 +2611,77 @@ gatheredStep:
 	VBROADCASTSS (R8)(R11*4), Z7
 
 	// VDPBF16PS Z7, Z6, Z5
-	LONG $0x484ef262
+	LONG         $0x484ef262
+	WORD         $0xef52
+	LEAQ         (R13)(R14*1), R13
+	ADDQ         $+4, R12
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          gatheredStepDone
+	MOVLQSX      (R12), R11
+	VMOVUPS.Z    (R13), K1, Z6
+	VBROADCASTSS (BX)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z8
+	LONG         $0x484e7262
+	WORD         $0xc752
+	VBROADCASTSS (CX)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z9
+	LONG         $0x484e7262
+	WORD         $0xcf52
+	VBROADCASTSS (DX)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z10
+	LONG         $0x484e7262
+	WORD         $0xd752
+	VBROADCASTSS (SI)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z11
+	LONG         $0x484e7262
+	WORD         $0xdf52
+	VBROADCASTSS (DI)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z12
+	LONG         $0x484e7262
+	WORD         $0xe752
+	VBROADCASTSS (R8)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z13
+	LONG $0x484e7262
 	WORD $0xef52
 	LEAQ (R13)(R14*1), R13
 	ADDQ $+4, R12
 	DECQ R15
 	JNE  gatheredStep
-	JMP  scale
+
+gatheredStepDone:
+	VADDPS Z8, Z0, Z0
+	VADDPS Z9, Z1, Z1
+	VADDPS Z10, Z2, Z2
+	VADDPS Z11, Z3, Z3
+	VADDPS Z12, Z4, Z4
+	VADDPS Z13, Z5, Z5
+	JMP    scale
 
 strided:
-	MOVQ tileArgs_a+0(AX), BX
-	MOVQ tileArgs_rowStride+0(AX), R12
-	LEAQ (BX)(R12*4), CX
-	LEAQ (CX)(R12*4), DX
-	LEAQ (DX)(R12*4), SI
-	LEAQ (SI)(R12*4), DI
-	LEAQ (DI)(R12*4), R8
-	LEAQ (R8)(R12*4), R11
-	MOVQ R11, tileArgs_a+0(AX)
-	MOVQ $+0, R11
-	MOVQ tileArgs_colStride+0(AX), R12
+	MOVQ   tileArgs_a+0(AX), BX
+	MOVQ   tileArgs_rowStride+0(AX), R12
+	LEAQ   (BX)(R12*4), CX
+	LEAQ   (CX)(R12*4), DX
+	LEAQ   (DX)(R12*4), SI
+	LEAQ   (SI)(R12*4), DI
+	LEAQ   (DI)(R12*4), R8
+	LEAQ   (R8)(R12*4), R11
+	MOVQ   R11, tileArgs_a+0(AX)
+	MOVQ   $+0, R11
+	MOVQ   tileArgs_colStride+0(AX), R12
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
 
 stridedStep:
 	VMOVUPS.Z    (R13), K1, Z6
@@ -1965,12 +2713,56 @@ stridedStep:
 	VBROADCASTSS (R8)(R11*4), Z7
 
 	// VDPBF16PS Z7, Z6, Z5
-	LONG $0x484ef262
+	LONG         $0x484ef262
+	WORD         $0xef52
+	LEAQ         (R13)(R14*1), R13
+	LEAQ         (R11)(R12*1), R11
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          stridedStepDone
+	VMOVUPS.Z    (R13), K1, Z6
+	VBROADCASTSS (BX)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z8
+	LONG         $0x484e7262
+	WORD         $0xc752
+	VBROADCASTSS (CX)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z9
+	LONG         $0x484e7262
+	WORD         $0xcf52
+	VBROADCASTSS (DX)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z10
+	LONG         $0x484e7262
+	WORD         $0xd752
+	VBROADCASTSS (SI)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z11
+	LONG         $0x484e7262
+	WORD         $0xdf52
+	VBROADCASTSS (DI)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z12
+	LONG         $0x484e7262
+	WORD         $0xe752
+	VBROADCASTSS (R8)(R11*4), Z7
+
+	// VDPBF16PS Z7, Z6, Z13
+	LONG $0x484e7262
 	WORD $0xef52
 	LEAQ (R13)(R14*1), R13
 	LEAQ (R11)(R12*1), R11
 	DECQ R15
 	JNE  stridedStep
+
+stridedStepDone:
+	VADDPS Z8, Z0, Z0
+	VADDPS Z9, Z1, Z1
+	VADDPS Z10, Z2, Z2
+	VADDPS Z11, Z3, Z3
+	VADDPS Z12, Z4, Z4
+	VADDPS Z13, Z5, Z5
 
 scale:
 	MOVQ         tileArgs_scale+0(AX), R13
@@ -2116,6 +2908,13 @@ multiply:
 	ADDQ    $+28, R12
 	MOVQ    R12, tileArgs_rowIndex+0(AX)
 	MOVQ    tileArgs_colIndex+0(AX), R12
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
 
 gatheredStep:
 	MOVLQSX      (R12), R11
@@ -2153,27 +2952,85 @@ gatheredStep:
 	VBROADCASTSS (R9)(R11*4), Z8
 
 	// VDPBF16PS Z8, Z7, Z6
-	LONG $0x4846d262
-	WORD $0xf052
+	LONG         $0x4846d262
+	WORD         $0xf052
+	LEAQ         (R13)(R14*1), R13
+	ADDQ         $+4, R12
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          gatheredStepDone
+	MOVLQSX      (R12), R11
+	VMOVUPS      (R13), Z7
+	VBROADCASTSS (BX)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z9
+	LONG         $0x48465262
+	WORD         $0xc852
+	VBROADCASTSS (CX)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z10
+	LONG         $0x48465262
+	WORD         $0xd052
+	VBROADCASTSS (DX)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z11
+	LONG         $0x48465262
+	WORD         $0xd852
+	VBROADCASTSS (SI)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z12
+	LONG         $0x48465262
+	WORD         $0xe052
+	VBROADCASTSS (DI)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z13
+	LONG         $0x48465262
+	WORD         $0xe852
+	VBROADCASTSS (R8)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z14
+	LONG         $0x48465262
+	WORD         $0xf052
+	VBROADCASTSS (R9)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z15
+	LONG $0x48465262
+	WORD $0xf852
 	LEAQ (R13)(R14*1), R13
 	ADDQ $+4, R12
 	DECQ R15
 	JNE  gatheredStep
-	JMP  scale
+
+gatheredStepDone:
+	VADDPS Z9, Z0, Z0
+	VADDPS Z10, Z1, Z1
+	VADDPS Z11, Z2, Z2
+	VADDPS Z12, Z3, Z3
+	VADDPS Z13, Z4, Z4
+	VADDPS Z14, Z5, Z5
+	VADDPS Z15, Z6, Z6
+	JMP    scale
 
 strided:
-	MOVQ tileArgs_a+0(AX), BX
-	MOVQ tileArgs_rowStride+0(AX), R12
-	LEAQ (BX)(R12*4), CX
-	LEAQ (CX)(R12*4), DX
-	LEAQ (DX)(R12*4), SI
-	LEAQ (SI)(R12*4), DI
-	LEAQ (DI)(R12*4), R8
-	LEAQ (R8)(R12*4), R9
-	LEAQ (R9)(R12*4), R11
-	MOVQ R11, tileArgs_a+0(AX)
-	MOVQ $+0, R11
-	MOVQ tileArgs_colStride+0(AX), R12
+	MOVQ   tileArgs_a+0(AX), BX
+	MOVQ   tileArgs_rowStride+0(AX), R12
+	LEAQ   (BX)(R12*4), CX
+	LEAQ   (CX)(R12*4), DX
+	LEAQ   (DX)(R12*4), SI
+	LEAQ   (SI)(R12*4), DI
+	LEAQ   (DI)(R12*4), R8
+	LEAQ   (R8)(R12*4), R9
+	LEAQ   (R9)(R12*4), R11
+	MOVQ   R11, tileArgs_a+0(AX)
+	MOVQ   $+0, R11
+	MOVQ   tileArgs_colStride+0(AX), R12
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
 
 stridedStep:
 	VMOVUPS      (R13), Z7
@@ -2210,12 +3067,62 @@ stridedStep:
 	VBROADCASTSS (R9)(R11*4), Z8
 
 	// VDPBF16PS Z8, Z7, Z6
-	LONG $0x4846d262
-	WORD $0xf052
+	LONG         $0x4846d262
+	WORD         $0xf052
+	LEAQ         (R13)(R14*1), R13
+	LEAQ         (R11)(R12*1), R11
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          stridedStepDone
+	VMOVUPS      (R13), Z7
+	VBROADCASTSS (BX)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z9
+	LONG         $0x48465262
+	WORD         $0xc852
+	VBROADCASTSS (CX)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z10
+	LONG         $0x48465262
+	WORD         $0xd052
+	VBROADCASTSS (DX)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z11
+	LONG         $0x48465262
+	WORD         $0xd852
+	VBROADCASTSS (SI)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z12
+	LONG         $0x48465262
+	WORD         $0xe052
+	VBROADCASTSS (DI)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z13
+	LONG         $0x48465262
+	WORD         $0xe852
+	VBROADCASTSS (R8)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z14
+	LONG         $0x48465262
+	WORD         $0xf052
+	VBROADCASTSS (R9)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z15
+	LONG $0x48465262
+	WORD $0xf852
 	LEAQ (R13)(R14*1), R13
 	LEAQ (R11)(R12*1), R11
 	DECQ R15
 	JNE  stridedStep
+
+stridedStepDone:
+	VADDPS Z9, Z0, Z0
+	VADDPS Z10, Z1, Z1
+	VADDPS Z11, Z2, Z2
+	VADDPS Z12, Z3, Z3
+	VADDPS Z13, Z4, Z4
+	VADDPS Z14, Z5, Z5
+	VADDPS Z15, Z6, Z6
 
 scale:
 	MOVQ         tileArgs_scale+0(AX), R13
@@ -2373,6 +3280,13 @@ multiply:
 	ADDQ    $+28, R12
 	MOVQ    R12, tileArgs_rowIndex+0(AX)
 	MOVQ    tileArgs_colIndex+0(AX), R12
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
 
 gatheredStep:
 	MOVLQSX      (R12), R11
@@ -2410,27 +3324,85 @@ gatheredStep:
 	VBROADCASTSS (R9)(R11*4), Z8
 
 	// VDPBF16PS Z8, Z7, Z6
-	LONG $0x4846d262
-	WORD $0xf052
+	LONG         $0x4846d262
+	WORD         $0xf052
+	LEAQ         (R13)(R14*1), R13
+	ADDQ         $+4, R12
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          gatheredStepDone
+	MOVLQSX      (R12), R11
+	VMOVUPS.Z    (R13), K1, Z7
+	VBROADCASTSS (BX)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z9
+	LONG         $0x48465262
+	WORD         $0xc852
+	VBROADCASTSS (CX)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z10
+	LONG         $0x48465262
+	WORD         $0xd052
+	VBROADCASTSS (DX)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z11
+	LONG         $0x48465262
+	WORD         $0xd852
+	VBROADCASTSS (SI)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z12
+	LONG         $0x48465262
+	WORD         $0xe052
+	VBROADCASTSS (DI)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z13
+	LONG         $0x48465262
+	WORD         $0xe852
+	VBROADCASTSS (R8)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z14
+	LONG         $0x48465262
+	WORD         $0xf052
+	VBROADCASTSS (R9)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z15
+	LONG $0x48465262
+	WORD $0xf852
 	LEAQ (R13)(R14*1), R13
 	ADDQ $+4, R12
 	DECQ R15
 	JNE  gatheredStep
-	JMP  scale
+
+gatheredStepDone:
+	VADDPS Z9, Z0, Z0
+	VADDPS Z10, Z1, Z1
+	VADDPS Z11, Z2, Z2
+	VADDPS Z12, Z3, Z3
+	VADDPS Z13, Z4, Z4
+	VADDPS Z14, Z5, Z5
+	VADDPS Z15, Z6, Z6
+	JMP    scale
 
 strided:
-	MOVQ tileArgs_a+0(AX), BX
-	MOVQ tileArgs_rowStride+0(AX), R12
-	LEAQ (BX)(R12*4), CX
-	LEAQ (CX)(R12*4), DX
-	LEAQ (DX)(R12*4), SI
-	LEAQ (SI)(R12*4), DI
-	LEAQ (DI)(R12*4), R8
-	LEAQ (R8)(R12*4), R9
-	LEAQ (R9)(R12*4), R11
-	MOVQ R11, tileArgs_a+0(AX)
-	MOVQ $+0, R11
-	MOVQ tileArgs_colStride+0(AX), R12
+	MOVQ   tileArgs_a+0(AX), BX
+	MOVQ   tileArgs_rowStride+0(AX), R12
+	LEAQ   (BX)(R12*4), CX
+	LEAQ   (CX)(R12*4), DX
+	LEAQ   (DX)(R12*4), SI
+	LEAQ   (SI)(R12*4), DI
+	LEAQ   (DI)(R12*4), R8
+	LEAQ   (R8)(R12*4), R9
+	LEAQ   (R9)(R12*4), R11
+	MOVQ   R11, tileArgs_a+0(AX)
+	MOVQ   $+0, R11
+	MOVQ   tileArgs_colStride+0(AX), R12
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
 
 stridedStep:
 	VMOVUPS.Z    (R13), K1, Z7
@@ -2467,12 +3439,62 @@ stridedStep:
 	VBROADCASTSS (R9)(R11*4), Z8
 
 	// VDPBF16PS Z8, Z7, Z6
-	LONG $0x4846d262
-	WORD $0xf052
+	LONG         $0x4846d262
+	WORD         $0xf052
+	LEAQ         (R13)(R14*1), R13
+	LEAQ         (R11)(R12*1), R11
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          stridedStepDone
+	VMOVUPS.Z    (R13), K1, Z7
+	VBROADCASTSS (BX)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z9
+	LONG         $0x48465262
+	WORD         $0xc852
+	VBROADCASTSS (CX)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z10
+	LONG         $0x48465262
+	WORD         $0xd052
+	VBROADCASTSS (DX)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z11
+	LONG         $0x48465262
+	WORD         $0xd852
+	VBROADCASTSS (SI)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z12
+	LONG         $0x48465262
+	WORD         $0xe052
+	VBROADCASTSS (DI)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z13
+	LONG         $0x48465262
+	WORD         $0xe852
+	VBROADCASTSS (R8)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z14
+	LONG         $0x48465262
+	WORD         $0xf052
+	VBROADCASTSS (R9)(R11*4), Z8
+
+	// VDPBF16PS Z8, Z7, Z15
+	LONG $0x48465262
+	WORD $0xf852
 	LEAQ (R13)(R14*1), R13
 	LEAQ (R11)(R12*1), R11
 	DECQ R15
 	JNE  stridedStep
+
+stridedStepDone:
+	VADDPS Z9, Z0, Z0
+	VADDPS Z10, Z1, Z1
+	VADDPS Z11, Z2, Z2
+	VADDPS Z12, Z3, Z3
+	VADDPS Z13, Z4, Z4
+	VADDPS Z14, Z5, Z5
+	VADDPS Z15, Z6, Z6
 
 scale:
 	MOVQ         tileArgs_scale+0(AX), R13
@@ -2631,6 +3653,14 @@ multiply:
 	ADDQ    $+32, R12
 	MOVQ    R12, tileArgs_rowIndex+0(AX)
 	MOVQ    tileArgs_colIndex+0(AX), R12
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
+	VXORPS  Z16, Z16, Z16
+	VXORPS  Z17, Z17, Z17
 
 gatheredStep:
 	MOVLQSX      (R12), R11
@@ -2673,28 +3703,93 @@ gatheredStep:
 	VBROADCASTSS (R10)(R11*4), Z9
 
 	// VDPBF16PS Z9, Z8, Z7
-	LONG $0x483ed262
-	WORD $0xf952
+	LONG         $0x483ed262
+	WORD         $0xf952
+	LEAQ         (R13)(R14*1), R13
+	ADDQ         $+4, R12
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          gatheredStepDone
+	MOVLQSX      (R12), R11
+	VMOVUPS      (R13), Z8
+	VBROADCASTSS (BX)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z10
+	LONG         $0x483e5262
+	WORD         $0xd152
+	VBROADCASTSS (CX)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z11
+	LONG         $0x483e5262
+	WORD         $0xd952
+	VBROADCASTSS (DX)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z12
+	LONG         $0x483e5262
+	WORD         $0xe152
+	VBROADCASTSS (SI)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z13
+	LONG         $0x483e5262
+	WORD         $0xe952
+	VBROADCASTSS (DI)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z14
+	LONG         $0x483e5262
+	WORD         $0xf152
+	VBROADCASTSS (R8)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z15
+	LONG         $0x483e5262
+	WORD         $0xf952
+	VBROADCASTSS (R9)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z16
+	LONG         $0x483ec262
+	WORD         $0xc152
+	VBROADCASTSS (R10)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z17
+	LONG $0x483ec262
+	WORD $0xc952
 	LEAQ (R13)(R14*1), R13
 	ADDQ $+4, R12
 	DECQ R15
 	JNE  gatheredStep
-	JMP  scale
+
+gatheredStepDone:
+	VADDPS Z10, Z0, Z0
+	VADDPS Z11, Z1, Z1
+	VADDPS Z12, Z2, Z2
+	VADDPS Z13, Z3, Z3
+	VADDPS Z14, Z4, Z4
+	VADDPS Z15, Z5, Z5
+	VADDPS Z16, Z6, Z6
+	VADDPS Z17, Z7, Z7
+	JMP    scale
 
 strided:
-	MOVQ tileArgs_a+0(AX), BX
-	MOVQ tileArgs_rowStride+0(AX), R12
-	LEAQ (BX)(R12*4), CX
-	LEAQ (CX)(R12*4), DX
-	LEAQ (DX)(R12*4), SI
-	LEAQ (SI)(R12*4), DI
-	LEAQ (DI)(R12*4), R8
-	LEAQ (R8)(R12*4), R9
-	LEAQ (R9)(R12*4), R10
-	LEAQ (R10)(R12*4), R11
-	MOVQ R11, tileArgs_a+0(AX)
-	MOVQ $+0, R11
-	MOVQ tileArgs_colStride+0(AX), R12
+	MOVQ   tileArgs_a+0(AX), BX
+	MOVQ   tileArgs_rowStride+0(AX), R12
+	LEAQ   (BX)(R12*4), CX
+	LEAQ   (CX)(R12*4), DX
+	LEAQ   (DX)(R12*4), SI
+	LEAQ   (SI)(R12*4), DI
+	LEAQ   (DI)(R12*4), R8
+	LEAQ   (R8)(R12*4), R9
+	LEAQ   (R9)(R12*4), R10
+	LEAQ   (R10)(R12*4), R11
+	MOVQ   R11, tileArgs_a+0(AX)
+	MOVQ   $+0, R11
+	MOVQ   tileArgs_colStride+0(AX), R12
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	VXORPS Z16, Z16, Z16
+	VXORPS Z17, Z17, Z17
 
 stridedStep:
 	VMOVUPS      (R13), Z8
@@ -2736,12 +3831,68 @@ stridedStep:
 	VBROADCASTSS (R10)(R11*4), Z9
 
 	// VDPBF16PS Z9, Z8, Z7
-	LONG $0x483ed262
-	WORD $0xf952
+	LONG         $0x483ed262
+	WORD         $0xf952
+	LEAQ         (R13)(R14*1), R13
+	LEAQ         (R11)(R12*1), R11
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          stridedStepDone
+	VMOVUPS      (R13), Z8
+	VBROADCASTSS (BX)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z10
+	LONG         $0x483e5262
+	WORD         $0xd152
+	VBROADCASTSS (CX)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z11
+	LONG         $0x483e5262
+	WORD         $0xd952
+	VBROADCASTSS (DX)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z12
+	LONG         $0x483e5262
+	WORD         $0xe152
+	VBROADCASTSS (SI)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z13
+	LONG         $0x483e5262
+	WORD         $0xe952
+	VBROADCASTSS (DI)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z14
+	LONG         $0x483e5262
+	WORD         $0xf152
+	VBROADCASTSS (R8)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z15
+	LONG         $0x483e5262
+	WORD         $0xf952
+	VBROADCASTSS (R9)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z16
+	LONG         $0x483ec262
+	WORD         $0xc152
+	VBROADCASTSS (R10)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z17
+	LONG $0x483ec262
+	WORD $0xc952
 	LEAQ (R13)(R14*1), R13
 	LEAQ (R11)(R12*1), R11
 	DECQ R15
 	JNE  stridedStep
+
+stridedStepDone:
+	VADDPS Z10, Z0, Z0
+	VADDPS Z11, Z1, Z1
+	VADDPS Z12, Z2, Z2
+	VADDPS Z13, Z3, Z3
+	VADDPS Z14, Z4, Z4
+	VADDPS Z15, Z5, Z5
+	VADDPS Z16, Z6, Z6
+	VADDPS Z17, Z7, Z7
 
 scale:
 	MOVQ         tileArgs_scale+0(AX), R13
@@ -2912,6 +4063,14 @@ multiply:
 	ADDQ    $+32, R12
 	MOVQ    R12, tileArgs_rowIndex+0(AX)
 	MOVQ    tileArgs_colIndex+0(AX), R12
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
+	VXORPS  Z16, Z16, Z16
+	VXORPS  Z17, Z17, Z17
 
 gatheredStep:
 	MOVLQSX      (R12), R11
@@ -2954,28 +4113,93 @@ gatheredStep:
 	VBROADCASTSS (R10)(R11*4), Z9
 
 	// VDPBF16PS Z9, Z8, Z7
-	LONG $0x483ed262
-	WORD $0xf952
+	LONG         $0x483ed262
+	WORD         $0xf952
+	LEAQ         (R13)(R14*1), R13
+	ADDQ         $+4, R12
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          gatheredStepDone
+	MOVLQSX      (R12), R11
+	VMOVUPS.Z    (R13), K1, Z8
+	VBROADCASTSS (BX)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z10
+	LONG         $0x483e5262
+	WORD         $0xd152
+	VBROADCASTSS (CX)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z11
+	LONG         $0x483e5262
+	WORD         $0xd952
+	VBROADCASTSS (DX)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z12
+	LONG         $0x483e5262
+	WORD         $0xe152
+	VBROADCASTSS (SI)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z13
+	LONG         $0x483e5262
+	WORD         $0xe952
+	VBROADCASTSS (DI)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z14
+	LONG         $0x483e5262
+	WORD         $0xf152
+	VBROADCASTSS (R8)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z15
+	LONG         $0x483e5262
+	WORD         $0xf952
+	VBROADCASTSS (R9)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z16
+	LONG         $0x483ec262
+	WORD         $0xc152
+	VBROADCASTSS (R10)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z17
+	LONG $0x483ec262
+	WORD $0xc952
 	LEAQ (R13)(R14*1), R13
 	ADDQ $+4, R12
 	DECQ R15
 	JNE  gatheredStep
-	JMP  scale
+
+gatheredStepDone:
+	VADDPS Z10, Z0, Z0
+	VADDPS Z11, Z1, Z1
+	VADDPS Z12, Z2, Z2
+	VADDPS Z13, Z3, Z3
+	VADDPS Z14, Z4, Z4
+	VADDPS Z15, Z5, Z5
+	VADDPS Z16, Z6, Z6
+	VADDPS Z17, Z7, Z7
+	JMP    scale
 
 strided:
-	MOVQ tileArgs_a+0(AX), BX
-	MOVQ tileArgs_rowStride+0(AX), R12
-	LEAQ (BX)(R12*4), CX
-	LEAQ (CX)(R12*4), DX
-	LEAQ (DX)(R12*4), SI
-	LEAQ (SI)(R12*4), DI
-	LEAQ (DI)(R12*4), R8
-	LEAQ (R8)(R12*4), R9
-	LEAQ (R9)(R12*4), R10
-	LEAQ (R10)(R12*4), R11
-	MOVQ R11, tileArgs_a+0(AX)
-	MOVQ $+0, R11
-	MOVQ tileArgs_colStride+0(AX), R12
+	MOVQ   tileArgs_a+0(AX), BX
+	MOVQ   tileArgs_rowStride+0(AX), R12
+	LEAQ   (BX)(R12*4), CX
+	LEAQ   (CX)(R12*4), DX
+	LEAQ   (DX)(R12*4), SI
+	LEAQ   (SI)(R12*4), DI
+	LEAQ   (DI)(R12*4), R8
+	LEAQ   (R8)(R12*4), R9
+	LEAQ   (R9)(R12*4), R10
+	LEAQ   (R10)(R12*4), R11
+	MOVQ   R11, tileArgs_a+0(AX)
+	MOVQ   $+0, R11
+	MOVQ   tileArgs_colStride+0(AX), R12
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	VXORPS Z16, Z16, Z16
+	VXORPS Z17, Z17, Z17
 
 stridedStep:
 	VMOVUPS.Z    (R13), K1, Z8
@@ -3017,12 +4241,68 @@ stridedStep:
 	VBROADCASTSS (R10)(R11*4), Z9
 
 	// VDPBF16PS Z9, Z8, Z7
-	LONG $0x483ed262
-	WORD $0xf952
+	LONG         $0x483ed262
+	WORD         $0xf952
+	LEAQ         (R13)(R14*1), R13
+	LEAQ         (R11)(R12*1), R11
+	ADDQ         $-1, R15
+	TESTQ        R15, R15
+	JEQ          stridedStepDone
+	VMOVUPS.Z    (R13), K1, Z8
+	VBROADCASTSS (BX)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z10
+	LONG         $0x483e5262
+	WORD         $0xd152
+	VBROADCASTSS (CX)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z11
+	LONG         $0x483e5262
+	WORD         $0xd952
+	VBROADCASTSS (DX)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z12
+	LONG         $0x483e5262
+	WORD         $0xe152
+	VBROADCASTSS (SI)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z13
+	LONG         $0x483e5262
+	WORD         $0xe952
+	VBROADCASTSS (DI)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z14
+	LONG         $0x483e5262
+	WORD         $0xf152
+	VBROADCASTSS (R8)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z15
+	LONG         $0x483e5262
+	WORD         $0xf952
+	VBROADCASTSS (R9)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z16
+	LONG         $0x483ec262
+	WORD         $0xc152
+	VBROADCASTSS (R10)(R11*4), Z9
+
+	// VDPBF16PS Z9, Z8, Z17
+	LONG $0x483ec262
+	WORD $0xc952
 	LEAQ (R13)(R14*1), R13
 	LEAQ (R11)(R12*1), R11
 	DECQ R15
 	JNE  stridedStep
+
+stridedStepDone:
+	VADDPS Z10, Z0, Z0
+	VADDPS Z11, Z1, Z1
+	VADDPS Z12, Z2, Z2
+	VADDPS Z13, Z3, Z3
+	VADDPS Z14, Z4, Z4
+	VADDPS Z15, Z5, Z5
+	VADDPS Z16, Z6, Z6
+	VADDPS Z17, Z7, Z7
 
 scale:
 	MOVQ         tileArgs_scale+0(AX), R13

@@ -1,33 +1,36 @@
+# The plain rules, with no shaped rewards.
 behaviors:
   Pong:
     trainer_type: dqn
     hyperparameters:
-      batch_size: 32
-      buffer_size: 100000
-      buffer_init_steps: 5000
-      steps_per_update: 8
-      learning_rate: 4.0e-4
+      batch_size: 128
+      buffer_size: 250000
+      buffer_init_steps: 10000
+      steps_per_update: 32
+      learning_rate: 5.0e-4
       learning_rate_schedule: linear
-      target_update_interval: 250
-      exploration_initial_eps: 1
+      target_update_interval: 100
+      # Noise alone lets a player that only defends rally for ever, and learn nothing more.
+      exploration_initial_eps: 0.08
       exploration_final_eps: 0
-      exploration_steps: 20000
-      n_step: 5
+      exploration_steps: 8800000
+      n_step: 3
       double: true
       dueling: true
       noisy: true
       prioritized: true
+      priority_alpha: 0.8
     network_settings:
       # Normalising takes away the still background and leaves what moves.
       normalize: true
       vis_encode_type: simple
-      hidden_units: 64
-      num_layers: 1
+      hidden_units: 128
+      num_layers: 2
       activation: relu
     reward_signals:
       extrinsic: {gamma: 0.99}
-    max_steps: 8000000
-    summary_freq: 25000
+    max_steps: 10000000
+    summary_freq: 50000
 run:
-  copies: 8
-  evaluation: {interval: 250000, episodes: 2}
+  copies: 16
+  evaluation: {interval: 1000000, episodes: 4}

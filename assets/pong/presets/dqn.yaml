@@ -14,11 +14,12 @@ behaviors:
     network_settings:
       normalize: true
       hidden_units: 64
+      num_layers: 3
       activation: relu
     reward_signals:
       extrinsic: {gamma: 0.99}
-    max_steps: 1500000
-    checkpoint_interval: 1500000
+    max_steps: 3000000
+    checkpoint_interval: 3000000
     summary_freq: 100000
 run:
   copies: 8

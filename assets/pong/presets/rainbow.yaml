@@ -12,19 +12,22 @@ behaviors:
       # The noisy layers do the exploring.
       exploration_initial_eps: 0
       exploration_final_eps: 0
-      n_step: 5
+      n_step: 3
       double: true
       dueling: true
       noisy: true
       prioritized: true
+      # Misses are rare late in a run, and are all that is left to learn from.
+      priority_alpha: 0.9
     network_settings:
       normalize: true
       hidden_units: 64
+      num_layers: 3
       activation: relu
     reward_signals:
       extrinsic: {gamma: 0.99}
-    max_steps: 1500000
-    checkpoint_interval: 1500000
+    max_steps: 3000000
+    checkpoint_interval: 3000000
     summary_freq: 100000
 run:
   copies: 8

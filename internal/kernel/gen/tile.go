@@ -132,10 +132,10 @@ func (t tile) strided() {
 	t.put("a", rOffset)
 	t.set(rOffset, 0)
 	t.get(rStep, "colStride")
-	t.label("stridedStep")
-	t.step()
-	t.sum(rOffset, rOffset, rStep)
-	t.countDown(rCount, "stridedStep")
+	t.loop("stridedStep", func(first vec) {
+		t.step(first)
+		t.sum(rOffset, rOffset, rStep)
+	})
 }
 
 // gathered multiplies by an A whose rows and columns are listed.
@@ -148,15 +148,40 @@ func (t tile) gathered() {
 	t.addConst(rStep, 4*t.rows)
 	t.put("rowIndex", rStep)
 	t.get(rStep, "colIndex")
-	t.label("gatheredStep")
-	t.loadInt32(rOffset, rStep, 0)
-	t.step()
-	t.addConst(rStep, 4)
-	t.countDown(rCount, "gatheredStep")
+	t.loop("gatheredStep", func(first vec) {
+		t.loadInt32(rOffset, rStep, 0)
+		t.step(first)
+		t.addConst(rStep, 4)
+	})
 }
 
-// step adds the outer product of one column of A and one row of B.
-func (t tile) step() {
+// loop repeats a step rCount times. A product of pairs takes so long that the sums of
+// a tile one vector wide would wait for it, so every other step goes to a second set.
+func (t tile) loop(name string, step func(first vec)) {
+	if _, paired := t.machine.(pairs); !paired || t.vectors > 1 {
+		t.label(name)
+		step(0)
+		t.countDown(rCount, name)
+		return
+	}
+	second := t.spare(2)
+	for sum := range t.spare(0) {
+		t.zero(second + sum)
+	}
+	t.label(name)
+	step(0)
+	t.addConst(rCount, -1)
+	t.jumpIfZero(rCount, name+"Done")
+	step(second)
+	t.countDown(rCount, name)
+	t.label(name + "Done")
+	for sum := range t.spare(0) {
+		t.binary(add, sum, sum, second+sum)
+	}
+}
+
+// step adds the outer product of one column of A and one row of B to the sums that start at first.
+func (t tile) step(first vec) {
 	for v := range t.vectors {
 		t.load(t.spare(v), t.at(v), t.isTail(v))
 	}
@@ -164,7 +189,7 @@ func (t tile) step() {
 	for row := range t.rows {
 		t.loadScalar(scalar, rowOfA(row), rOffset)
 		for v := range t.vectors {
-			t.addScaled(t.sums(row, v), t.spare(v), scalar)
+			t.addScaled(first+t.sums(row, v), t.spare(v), scalar)
 		}
 	}
 	t.sum(rB, rB, rStride)
