@@ -26,6 +26,8 @@ type commands struct {
 	Threads int    `help:"Threads for each run (default: all cores)."`
 
 	Peers     peersCommand     `cmd:"" default:"withargs" help:"Time our trainer and the peers in turn."`
+	Sizes     sizesCommand     `cmd:"" help:"Time updates of many sizes, ours and the peers' in turn."`
+	Precision precisionCommand `cmd:"" help:"Compare the learning curves of two kernel families."`
 	Ladder    ladderCommand    `cmd:"" help:"Retrain the flag study's ladder."`
 	Ablations ablationsCommand `cmd:"" help:"Repeat the flag study's ablations."`
 	Methods   methodsCommand   `cmd:"" help:"Repeat the algorithm study's comparison of methods."`
@@ -38,12 +40,27 @@ type commands struct {
 type lab struct {
 	dir     string
 	threads int
+	env     []string // added to that of each command
+}
+
+// with returns a lab whose commands get one more environment variable.
+func (l lab) with(variable string) *lab {
+	l.env = append(slices.Clone(l.env), variable)
+	return &l
+}
+
+func (l *lab) onKernel(family string) *lab { return l.with("GYMKHANA_KERNEL=" + family) }
+
+func (l *lab) program(path string, args ...string) *exec.Cmd {
+	cmd := exec.Command(path, args...)
+	cmd.Env = append(os.Environ(), l.env...)
+	return cmd
 }
 
 func main() {
 	var line commands
 	command := kong.Parse(&line, kong.Name("bench"))
-	l := &lab{cmp.Or(line.Dir, filepath.Join("results", "bench-"+time.Now().Format("20060102-150405"))), line.Threads}
+	l := &lab{dir: cmp.Or(line.Dir, filepath.Join("results", "bench-"+time.Now().Format("20060102-150405"))), threads: line.Threads}
 	command.FatalIfErrorf(l.build())
 	command.FatalIfErrorf(command.Run(l))
 }
@@ -66,7 +83,7 @@ func output(cmd *exec.Cmd) ([]byte, error) {
 	return out, nil
 }
 
-// decode runs a command whose last line is a JSON object.
+// decode runs a command whose last line is JSON.
 func decode(cmd *exec.Cmd, result any) error {
 	out, err := output(cmd)
 	if err != nil {
@@ -81,7 +98,7 @@ func (l *lab) command(args ...string) *exec.Cmd {
 	if !slices.Contains(args, "--threads") {
 		args = append(slices.Clone(args), "--threads", strconv.Itoa(l.threads))
 	}
-	return exec.Command(l.binary(), append(args, "--json")...)
+	return l.program(l.binary(), append(args, "--json")...)
 }
 
 // trained is a finished run, with what it cost.
