@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/gymkhana/gymkhana/internal/kernel"
 )
 
 // recipes holds, for each shipped model, the arguments of train that make it.
@@ -26,11 +28,14 @@ var recipes = [][2]string{
 	{"kaz/best", "kaz"},
 	{"kaz-rays/best", "kaz-rays"},
 	{"pong/best", "pong"},
-	{"pong-pixels/best", "pong-pixels"},
+	{"pong-pixels/best", "pong-pixels --method rainbow"},
 	{"pong-versus/best", "pong-versus"},
 	{"frozenlake/best", "frozenlake --method q_learning"},
 	{"frozenlake-8x8/best", "frozenlake-8x8 --method q_learning"},
 }
+
+// inBFloat16 is the one model that the avx512-bf16 kernels made. The avx512 kernels made the others.
+const inBFloat16 = "pong-pixels/best"
 
 type modelsCommand struct {
 	Models []string `arg:"" optional:"" name:"scene/name" help:"The models to remake (default: all)."`
@@ -44,7 +49,11 @@ func (c *modelsCommand) Run(l *lab) error {
 	header("Model", "Steps", "Kept from step", "CPU seconds")
 	for _, recipe := range chosen {
 		scene, name, _ := strings.Cut(recipe[0], "/")
-		t, err := l.train(scene+"-"+name, strings.Fields(recipe[1])...)
+		maker := l
+		if kernel.HasPairs() && recipe[0] != inBFloat16 {
+			maker = l.onKernel("avx512")
+		}
+		t, err := maker.train(scene+"-"+name, strings.Fields(recipe[1])...)
 		if err != nil {
 			return err
 		}

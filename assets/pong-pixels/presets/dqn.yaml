@@ -1,5 +1,5 @@
 # The algorithm study's fastest DQN: its network, replay and batch, with one update for each step.
-# It takes hours; rainbow.yaml is the quick one.
+# It takes hours; rainbow.yaml is quicker.
 behaviors:
   Pong:
     trainer_type: dqn
