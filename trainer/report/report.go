@@ -132,5 +132,9 @@ func (g *group) row() row {
 			rewards = append(rewards, r.lastReward)
 		}
 	}
-	return row{g.style, strings.Join(names, ", "), g.runs[0].Scene, strings.Join(seeds, ", "), humanize.Commaf(steps), strings.Join(rewards, ", ")}
+	runs := strings.Join(names, ", ")
+	if folder := sharedFolder(names); folder != "" && len(names) > 1 { // as the runs of a study do
+		runs = fmt.Sprintf("%d in %s", len(names), folder)
+	}
+	return row{g.style, runs, g.runs[0].Scene, strings.Join(seeds, ", "), humanize.Commaf(steps), strings.Join(rewards, ", ")}
 }

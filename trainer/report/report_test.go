@@ -141,3 +141,14 @@ func TestTheHeatMapShowsRowAgainstColumn(t *testing.T) {
 		t.Error("a ragged table was drawn")
 	}
 }
+
+func TestRunsOfOneFolderAreNamedByIt(t *testing.T) {
+	in := filepath.Join
+	if got := sharedFolder([]string{in("all", "dqn", "1"), in("all", "dqn2", "1")}); got != "all"+string(filepath.Separator) {
+		t.Errorf("the shared folder is %q", got)
+	}
+	g := group{runs: []*run{{name: in("dqn", "1")}, {name: in("dqn", "2")}}}
+	if got := g.row().Runs; got != "2 in dqn"+string(filepath.Separator) {
+		t.Errorf("the legend says %q", got)
+	}
+}

@@ -56,7 +56,7 @@ func readGroups(dirs []string) ([]*group, error) {
 			return nil, err
 		}
 		if bases[r.name] > 1 {
-			r.name = dir
+			r.name = strings.TrimPrefix(dir, sharedFolder(paths))
 		}
 		i := slices.IndexFunc(groups, func(g *group) bool { return g.runs[0].Scene == r.Scene && bytes.Equal(g.runs[0].config, r.config) })
 		if i < 0 {
@@ -65,6 +65,15 @@ func readGroups(dirs []string) ([]*group, error) {
 		groups[i].runs = append(groups[i].runs, r)
 	}
 	return groups, nil
+}
+
+// sharedFolder returns the start that all the paths have, up to its last separator.
+func sharedFolder(paths []string) string {
+	folder, _ := filepath.Split(paths[0])
+	for folder != "" && slices.ContainsFunc(paths, func(path string) bool { return !strings.HasPrefix(path, folder) }) {
+		folder, _ = filepath.Split(folder[:len(folder)-1])
+	}
+	return folder
 }
 
 func readRun(dir string) (*run, error) {

@@ -17,6 +17,6 @@ behaviors:
       swap_steps: 20000
       window: 50
     max_steps: 9990000 # the last buffer may run a little over
-    checkpoint_interval: 1000000
+    checkpoint_interval: 5000000
 run:
-  evaluation: {interval: 500000, episodes: 200}
+  evaluation: {interval: 500000, episodes: 150}
