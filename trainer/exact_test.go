@@ -20,7 +20,7 @@ import (
 const everything = `default_settings:
   trainer_type: ppo
   hyperparameters: {batch_size: 256, buffer_size: 1024}
-  network_settings: {hidden_units: 24, normalize: true, memory: {memory_size: 8, sequence_length: 4}}
+  network_settings: {hidden_units: 33, normalize: true, memory: {memory_size: 8, sequence_length: 4}}
   reward_signals:
     extrinsic: {}
     curiosity: {strength: 0.02, network_settings: {hidden_units: 16}}

@@ -81,11 +81,12 @@ func dotTask(axes ...agents.Axis) *scenes.Definition {
 
 func TestEveryMethodResumesExactlyOnAnyThreads(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
+	const wide = "network_settings.hidden_units=33" // enough for bfloat16
 	runs := map[string]trainer.Options{
-		"rainbow on pictures":  methodOptions(t, dotTask(), "rainbow", "max_steps=300", "hyperparameters.batch_size=32"),
+		"rainbow on pictures":  methodOptions(t, dotTask(), "rainbow", wide, "max_steps=300", "hyperparameters.batch_size=32"),
 		"sac on pictures":      methodOptions(t, dotTask(agents.Axis{}), "sac", "max_steps=300", "hyperparameters.batch_size=32"),
-		"sac on mixed actions": methodOptions(t, tasks.Echo, "sac", "max_steps=700"),
-		"dqn in self-play":     methodOptions(t, tasks.Penalty, "dqn", "max_steps=700", "self_play.save_steps=200"),
+		"sac on mixed actions": methodOptions(t, tasks.Echo, "sac", wide, "max_steps=700"),
+		"dqn in self-play":     methodOptions(t, tasks.Penalty, "dqn", wide, "max_steps=700", "self_play.save_steps=200"),
 	}
 	for method := range methodSettings {
 		runs[method] = methodOptions(t, frozenlake.Small.With(map[string]float64{"slippery": 0}), method, "max_steps=4000", "run.copies=24", "network_settings.normalize=true")

@@ -3,8 +3,8 @@
 //
 // The fastest family of kernels that the CPU supports is chosen at start-up:
 // avx512-bf16, avx512, avx2, neon or portable. The environment variable
-// GYMKHANA_KERNEL forces one. Within a family, a result depends neither on addresses nor on the
-// other rows of its batch. Families differ in the last bits.
+// GYMKHANA_KERNEL forces one. Within a family, a result depends neither on
+// addresses nor on the other rows of its batch. Families differ in the last bits.
 //
 // No function starts a goroutine, and only the New functions allocate. Shapes
 // that do not fit are a programming error, and panic.
