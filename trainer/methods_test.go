@@ -153,7 +153,11 @@ func TestValueMethodsBootstrapAtTimeLimitsOnly(t *testing.T) {
 				}
 			}}
 		}}
-		run := finish(t, start(t, methodOptions(t, scene, method, "reward_signals.extrinsic.gamma=0.75", "max_steps=12000")))
+		sets := []string{"reward_signals.extrinsic.gamma=0.75", "max_steps=12000"}
+		if method != "monte_carlo" { // at a constant rate, the last value is a matter of luck
+			sets = append(sets, "hyperparameters.learning_rate_schedule=linear")
+		}
+		run := finish(t, start(t, methodOptions(t, scene, method, sets...)))
 		_, value, _ := run.Model().Brains[0].NewActor(1).Assess([]float32{1})
 		return float64(value)
 	}

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"io"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,6 +18,23 @@ import (
 // longestName is how much of a name's end is shown. The ends of paths differ most.
 const longestName = 36
 
+// telling drops the folders that all names start with, and the parts of a path that all end with.
+func telling(names []string) []string {
+	short, folder := slices.Clone(names), sharedFolder(names)
+	for i := range short {
+		short[i] = short[i][len(folder):]
+	}
+	for {
+		end := string(filepath.Separator) + filepath.Base(short[0])
+		if slices.ContainsFunc(short, func(name string) bool { return !strings.HasSuffix(name, end) }) {
+			return short
+		}
+		for i := range short {
+			short[i] = strings.TrimSuffix(short[i], end)
+		}
+	}
+}
+
 // HeatMap writes a PNG in which share[i][j], from 0 to 1, is the share of games
 // that names[i] won against names[j]. A NaN leaves its cell empty.
 func HeatMap(w io.Writer, names []string, share [][]float64) error {
@@ -28,7 +46,7 @@ func HeatMap(w io.Writer, names []string, share [][]float64) error {
 	p.Title.Text, p.Title.TextStyle.Font, p.Title.Padding = "Win share, row against column", sans(13), 10
 	var columns, rows plot.ConstantTicks
 	var widest vg.Length
-	for i, name := range names {
+	for i, name := range telling(names) {
 		label := []rune(strings.Join(strings.Fields(name), " "))
 		if len(label) > longestName {
 			label = append([]rune("…"), label[len(label)-longestName:]...)

@@ -152,3 +152,14 @@ func TestRunsOfOneFolderAreNamedByIt(t *testing.T) {
 		t.Errorf("the legend says %q", got)
 	}
 }
+
+func TestAHeatMapShowsWhatTellsItsNamesApart(t *testing.T) {
+	in := filepath.Join
+	got := telling([]string{in("all", "dqn", "1", "last"), in("all", "ppo", "1", "last")})
+	if got[0] != "dqn" || got[1] != "ppo" {
+		t.Errorf("the labels are %q", got)
+	}
+	if got := telling([]string{in("flag", "best"), "best"}); got[0] != in("flag", "best") || got[1] != "best" {
+		t.Errorf("the labels are %q", got)
+	}
+}
