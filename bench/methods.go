@@ -122,7 +122,8 @@ func (c comparison) run(l *lab, seeds int) error {
 		for _, r := range results.reached {
 			cells = append(cells, fmt.Sprintf("%d of %d", len(r.steps), seeds), interval(r.steps), interval(r.seconds))
 		}
-		row(append(cells, interval(results.speed[:1]), interval(results.training), interval(results.scores), fmt.Sprintf("%.3g", slices.Min(results.scores)))...)
+		speed := float64(runs[0].Steps) / 1000 / runs[0].cpu.Seconds() // a study gives its runs equal shares of its time
+		row(append(cells, interval([]float64{speed}), interval(results.training), interval(results.scores), fmt.Sprintf("%.3g", slices.Min(results.scores)))...)
 	}
 	var page bytes.Buffer
 	if err := report.Write(&page, dirs); err != nil {
@@ -138,8 +139,8 @@ func (c comparison) run(l *lab, seeds int) error {
 
 // tally holds a variant's figures, by seed.
 type tally struct {
-	reached                 []cost // by threshold
-	speed, training, scores []float64
+	reached          []cost // by threshold
+	training, scores []float64
 }
 
 // cost is what each run that reached a threshold took to get there.
@@ -164,7 +165,6 @@ func (r *tally) add(l *lab, c comparison, t trained) error {
 			to.steps, to.seconds = append(to.steps, share*float64(t.Steps)/1000), append(to.seconds, share*t.cpu.Seconds())
 		}
 	}
-	r.speed = append(r.speed, float64(t.Steps)/1000/t.cpu.Seconds())
 	r.training, r.scores = append(r.training, latest[len(latest)-1].Value), append(r.scores, result.Score())
 	return nil
 }

@@ -32,10 +32,6 @@ func (r *racing) python(script string, args ...string) *exec.Cmd {
 	return peer(r.Python, append([]string{"-B", peerFile(script)}, args...)...)
 }
 
-func reportMissing(peer string, err error) {
-	fmt.Fprintf(os.Stderr, "%s did not run; docs/benchmarks.md says how to install it: %v\n", peer, err)
-}
-
 // timing takes one figure. It gets the round, from 1, as its seed.
 type timing func(round int) (float64, error)
 
@@ -73,7 +69,7 @@ func (r race) run(rounds int, last *trained) error {
 		}
 	}
 	if missing != nil {
-		reportMissing(r.peer, missing)
+		fmt.Fprintf(os.Stderr, "%s did not run; docs/benchmarks.md says how to install it: %v\n", r.peer, missing)
 	}
 	for i, e := range r.ours {
 		show, ratio := thousands, median(ours[i])/median(theirs)

@@ -26,6 +26,7 @@ type Camera struct {
 	canvas canvas.Canvas
 	gray   *image.Gray
 	color  *image.RGBA
+	plane  []byte // one channel of color
 }
 
 func (c *Camera) bounds() image.Rectangle {
@@ -56,15 +57,16 @@ func (c *Camera) Observe(dst []float32) {
 		return
 	}
 	if c.color == nil {
-		c.color = image.NewRGBA(bounds)
+		c.color, c.plane = image.NewRGBA(bounds), make([]byte, len(dst)/3)
 	}
 	clear(c.color.Pix)
 	c.canvas.Paint(c.color)
-	plane := len(dst) / 3
+	plane, pixels := c.plane, c.color.Pix
 	for channel := range 3 {
 		for i := range plane {
-			dst[channel*plane+i] = float32(c.color.Pix[4*i+channel]) / 255
+			plane[i] = pixels[4*i+channel]
 		}
+		Unpack(dst[channel*len(plane):], plane)
 	}
 }
 

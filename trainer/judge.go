@@ -32,13 +32,9 @@ type judge struct {
 	BestModel []byte
 }
 
-// evaluation is the job of scoring the present brains, at the scene's default parameters.
-func (t *Trainer) evaluation(episodes int, seed uint64) evaluate.Job {
-	var live agents.Model
-	for _, s := range t.students {
-		live.Brains = append(live.Brains, s.brain.Clone()) // in float32, as its model file plays
-	}
-	return evaluate.Job{Scene: t.scene, Player: agents.Player{Name: "in training", Model: &live}, Rival: *t.options.Rival, Episodes: episodes, Seed: seed}
+// evaluation is the job of scoring a model, at the scene's default parameters.
+func (t *Trainer) evaluation(model *agents.Model, episodes int, seed uint64) evaluate.Job {
+	return evaluate.Job{Scene: t.scene, Player: agents.Player{Name: "in training", Model: model}, Rival: *t.options.Rival, Episodes: episodes, Seed: seed}
 }
 
 func (t *Trainer) episodes() int {
@@ -65,8 +61,9 @@ func (t *Trainer) evaluateIfDue() (evaluated bool, err error) {
 	if !t.Done() && !t.evaluationDue() || t.TooEarlyToEvaluate() {
 		return false, nil
 	}
+	model := t.Model() // a copy plays in float32, as its file will
 	// New seeds each time, so that no model is chosen for suiting the same few episodes.
-	result, err := evaluate.Play(t.evaluation(t.episodes(), geom.Mix(t.options.Seed, evaluationStream, uint64(t.Steps()))), t.pool)
+	result, err := evaluate.Play(t.evaluation(model, t.episodes(), geom.Mix(t.options.Seed, evaluationStream, uint64(t.Steps()))), t.pool)
 	if err != nil {
 		return false, err
 	}
@@ -76,7 +73,7 @@ func (t *Trainer) evaluateIfDue() (evaluated bool, err error) {
 		j.Best = j.Last
 	}
 	if j.Last >= j.Best-t.leeway() {
-		j.Best, j.BestAt, j.BestModel = max(j.Best, j.Last), j.LastAt, t.Model().Encode()
+		j.Best, j.BestAt, j.BestModel = max(j.Best, j.Last), j.LastAt, model.Encode()
 	}
 	return true, nil
 }
@@ -97,9 +94,7 @@ func (t *Trainer) BestModel() []byte { return t.judge.BestModel }
 
 // Evaluate scores a model against the run's rival, on seeds that the run has not used.
 func (t *Trainer) Evaluate(model *agents.Model) (*evaluate.Result, error) {
-	job := t.evaluation(t.episodes(), geom.Mix(t.options.Seed, finalStream))
-	job.Player.Model = model
-	return evaluate.Play(job, t.pool)
+	return evaluate.Play(t.evaluation(model, t.episodes(), geom.Mix(t.options.Seed, finalStream)), t.pool)
 }
 
 // Rival returns the player that the run is evaluated against.

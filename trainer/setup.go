@@ -135,7 +135,11 @@ func New(options Options) (_ *Trainer, err error) {
 	if err := t.enrol(example, teams); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(t.checkLessons(selfPlay), t.evaluation(1, 0).Check()); err != nil {
+	var live agents.Model
+	for _, s := range t.students {
+		live.Brains = append(live.Brains, s.brain)
+	}
+	if err := errors.Join(t.checkLessons(selfPlay), t.evaluation(&live, 1, 0).Check()); err != nil {
 		return nil, err
 	}
 	return t, t.start(teams, selfPlay)

@@ -77,6 +77,13 @@ func probeKernel(args *probeArgs) {
 	}
 }
 
-func prefetchKernel(args *prefetchArgs)      { avx2Prefetch(args) }
+func prefetchKernel(args *prefetchArgs) {
+	if wide() {
+		avx512Prefetch(args)
+	} else {
+		avx2Prefetch(args)
+	}
+}
+
 func pairTileKernel(key int, args *tileArgs) { bf16Tile(key, args) }
 func pairKernel(args *pairArgs)              { bf16Pair(args) }

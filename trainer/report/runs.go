@@ -50,13 +50,14 @@ func readGroups(dirs []string) ([]*group, error) {
 		}
 	}
 	var groups []*group
+	shared := sharedFolder(paths)
 	for _, dir := range paths {
 		r, err := readRun(dir)
 		if err != nil {
 			return nil, err
 		}
 		if bases[r.name] > 1 {
-			r.name = strings.TrimPrefix(dir, sharedFolder(paths))
+			r.name = strings.TrimPrefix(dir, shared)
 		}
 		i := slices.IndexFunc(groups, func(g *group) bool { return g.runs[0].Scene == r.Scene && bytes.Equal(g.runs[0].config, r.config) })
 		if i < 0 {
