@@ -1,5 +1,5 @@
 // Command bench measures Gymkhana through its command line. Run it from the root
-// of the repository; docs/benchmarks.md has the results.
+// of the repository; docs/results/benchmarks.md has the results.
 package main
 
 import (

@@ -14,7 +14,7 @@ import (
 type peersCommand struct {
 	racing
 	Rows    []string `arg:"" optional:"" help:"The rows to measure (default: all)."`
-	RLtools string   `name:"rltools" placeholder:"PROGRAM" help:"A build of RLtools' PPO; see docs/benchmarks.md."`
+	RLtools string   `name:"rltools" placeholder:"PROGRAM" help:"A build of RLtools' PPO; see docs/results/benchmarks.md."`
 
 	last trained // our latest run
 }

@@ -13,7 +13,7 @@ import (
 type racing struct {
 	Rounds  int      `default:"5" help:"How often to alternate with each peer."`
 	Kernels []string `help:"More kernel families to time our training on, such as avx512,avx2."`
-	Python  string   `env:"GYMKHANA_PYTHON" default:"python3" help:"A Python with the peers' packages; see docs/benchmarks.md."`
+	Python  string   `env:"GYMKHANA_PYTHON" default:"python3" help:"A Python with the peers' packages; see docs/results/benchmarks.md."`
 }
 
 // peer returns a call of a peer's program.
@@ -69,7 +69,7 @@ func (r race) run(rounds int, last *trained) error {
 		}
 	}
 	if missing != nil {
-		fmt.Fprintf(os.Stderr, "%s did not run; docs/benchmarks.md says how to install it: %v\n", r.peer, missing)
+		fmt.Fprintf(os.Stderr, "%s did not run; docs/results/benchmarks.md says how to install it: %v\n", r.peer, missing)
 	}
 	for i, e := range r.ours {
 		show, ratio := thousands, median(ours[i])/median(theirs)

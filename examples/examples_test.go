@@ -65,9 +65,9 @@ func TestTheManualQuotesRealCode(t *testing.T) {
 	for _, file := range []string{"example_test.go", "racer/racer.go", "football/football.go", "fourinarow/fourinarow.go", "../trainer/cli/internal/starter/scene_test.go"} {
 		code += squeeze(string(must(os.ReadFile(file))))
 	}
-	for _, block := range regexp.MustCompile("(?s)```go(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile("../docs/scenes.md"))), -1) {
+	for _, block := range regexp.MustCompile("(?s)```go(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile("../docs/reference/scenes.md"))), -1) {
 		if !strings.Contains(code, squeeze(block[1])) {
-			t.Errorf("docs/scenes.md has code that no example has:%s", block[1])
+			t.Errorf("docs/reference/scenes.md has code that no example has:%s", block[1])
 		}
 	}
 }

@@ -1,6 +1,6 @@
 // Package arena is the flag-capture game. Touch the flag to take it, and keep
 // your rival off it for three seconds to win the point. Its scenes are levels
-// of one game; docs/arena.md has the rules and the level format.
+// of one game; docs/results/arena.md has the rules and the level format.
 package arena
 
 import (

@@ -1,7 +1,7 @@
 // Package kaz is Knights Archers Zombies: a team holds a hall against zombies
 // that walk down it. The scene "kaz" (classic.go) is PettingZoo's v11, step for
 // step. The scene "kaz-rays" (rays.go) is the same game on the engine's physics
-// and rays, and is the one to copy for a team game. docs/kaz.md has the rules.
+// and rays, and is the one to copy for a team game. docs/results/kaz.md has the rules.
 package kaz
 
 import (

@@ -1,5 +1,5 @@
 // Package pong is a remake of Atari's Pong, from measurements of the original.
-// It is one game in three scenes; docs/pong.md has the rules.
+// It is one game in three scenes; docs/results/pong.md has the rules.
 package pong
 
 import (

@@ -64,7 +64,7 @@ func publish(t *testing.T) []string {
 	}
 }
 
-// This follows docs/tutorial.md, with nothing of ours at hand but a git URL.
+// This follows docs/guides/tutorial.md, with nothing of ours at hand but a git URL.
 func TestTheTutorialOutsideTheCheckout(t *testing.T) {
 	user := shell{t, t.TempDir(), publish(t)}
 	user.run("go run " + module + "/cmd/train@latest new catch")
@@ -93,7 +93,7 @@ func TestTheTutorialOutsideTheCheckout(t *testing.T) {
 		t.Error("training pulls in Ebitengine")
 	}
 
-	listings := regexp.MustCompile("(?s)```go\n(// Package catch.*?)```").FindAllSubmatch(read(t, "../../docs/tutorial.md"), -1)
+	listings := regexp.MustCompile("(?s)```go\n(// Package catch.*?)```").FindAllSubmatch(read(t, "../../docs/guides/tutorial.md"), -1)
 	if len(listings) != 2 || !bytes.Equal(listings[0][1], read(t, in("scene.go"))) {
 		t.Fatal("the tutorial must list the scene that train new writes, and then the changed one")
 	}

@@ -3,7 +3,7 @@
 //	func main() { cluster.Main(mygame.Definition) }
 //
 // Temporal decides only where and when a task runs. What the tasks are, and all that
-// they produce, is in package study and its store. docs/cluster.md is the manual.
+// they produce, is in package study and its store. docs/reference/cluster.md is the manual.
 package cluster
 
 import (

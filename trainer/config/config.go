@@ -1,6 +1,6 @@
 // Package config reads training settings in the YAML formats of Unity's
 // ML-Agents, current and legacy, and fills their gaps from ML-Agents' defaults.
-// It touches no files. docs/config.md lists every key.
+// It touches no files. docs/reference/config.md lists every key.
 //
 // [Load] parses each source into a tree that remembers file and line, rewrites
 // legacy trees into the current shape, lays the overrides on top, and reads the

@@ -2,7 +2,7 @@
 //
 // A [Demonstration] holds what a player saw and did. [Cloning] trains the policy
 // to take the same actions, and [GAIL] pays the agent for play that a second
-// network cannot tell from the player's. docs/imitation.md is the manual.
+// network cannot tell from the player's. docs/guides/imitation.md is the manual.
 package imitate
 
 import (

@@ -11,7 +11,7 @@ import (
 // strides are those of each image encoder's convolutions, whose other sizes follow from their weights.
 var strides = map[nn.Encoder][]int{nn.Simple: {4, 2}, nn.NatureCNN: {4, 2, 1}}
 
-// network adds the layers of package nn to a graph, as docs/kernels.md defines them.
+// network adds the layers of package nn to a graph, as docs/reference/kernels.md defines them.
 type network struct {
 	*graph
 	spec    nn.Spec

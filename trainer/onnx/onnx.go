@@ -1,5 +1,5 @@
 // Package onnx exports a brain as an ONNX model, with the input and output
-// names of ML-Agents. docs/results.md lists them.
+// names of ML-Agents. docs/reference/metrics.md lists them.
 package onnx
 
 import (

@@ -1,5 +1,5 @@
 // Package report draws results: a page of plots for training runs, and a heat
-// map for a tournament. docs/results.md describes both.
+// map for a tournament. docs/reference/metrics.md describes both.
 package report
 
 import (

@@ -1,5 +1,5 @@
 // Package run trains in a folder: it keeps checkpoints, models and metrics
-// there, and resumes from them exactly. docs/runs.md describes the folder.
+// there, and resumes from them exactly. docs/reference/runs.md describes the folder.
 package run
 
 import (

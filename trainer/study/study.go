@@ -1,5 +1,5 @@
 // Package study runs many trials as one: grids, chains, searches, populations
-// and leagues. docs/studies.md describes the file.
+// and leagues. docs/reference/studies.md describes the file.
 //
 // A study lives in a [Store] and advances in rounds. A [Runner] has the two steps
 // that are all there is to running one: [Runner.Next] says which tasks are open,

@@ -1,4 +1,4 @@
-"""Runs a network in PyTorch, as docs/kernels.md defines it: JSON in, JSON out."""
+"""Runs a network in PyTorch, as docs/reference/kernels.md defines it: JSON in, JSON out."""
 
 import json
 import math
