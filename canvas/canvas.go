@@ -1,16 +1,21 @@
-// Package canvas is what a scene draws on.
+// Package canvas is what a scene draws on. This draws a ball, and paints it into a picture:
+//
+//	var c canvas.Canvas
+//	c.Begin(200, 200)
+//	c.Camera(geom.R(-10, -10, 10, 10))
+//	c.Clear(canvas.Navy)
+//	c.Circle(geom.V(3, 4), 0.5, canvas.Orange)
+//
+//	picture := image.NewRGBA(image.Rect(0, 0, 200, 200))
+//	c.Paint(picture)
+//
+// A scene's Draw is only the three lines from Camera on: it says which part of
+// its world is shown, then draws in the world's own units.
 //
 // A [Canvas] records the shapes of one frame, back to front. The window shows
 // them on the GPU, and [Canvas.Paint] and [Canvas.PaintGray] on the CPU, with
 // the same bytes on every platform. Once a canvas has held its busiest frame,
 // neither recording nor painting allocates.
-//
-// A scene's Draw first says which part of its world is shown, then draws in the
-// world's own units:
-//
-//	c.Camera(geom.R(-10, -10, 10, 10))
-//	c.Clear(canvas.Navy)
-//	c.Circle(ball, 0.5, canvas.Orange)
 package canvas
 
 import (
@@ -88,7 +93,8 @@ func (c *Canvas) Push(at geom.Vec, angle, scale float64) {
 
 // Pop undoes the last Push.
 func (c *Canvas) Pop() {
-	if last := len(c.saved) - 1; last >= 0 {
+	last := len(c.saved) - 1
+	if last >= 0 {
 		c.frame, c.saved = c.saved[last], c.saved[:last]
 	}
 }
@@ -220,7 +226,8 @@ func (c *Canvas) stroke(s Shape, width float64) {
 // visible returns a line's width in pixels. One thinner than a pixel would
 // break up, so it is made fainter instead.
 func (c *Canvas) visible(width float64, color Color) (float64, Color) {
-	if width = c.frame.length(width); width < 1 {
+	width = c.frame.length(width)
+	if width < 1 {
 		return 1, color.Fade(width)
 	}
 	return width, color

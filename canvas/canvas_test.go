@@ -50,7 +50,8 @@ func TestShapesCoverTheirArea(t *testing.T) {
 				c.Polygon(White, geom.V(1, 0), geom.V(0, 1), geom.V(0.5, 0), geom.V(0, -1))
 			}},
 		} {
-			if got := area(gray(100, 100, shape.draw)); math.Abs(got-shape.area) > 0.02*shape.area {
+			got := area(gray(100, 100, shape.draw))
+			if math.Abs(got-shape.area) > 0.02*shape.area {
 				t.Fatalf("%s of size %g covers %g, want %g", name, size, got, shape.area)
 			}
 		}
@@ -62,15 +63,18 @@ func TestCameraFitsAndCuts(t *testing.T) {
 		return gray(4, 2, func(c *Canvas) {
 			camera(c, geom.R(-1, -1, 1, 1))
 			c.Rect(geom.R(0, 0, 9, 9), White)
-			if p := geom.V(0.25, 0.5); c.FromPixels(c.ToPixels(p)) != p {
+			p := geom.V(0.25, 0.5)
+			if c.FromPixels(c.ToPixels(p)) != p {
 				t.Error("FromPixels does not undo ToPixels")
 			}
 		}).Pix
 	}
-	if got := draw((*Canvas).Camera); !slices.Equal(got, []byte{0, 0, 255, 0, 0, 0, 0, 0}) {
+	got := draw((*Canvas).Camera)
+	if !slices.Equal(got, []byte{0, 0, 255, 0, 0, 0, 0, 0}) {
 		t.Errorf("y up: %v", got)
 	}
-	if got := draw((*Canvas).CameraDown); !slices.Equal(got, []byte{0, 0, 0, 0, 0, 0, 255, 0}) {
+	got = draw((*Canvas).CameraDown)
+	if !slices.Equal(got, []byte{0, 0, 0, 0, 0, 0, 255, 0}) {
 		t.Errorf("y down: %v", got)
 	}
 }
@@ -85,7 +89,8 @@ func TestTilesAreUprightUnderEitherCamera(t *testing.T) {
 			t.Errorf("got %v", got)
 		}
 	}
-	if parts := Sheet(checker.Image(), 1, 2); len(parts) != 2 || parts[1].pixels.NRGBAAt(0, 1).A != 127 {
+	parts := Sheet(checker.Image(), 1, 2)
+	if len(parts) != 2 || parts[1].pixels.NRGBAAt(0, 1).A != 127 {
 		t.Errorf("Sheet gave %v", parts)
 	}
 }
@@ -136,7 +141,8 @@ func TestSameBytesEverywhereWithoutAllocating(t *testing.T) {
 	hash := fnv.New64a()
 	hash.Write(small.Pix)
 	hash.Write(large.Pix)
-	if got := hash.Sum64(); got != 0xdfa6f0371796a6bc {
+	got := hash.Sum64()
+	if got != 0xdfa6f0371796a6bc {
 		t.Errorf("the pictures hash to %#x", got)
 	}
 }

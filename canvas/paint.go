@@ -19,7 +19,7 @@ type painter struct {
 	stride, depth int      // bytes in a row, and in a pixel
 	scale, step   geom.Vec // from the frame to the image, and back
 	area          image.Rectangle
-	ink           [4]byte
+	color         [4]byte
 	opacity       uint32
 }
 
@@ -37,7 +37,7 @@ func (c *Canvas) paint(pix []byte, stride, depth int, size image.Point) {
 			continue
 		}
 		p.area = image.Rect(int(seen.Min.X), int(seen.Min.Y), int(math.Ceil(seen.Max.X)), int(math.Ceil(seen.Max.Y)))
-		p.dip(s.Color)
+		p.setColor(s.Color)
 		switch {
 		case s.Kind == SpriteShape:
 			p.sprite(s)
@@ -65,13 +65,13 @@ func intersect(r, s geom.Rect) geom.Rect {
 	return geom.Rect{Min: geom.V(max(r.Min.X, s.Min.X), max(r.Min.Y, s.Min.Y)), Max: geom.V(min(r.Max.X, s.Max.X), min(r.Max.Y, s.Max.Y))}
 }
 
-// dip chooses the colour of the runs that follow.
-func (p *painter) dip(color Color) {
+// setColor chooses the colour of the runs that follow.
+func (p *painter) setColor(color Color) {
 	r, g, b := color.Parts()
 	if p.depth == 1 {
 		r = color.Gray()
 	}
-	p.ink, p.opacity = [4]byte{r, g, b, 255}, uint32(color.Opacity())
+	p.color, p.opacity = [4]byte{r, g, b, 255}, uint32(color.Opacity())
 }
 
 func (p *painter) row(y, from, to int) []byte {
@@ -82,12 +82,12 @@ func (p *painter) row(y, from, to int) []byte {
 func (p *painter) run(y, from, to int, cover float64) {
 	row, weight := p.row(y, from, to), (toByte(cover)*p.opacity+127)/255
 	if weight == 255 && len(row) > 16 {
-		for done := copy(row, p.ink[:p.depth]); done < len(row); done *= 2 {
+		for done := copy(row, p.color[:p.depth]); done < len(row); done *= 2 {
 			copy(row[done:], row[:done])
 		}
 	} else if weight > 0 {
 		for i, under := range row {
-			row[i] = blend(under, p.ink[i&(p.depth-1)&3], weight)
+			row[i] = blend(under, p.color[i&(p.depth-1)&3], weight)
 		}
 	}
 }
@@ -117,7 +117,8 @@ func (p *painter) upright(r geom.Rect) {
 			copy(p.row(y, from, to), solid)
 			continue
 		}
-		if p.run(y, from, to, cover); cover == 1 && p.opacity == 255 {
+		p.run(y, from, to, cover)
+		if cover == 1 && p.opacity == 255 {
 			solid = p.row(y, from, to)
 		}
 	}
@@ -130,14 +131,16 @@ func (p *painter) trace(s *Shape, bounds geom.Rect) {
 	edge := max(s.Blur, (p.step.X+p.step.Y)/2)
 	for y := p.area.Min.Y; y < p.area.Max.Y; y++ {
 		if s.Graded {
-			p.dip(s.Color.Mix(s.Bottom, (float64(y)+0.5-bounds.Min.Y)/bounds.Size().Y))
+			p.setColor(s.Color.Mix(s.Bottom, (float64(y)+0.5-bounds.Min.Y)/bounds.Size().Y))
 		}
 		for x := p.area.Min.X; x < p.area.Max.X; {
 			d, end := s.distance(p.center(x, y)), x+1
-			if alike := (math.Abs(d) - float64(edge/2)) / p.step.X; alike > 0 {
+			alike := (math.Abs(d) - float64(edge/2)) / p.step.X
+			if alike > 0 {
 				end += int(min(alike, float64(p.area.Max.X-end)))
 			}
-			if cover := min(0.5-d/edge, 1); cover > 0 {
+			cover := min(0.5-d/edge, 1)
+			if cover > 0 {
 				if s.Blur > 0 {
 					cover *= float64(cover * (3 - float64(2*cover)))
 				}
@@ -153,9 +156,10 @@ func (p *painter) sprite(s *Shape) {
 	for y := p.area.Min.Y; y < p.area.Max.Y; y++ {
 		for x := p.area.Min.X; x < p.area.Max.X; x++ {
 			at := p.center(x, y).Sub(s.Center).Unrotate(s.Axis).Add(s.Half)
-			if u, v := at.X/(2*s.Half.X)*size.X, at.Y/(2*s.Half.Y)*size.Y; u >= 0 && u < size.X && v >= 0 && v < size.Y {
+			u, v := at.X/(2*s.Half.X)*size.X, at.Y/(2*s.Half.Y)*size.Y
+			if u >= 0 && u < size.X && v >= 0 && v < size.Y {
 				texel := pixels.NRGBAAt(int(u), int(v))
-				p.dip(RGB(texel.R, texel.G, texel.B) | Color(^texel.A)<<24)
+				p.setColor(RGB(texel.R, texel.G, texel.B) | Color(^texel.A)<<24)
 				p.run(y, x, x+1, 1)
 			}
 		}

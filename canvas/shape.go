@@ -85,7 +85,8 @@ func (s *Shape) distance(p geom.Vec) float64 {
 	p = p.Sub(s.Center).Unrotate(s.Axis)
 	halfStroke := float64(s.Stroke / 2)
 	if s.Kind == ArcShape {
-		if p.Y = math.Abs(p.Y); s.Half.Cross(p) > 0 {
+		p.Y = math.Abs(p.Y)
+		if s.Half.Cross(p) > 0 {
 			return p.Dist(s.Half.Scale(s.Radius)) - halfStroke
 		}
 		return math.Abs(p.Len()-s.Radius) - halfStroke

@@ -86,7 +86,8 @@ func (c *Canvas) Tiles(area geom.Rect, tiles map[rune]*Sprite, rows ...string) {
 		}
 		cell := geom.V(0.5, float64(y)+0.5)
 		for _, letter := range row {
-			if s := tiles[letter]; s != nil {
+			s := tiles[letter]
+			if s != nil {
 				c.Sprite(s, area.Min.Add(times(cell, size)), size, 0)
 			}
 			cell.X++

@@ -40,7 +40,8 @@ func (c *Canvas) Text(text string, at geom.Vec, size float64, color Color) {
 
 // Write writes one line, with the middle of its capitals level with at. Text is always upright.
 func (c *Canvas) Write(text string, at geom.Vec, style Style) {
-	if style.Size = c.frame.length(style.Size); !(style.Size > 0) {
+	style.Size = c.frame.length(style.Size)
+	if !(style.Size > 0) {
 		return
 	}
 	pen := c.frame.point(at).Add(geom.V(-style.Width(text)*float64(style.Align), style.Size*capitalHeight).Scale(0.5))

@@ -41,7 +41,8 @@ func TestFunctionsAtTheirEdges(t *testing.T) {
 
 func TestRandMatchesSplitMix64(t *testing.T) {
 	r := geom.Rand(0)
-	if got := r.Uint64(); got != 0xe220a8397b1dcdaf {
+	got := r.Uint64()
+	if got != 0xe220a8397b1dcdaf {
 		t.Errorf("first draw from seed 0 is %#x", got)
 	}
 }

@@ -1,5 +1,9 @@
 // Package geom holds vectors, random numbers and elementary functions that give
-// the same bits on every platform.
+// the same bits on every platform. This takes a step of length 2 in a random direction:
+//
+//	random := geom.Rand(1)
+//	step := geom.Heading(random.Range(0, 360) * geom.Degree).Scale(2)
+//	fmt.Printf("%.1f\n", step.Len()) // 2.0
 //
 // Go fuses a*b + c into one instruction on arm64 and GOAMD64=v3, and the
 // functions of package math differ in their last bits between platforms. A

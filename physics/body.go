@@ -21,8 +21,8 @@ type Body struct {
 	// The solver touches only these 64 bytes.
 	velocity           geom.Vec
 	spin               float64
-	drift              geom.Vec // undoes overlap during the next step, and carries no momentum
-	driftSpin          float64
+	bias               geom.Vec // undoes overlap during the next step, and carries no momentum
+	biasSpin           float64
 	invMass, invMoment float64
 
 	position, lastPosition geom.Vec
@@ -33,16 +33,16 @@ type Body struct {
 
 	kind              Kind
 	disabled, removed bool
-	swings            bool  // turning it moves one of its shapes
-	lopsided          bool  // turning it moves the centre of one
+	turnsShapes       bool  // turning it moves one of its shapes
+	offCenter         bool  // turning it moves the centre of one
 	obstacle          int32 // 1 + its place in space.blocked, or 0
-	account           int32 // 1 + its place in space.ledger, or 0
+	budget            int32 // 1 + its place in space.budgets, or 0
 
 	heading      geom.Vec
 	headingAngle float64 // the angle that heading was computed for
 	mass, moment float64
 	space        *Space
-	touches      []*Contact
+	contacts     []*Contact
 
 	// Data is yours: usually the game object that the body stands for.
 	Data any
@@ -65,7 +65,7 @@ func (s *Space) AddStaticBody() *Body { return s.addBody(Static) }
 
 func (s *Space) addBody(kind Kind) *Body {
 	b := &Body{space: s, kind: kind, heading: geom.V(1, 0), mass: math.Inf(1), moment: math.Inf(1)}
-	b.touches = make([]*Contact, 0, 4)
+	b.contacts = make([]*Contact, 0, 4)
 	s.bodies = append(s.bodies, b)
 	if kind != Static {
 		s.movers = append(s.movers, b)
@@ -88,7 +88,7 @@ func (b *Body) Position() geom.Vec { return b.position }
 // SetPosition teleports the body. Queries see it there at once, and contacts at the next step.
 func (b *Body) SetPosition(p geom.Vec) {
 	requireFinite("position", p)
-	b.position, b.lastPosition, b.drift = p, p, geom.Vec{}
+	b.position, b.lastPosition, b.bias = p, p, geom.Vec{}
 	b.teleportShapes()
 }
 
@@ -100,8 +100,8 @@ func (b *Body) SetAngle(angle float64) {
 	if math.IsNaN(angle * 0) {
 		refuse("angle", angle, "finite")
 	}
-	b.angle, b.lastAngle, b.driftSpin = angle, angle, 0
-	if b.swings {
+	b.angle, b.lastAngle, b.biasSpin = angle, angle, 0
+	if b.turnsShapes {
 		b.teleportShapes()
 	}
 }
@@ -114,7 +114,7 @@ func (b *Body) teleportShapes() {
 
 // settle forgets how the body came to its pose.
 func (b *Body) settle() {
-	b.lastPosition, b.lastAngle, b.drift, b.driftSpin = b.position, b.angle, geom.Vec{}, 0
+	b.lastPosition, b.lastAngle, b.bias, b.biasSpin = b.position, b.angle, geom.Vec{}, 0
 }
 
 // Heading returns the unit vector at the body's angle.
@@ -195,11 +195,11 @@ func (b *Body) ApplyForce(force, at geom.Vec) {
 func (b *Body) ApplyTorque(torque float64) { b.torque += torque }
 
 // ApplyImpulse changes the body's momentum at once, by a blow at a point of the space.
-func (b *Body) ApplyImpulse(impulse, at geom.Vec) { b.push(impulse, at.Sub(b.position)) }
+func (b *Body) ApplyImpulse(impulse, at geom.Vec) { b.applyImpulseAt(impulse, at.Sub(b.position)) }
 
-func (b *Body) push(impulse, arm geom.Vec) { b.kick(impulse, arm.Cross(impulse)) }
+func (b *Body) applyImpulseAt(impulse, arm geom.Vec) { b.applyImpulse(impulse, arm.Cross(impulse)) }
 
-func (b *Body) kick(impulse geom.Vec, twist float64) {
+func (b *Body) applyImpulse(impulse geom.Vec, twist float64) {
 	b.velocity.X += float64(impulse.X * b.invMass)
 	b.velocity.Y += float64(impulse.Y * b.invMass)
 	b.spin += float64(twist * b.invMoment)
@@ -223,7 +223,7 @@ func (b *Body) SetEnabled(enabled bool) {
 // Remove takes the body out of the space for good, with its shapes and joints, and ends its contacts.
 // It is safe in a callback, and a second call does nothing.
 func (b *Body) Remove() {
-	b.removed, b.disabled, b.space.littered = true, true, true
+	b.removed, b.disabled, b.space.hasRemoved = true, true, true
 	for _, shape := range b.shapes {
 		shape.removed = true
 		shape.teleport()
@@ -233,11 +233,11 @@ func (b *Body) Remove() {
 
 // Contacts returns the body's contacts, oldest first, those of sensors and ignored ones too.
 // The slice belongs to the body, and changes as contacts begin and end.
-func (b *Body) Contacts() []*Contact { return b.touches }
+func (b *Body) Contacts() []*Contact { return b.contacts }
 
 // Touching reports whether a contact between the two bodies has begun and not ended.
 func (b *Body) Touching(other *Body) bool {
-	for _, c := range b.touches {
+	for _, c := range b.contacts {
 		if other != b && (c.A.body == other || c.B.body == other) {
 			return true
 		}
@@ -247,7 +247,7 @@ func (b *Body) Touching(other *Body) bool {
 
 // EndContacts ends the body's contacts, calling OnSeparate. A touch at the next step begins anew.
 func (b *Body) EndContacts() {
-	for len(b.touches) > 0 {
-		b.space.end(b.touches[len(b.touches)-1])
+	for len(b.contacts) > 0 {
+		b.space.end(b.contacts[len(b.contacts)-1])
 	}
 }

@@ -42,7 +42,8 @@ func compareTraces(t *testing.T, folder string) {
 				got := r.play(fields[0], numbers)
 				for i, want := range numbers[len(numbers)-len(got):] {
 					compared++
-					if worst = max(worst, math.Abs(got[i]-want)); !(math.Abs(got[i]-want) <= tolerance) {
+					worst = max(worst, math.Abs(got[i]-want))
+					if !(math.Abs(got[i]-want) <= tolerance) {
 						t.Errorf("Chipmunk: %swe get %v", line, got)
 						break
 					}

@@ -23,34 +23,38 @@ func (m *manifold) collide(a, b *Shape) {
 			return
 		}
 		normal := geom.V(1, 0)
-		if distance := between.Len(); distance > 0 {
+		distance := between.Len()
+		if distance > 0 {
 			normal = between.Scale(1 / distance)
 		}
 		m.single(a, b, a.center, b.center, normal)
 	case len(b.edges) == 1:
-		if onA, normal, distance := closestOn(a.edges, b.center); distance < reach {
+		onA, normal, distance := closestOn(a.edges, b.center)
+		if distance < reach {
 			m.single(a, b, onA, b.center, normal)
 		}
 	case len(a.edges) == 1:
-		if onB, normal, distance := closestOn(b.edges, a.center); distance < reach {
+		onB, normal, distance := closestOn(b.edges, a.center)
+		if distance < reach {
 			m.single(a, b, a.center, onB, normal.Neg())
 		}
 	default:
-		if normal, ok := meet(a.edges, b.edges, reach); ok {
+		if normal, ok := separatingAxis(a.edges, b.edges, reach); ok {
 			if a.body.kind == Static {
-				normal = wayBack(a, b, normal)
+				normal = exitNormal(a, b, normal)
 			} else if b.body.kind == Static {
-				normal = wayBack(b, a, normal.Neg()).Neg()
+				normal = exitNormal(b, a, normal.Neg()).Neg()
 			}
 			m.clip(a, b, normal)
 		}
 	}
 }
 
-// wayBack returns the direction in which a wall should push a shape. That is the shortest way out,
+// exitNormal returns the direction in which a wall should push a shape. That is the shortest way out,
 // unless the shape is so deep that its core is held, or the way leads through the wall, as in a corner.
-func wayBack(wall, s *Shape, shortest geom.Vec) geom.Vec {
-	if _, back, distance := closestOn(wall.edges, s.center); back.Dot(shortest) < 0 || distance < wall.radius+s.core+skin {
+func exitNormal(wall, s *Shape, shortest geom.Vec) geom.Vec {
+	_, back, distance := closestOn(wall.edges, s.center)
+	if back.Dot(shortest) < 0 || distance < wall.radius+s.core+skin {
 		return back
 	}
 	return shortest
@@ -63,13 +67,14 @@ func (m *manifold) single(a, b *Shape, onA, onB, normal geom.Vec) {
 	p.onA, p.onB, p.feature = onA.Add(normal.Scale(a.radius)), onB.Sub(normal.Scale(b.radius)), 0
 }
 
-// meet reports whether two outlines come within reach, and the direction in which b leaves a soonest.
-func meet(a, b []edge, reach float64) (normal geom.Vec, ok bool) {
-	gap, normal := widestGap(a, b, reach)
+// separatingAxis reports whether two outlines come within reach, and the direction in which b leaves a soonest.
+func separatingAxis(a, b []edge, reach float64) (normal geom.Vec, ok bool) {
+	gap, normal := maxSeparation(a, b, reach)
 	if gap > reach {
 		return normal, false
 	}
-	if other, back := widestGap(b, a, reach); other > gap {
+	other, back := maxSeparation(b, a, reach)
+	if other > gap {
 		gap, normal = other, back.Neg()
 	}
 	if gap > reach || gap < -tiny {
@@ -77,8 +82,9 @@ func meet(a, b []edge, reach float64) (normal geom.Vec, ok bool) {
 	}
 	// The outlines are apart or in line, so corners may be nearer to each other than faces tell.
 	link := shortestLink(a, b)
-	if back := shortestLink(b, a); square(back) < square(link) {
-		link = back.Neg()
+	reverse := shortestLink(b, a)
+	if square(reverse) < square(link) {
+		link = reverse.Neg()
 	}
 	distance := link.Len()
 	if distance > max(gap, 0)+tiny {
@@ -87,18 +93,20 @@ func meet(a, b []edge, reach float64) (normal geom.Vec, ok bool) {
 	return normal, true
 }
 
-// widestGap returns the face of a that b is furthest beyond, or the first that it is beyond by more than enough.
-func widestGap(a, b []edge, enough float64) (gap float64, normal geom.Vec) {
+// maxSeparation returns the face of a that b is furthest beyond, or the first that it is beyond by more than enough.
+func maxSeparation(a, b []edge, enough float64) (gap float64, normal geom.Vec) {
 	gap = math.Inf(-1)
 	for i := range a {
 		start, outward, lowest := a[i].start, a[i].outward(), math.Inf(1)
 		for j := range b {
-			if height := b[j].start.Sub(start).Dot(outward); height < lowest {
+			height := b[j].start.Sub(start).Dot(outward)
+			if height < lowest {
 				lowest = height
 			}
 		}
 		if lowest > gap {
-			if gap, normal = lowest, outward; gap > enough {
+			gap, normal = lowest, outward
+			if gap > enough {
 				break
 			}
 		}
@@ -111,7 +119,8 @@ func shortestLink(a, b []edge) geom.Vec {
 	shortest := geom.V(math.Inf(1), 0)
 	for i := range a {
 		for j := range b {
-			if link := b[j].start.Sub(a[i].closest(b[j].start)); square(link) < square(shortest) {
+			link := b[j].start.Sub(a[i].closest(b[j].start))
+			if square(link) < square(shortest) {
 				shortest = link
 			}
 		}
@@ -142,11 +151,13 @@ func (m *manifold) clip(a, b *Shape, normal geom.Vec) {
 func facing(edges []edge, direction geom.Vec) int {
 	best, furthest := 0, math.Inf(-1)
 	for i := range edges {
-		if reach := edges[i].start.Dot(direction); reach > furthest {
+		reach := edges[i].start.Dot(direction)
+		if reach > furthest {
 			best, furthest = i, reach
 		}
 	}
-	if before := (best + len(edges) - 1) % len(edges); edges[before].outward().Dot(direction) > edges[best].outward().Dot(direction) {
+	before := (best + len(edges) - 1) % len(edges)
+	if edges[before].outward().Dot(direction) > edges[best].outward().Dot(direction) {
 		return before
 	}
 	return best

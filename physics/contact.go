@@ -26,9 +26,9 @@ type Contact struct {
 
 // point is one place where two shapes touch.
 type point struct {
-	onA, onB     geom.Vec // on each surface, in the space
-	feature      int      // names the edges that made it, to recognise it at the next step
-	press, slide float64  // the solver's impulses, along the normal and across it
+	onA, onB                      geom.Vec // on each surface, in the space
+	feature                       int      // names the edges that made it, to recognise it at the next step
+	normalImpulse, tangentImpulse float64  // the solver's impulses, along the normal and across it
 }
 
 // Other returns the shape of the contact that is not on body.
@@ -56,7 +56,7 @@ func (c *Contact) Point(i int) (at geom.Vec, depth float64) {
 func (c *Contact) Impulse() geom.Vec {
 	var sum geom.Vec
 	for _, p := range c.points[:c.count] {
-		sum = sum.Add(geom.V(p.press, p.slide).Rotate(c.Normal))
+		sum = sum.Add(geom.V(p.normalImpulse, p.tangentImpulse).Rotate(c.Normal))
 	}
 	return sum
 }
@@ -127,10 +127,11 @@ func (s *Space) newContact(a, b *Shape) *Contact {
 func (c *Contact) update(m *manifold) {
 	for i := range m.count {
 		p := &m.points[i]
-		p.press, p.slide = 0, 0
+		p.normalImpulse, p.tangentImpulse = 0, 0
 		for j := range c.count {
-			if old := &c.points[j]; old.feature == p.feature {
-				p.press, p.slide = old.press, old.slide
+			old := &c.points[j]
+			if old.feature == p.feature {
+				p.normalImpulse, p.tangentImpulse = old.normalImpulse, old.tangentImpulse
 			}
 		}
 	}
@@ -154,8 +155,8 @@ func (s *Space) announceContacts() {
 		}
 		if !c.touching {
 			c.touching, c.ignored = true, false
-			c.A.body.touches = append(c.A.body.touches, c)
-			c.B.body.touches = append(c.B.body.touches, c)
+			c.A.body.contacts = append(c.A.body.contacts, c)
+			c.B.body.contacts = append(c.B.body.contacts, c)
 			if s.OnBegin != nil {
 				s.OnBegin(c)
 			}
@@ -180,7 +181,7 @@ func (s *Space) end(c *Contact) {
 func (c *Contact) unlink() {
 	c.touching, c.count = false, 0
 	for _, b := range [...]*Body{c.A.body, c.B.body} {
-		i := slices.Index(b.touches, c)
-		b.touches = slices.Delete(b.touches, i, i+1)
+		i := slices.Index(b.contacts, c)
+		b.contacts = slices.Delete(b.contacts, i, i+1)
 	}
 }

@@ -41,7 +41,8 @@ func TestOrderOfCallbacks(t *testing.T) {
 		s, ball, log := newResting()
 		s.Step(tick)
 		c.change(s, ball)
-		if s.Step(tick); *log != "B<>"+c.want {
+		s.Step(tick)
+		if *log != "B<>"+c.want {
 			t.Errorf("%s: got %q, want %q", name, *log, "B<>"+c.want)
 		}
 	}
@@ -69,7 +70,8 @@ func TestOneWayPlatform(t *testing.T) {
 	}
 	ball.SetPosition(geom.V(0, -1))
 	ball.SetVelocity(geom.V(0, 8))
-	if run(s, 200); math.Abs(ball.Position().Y-0.49) > 0.001 {
+	run(s, 200)
+	if math.Abs(ball.Position().Y-0.49) > 0.001 {
 		t.Errorf("ended at %v, want it on top", ball.Position())
 	}
 }
@@ -79,7 +81,8 @@ func TestCallbacksMayChangeAnything(t *testing.T) {
 		s, r := newChaos(), geom.Rand(seed)
 		open := map[[2]*Shape]bool{}
 		meddle := func(c *Contact) {
-			switch b := c.B.Body(); r.Int(150) {
+			b := c.B.Body()
+			switch r.Int(150) {
 			case 0:
 				b.Remove()
 			case 1:
@@ -120,7 +123,8 @@ func TestCallbacksMayChangeAnything(t *testing.T) {
 				t.Fatalf("seed %d: shapes %d and %d never separated", seed, key[0].id, key[1].id)
 			}
 		}
-		if s.Step(tick); len(s.Shapes()) != 0 {
+		s.Step(tick)
+		if len(s.Shapes()) != 0 {
 			t.Fatalf("seed %d: %d shapes are left", seed, len(s.Shapes()))
 		}
 	}

@@ -28,7 +28,8 @@ func TestMatchesChipmunkRecordedAfresh(t *testing.T) {
 	recorder := filepath.Join(folder, "record")
 	command(t, "", nil, "gcc", "-O2", "-Wall", "-Werror", "-o", recorder, "testdata/record.c", "-lchipmunk", "-lm")
 	command(t, folder, nil, recorder)
-	if traces, _ := filepath.Glob(filepath.Join(folder, "*.txt")); len(traces) != len(tolerances) {
+	traces, _ := filepath.Glob(filepath.Join(folder, "*.txt"))
+	if len(traces) != len(tolerances) {
 		t.Errorf("%d traces were recorded, and %d have a tolerance", len(traces), len(tolerances))
 	}
 	compareTraces(t, folder)

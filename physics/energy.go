@@ -3,13 +3,13 @@ package physics
 import "github.com/gymkhana/gymkhana/geom"
 
 // Sequential impulses can make energy from nothing: a bounce with friction does, and so does a first
-// guess that the passes fail to take back. So each island of touching bodies keeps an account, and where
+// guess that the passes fail to take back. So each island of touching bodies keeps an energy budget, and where
 // its impulses would add energy they are all scaled down until they add none. Momentum is unharmed.
 
-// account follows one dynamic body through the solver.
-type account struct {
+// budget follows the energy of one dynamic body through the solver.
+type budget struct {
 	body   *Body
-	parent int32 // toward the account that holds the island's sums
+	parent int32 // toward the budget that holds the island's sums
 	exempt bool  // a joint, or an elasticity above 1, may rightly add energy
 
 	before, after motion // around gravity, forces and damping
@@ -35,18 +35,18 @@ func (b *Body) work(m, n motion) float64 {
 	return work
 }
 
-type ledger []account
+type budgets []budget
 
-// open gives each dynamic body of a contact an account, and joins their islands.
-func (l *ledger) open(c *Contact) {
+// open gives each dynamic body of a contact a budget, and joins their islands.
+func (l *budgets) open(c *Contact) {
 	root := int32(-1)
 	for _, b := range [...]*Body{c.A.body, c.B.body} {
 		if b.kind != Dynamic {
 			continue
 		}
-		if b.account == 0 {
-			*l = append(*l, account{body: b, parent: int32(len(*l)), before: b.motion()})
-			b.account = int32(len(*l))
+		if b.budget == 0 {
+			*l = append(*l, budget{body: b, parent: int32(len(*l)), before: b.motion()})
+			b.budget = int32(len(*l))
 		}
 		island := l.island(b)
 		if c.Elasticity > 1 {
@@ -59,9 +59,9 @@ func (l *ledger) open(c *Contact) {
 	}
 }
 
-// island returns the account that holds the sums for a body's island.
-func (l ledger) island(b *Body) *account {
-	i := b.account - 1
+// island returns the budget that holds the sums for a body's island.
+func (l budgets) island(b *Body) *budget {
+	i := b.budget - 1
 	for l[i].parent != i {
 		l[i].parent = l[l[i].parent].parent
 		i = l[i].parent
@@ -70,19 +70,19 @@ func (l ledger) island(b *Body) *account {
 }
 
 // scale returns the largest share of an island's impulses that adds no energy.
-func (a *account) scale() float64 {
+func (a *budget) scale() float64 {
 	if a.exempt || a.quadratic == 0 || a.linear+a.quadratic <= tiny*a.quadratic {
 		return 1
 	}
 	return positive(-a.linear / a.quadratic)
 }
 
-// limitEnergy closes the accounts.
+// limitEnergy scales down the impulses of each island that is over its budget.
 func (s *Space) limitEnergy() {
-	l := s.ledger
+	l := s.budgets
 	for _, j := range s.joints {
 		for _, b := range [...]*Body{j.a, j.b} {
-			if j.active && b.account != 0 {
+			if j.active && b.budget != 0 {
 				l.island(b).exempt = true
 			}
 		}
@@ -96,27 +96,29 @@ func (s *Space) limitEnergy() {
 		island.quadratic += float64(b.work(change, change) / 2)
 	}
 	for i := range s.rows { // nor is the work of a moving platform
-		if r := &s.rows[i]; r.a.account == 0 {
-			l.island(r.b).linear -= r.workOf(r.a, r.pressA, r.slideA)
-		} else if r.b.account == 0 {
-			l.island(r.a).linear += r.workOf(r.b, r.pressB, r.slideB)
+		r := &s.rows[i]
+		if r.a.budget == 0 {
+			l.island(r.b).linear -= r.workOf(r.a, r.normalArmA, r.tangentArmA)
+		} else if r.b.budget == 0 {
+			l.island(r.a).linear += r.workOf(r.b, r.normalArmB, r.tangentArmB)
 		}
 	}
 	for i := range l {
 		a, b := &l[i], l[i].body
-		if scale := l.island(b).scale(); scale < 1 {
+		scale := l.island(b).scale()
+		if scale < 1 {
 			b.velocity = a.after.velocity.Lerp(b.velocity, scale)
 			b.spin = a.after.spin + float64((b.spin-a.after.spin)*scale)
 		}
 	}
 	for i := range l {
-		l[i].body.account = 0
+		l[i].body.budget = 0
 	}
-	s.ledger = l[:0]
+	s.budgets = l[:0]
 }
 
 // workOf returns the work of the row's impulses at the velocity of one of its bodies.
-func (r *row) workOf(b *Body, pressTorque, slideTorque float64) float64 {
-	impulse := geom.V(r.press, r.slide)
-	return impulse.Rotate(r.normal).Dot(b.velocity) + float64(b.spin*impulse.Dot(geom.V(pressTorque, slideTorque)))
+func (r *row) workOf(b *Body, normalArm, tangentArm float64) float64 {
+	impulse := geom.V(r.normalImpulse, r.tangentImpulse)
+	return impulse.Rotate(r.normal).Dot(b.velocity) + float64(b.spin*impulse.Dot(geom.V(normalArm, tangentArm)))
 }

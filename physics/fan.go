@@ -40,7 +40,7 @@ func (f *Fan) Direction(i int, forward geom.Vec) geom.Vec {
 // Cast casts the fan about a ray, and sets its fields.
 func (f *Fan) Cast(s *Space, ray *Ray) {
 	f.Shapes, f.Hits, f.Fractions = append(f.Shapes[:0], nil), f.Hits[:len(f.turnX)], f.Fractions[:len(f.turnX)]
-	if len(s.shapes) > fanShapes {
+	if len(s.shapes) > fanShapes || ray.Length == 0 {
 		f.search(s, *ray)
 		return
 	}
@@ -66,17 +66,19 @@ func (f *Fan) search(s *Space, ray Ray) {
 	forward := ray.Direction
 	for i := range f.Hits {
 		ray.Direction = f.Direction(i, forward)
-		if shape, distance := s.first(&ray); shape == nil {
+		shape, distance := s.first(&ray)
+		if shape == nil {
 			f.set(i, 0, 1)
 		} else {
-			f.set(i, len(f.Shapes), distance/ray.Length)
+			f.set(i, len(f.Shapes), distance/ray.span())
 			f.Shapes = append(f.Shapes, shape)
 		}
 	}
 }
 
 func (f *Fan) set(i, hit int, fraction float64) {
-	if f.Hits[i], f.Fractions[i] = hit, fraction; hit == 0 {
+	f.Hits[i], f.Fractions[i] = hit, fraction
+	if hit == 0 {
 		f.Fractions[i] = 1
 	}
 }

@@ -9,18 +9,18 @@ import (
 
 // index finds shapes by their loose boxes. New shapes wait in a plain list, which is all that a small
 // space ever has. When that grows long they go into a tree of boxes. A moving shape only stretches
-// the boxes above it, and the tree is built again once its wear has cost about as much as that.
+// the boxes above it, and the tree is built again once the wasted work has cost about as much as that.
 type index struct {
-	waiting []*Shape
-	planted []*Shape // in the order of the tree's leaves
+	pending []*Shape
+	sorted  []*Shape // in the order of the tree's leaves
 	nodes   []node   // depth first, so a node's first child follows it
-	wear    int      // stretched boxes, and searches of a long list, since the tree was built
+	waste   int      // stretched boxes, and searches of a long list, since the tree was built
 }
 
 type node struct {
 	box          geom.Rect
 	parent, skip int32 // skip is the first node that is not below this one
-	from, to     int32 // a leaf's range of planted; empty for a branch
+	from, to     int32 // a leaf's range of sorted; empty for a branch
 }
 
 const (
@@ -52,51 +52,51 @@ func union(a, b geom.Rect) geom.Rect {
 	return a
 }
 
-func (x *index) add(s *Shape) { x.waiting = append(x.waiting, s) }
+func (x *index) add(s *Shape) { x.pending = append(x.pending, s) }
 
 func (x *index) dropRemoved() {
-	x.waiting = slices.DeleteFunc(x.waiting, func(s *Shape) bool { return s.removed })
+	x.pending = slices.DeleteFunc(x.pending, func(s *Shape) bool { return s.removed })
 }
 
 // stretch makes the tree cover a shape's new loose box.
 func (x *index) stretch(s *Shape) {
-	x.wear++
+	x.waste++
 	if s.removed { // its leaf may be gone
 		return
 	}
 	for i := s.leaf - 1; i >= 0 && !holds(&x.nodes[i].box, s.loose); i = x.nodes[i].parent {
-		x.wear++
+		x.waste++
 		x.nodes[i].box = union(x.nodes[i].box, s.loose)
 	}
 }
 
 // refresh comes before a search.
 func (x *index) refresh() {
-	x.wear += len(x.waiting) / shortList
-	if x.wear > len(x.planted) {
+	x.waste += len(x.pending) / shortList
+	if x.waste > len(x.sorted) {
 		x.rebuild()
 	}
 }
 
 func (x *index) rebuild() {
-	x.planted = slices.DeleteFunc(append(x.planted, x.waiting...), func(s *Shape) bool { return s.removed })
-	x.waiting, x.nodes, x.wear = x.waiting[:0], slices.Grow(x.nodes[:0], len(x.planted)), 0
-	x.plant(0, len(x.planted), -1)
+	x.sorted = slices.DeleteFunc(append(x.sorted, x.pending...), func(s *Shape) bool { return s.removed })
+	x.pending, x.nodes, x.waste = x.pending[:0], slices.Grow(x.nodes[:0], len(x.sorted)), 0
+	x.build(0, len(x.sorted), -1)
 }
 
-// plant builds the subtree over a range of planted, and returns its box.
-func (x *index) plant(from, to int, parent int32) geom.Rect {
+// build builds the subtree over a range of sorted, and returns its box.
+func (x *index) build(from, to int, parent int32) geom.Rect {
 	self := int32(len(x.nodes))
 	n := node{box: nowhere, parent: parent}
 	x.nodes = append(x.nodes, n)
 	if to-from <= leafSize {
 		n.from, n.to = int32(from), int32(to)
-		for _, s := range x.planted[from:to] {
+		for _, s := range x.sorted[from:to] {
 			s.leaf, n.box = self+1, union(n.box, s.loose)
 		}
 	} else {
-		middle := from + divide(x.planted[from:to])
-		n.box = union(x.plant(from, middle, self), x.plant(middle, to, self))
+		middle := from + divide(x.sorted[from:to])
+		n.box = union(x.build(from, middle, self), x.build(middle, to, self))
 	}
 	n.skip = int32(len(x.nodes))
 	x.nodes[self] = n
@@ -126,10 +126,11 @@ func divide(shapes []*Shape) int {
 // appendOverlapping appends, in no fixed order, the shapes whose loose boxes overlap box.
 func (x *index) appendOverlapping(found []*Shape, box geom.Rect) []*Shape {
 	x.refresh()
-	found = appendOverlapping(found, x.waiting, box)
+	found = appendOverlapping(found, x.pending, box)
 	for i := 0; i < len(x.nodes); {
-		if n := &x.nodes[i]; n.box.Overlaps(box) {
-			found = appendOverlapping(found, x.planted[n.from:n.to], box)
+		n := &x.nodes[i]
+		if n.box.Overlaps(box) {
+			found = appendOverlapping(found, x.sorted[n.from:n.to], box)
 			i++
 		} else {
 			i = int(n.skip)

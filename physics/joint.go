@@ -98,7 +98,7 @@ func (s *Space) addJoint(kind jointKind, a, b *Body, anchorA, anchorB geom.Vec) 
 
 // Joints returns the joints in the order they were added. The slice belongs to the space.
 func (s *Space) Joints() []*Joint {
-	s.tidy()
+	s.compact()
 	return s.joints
 }
 
@@ -112,7 +112,7 @@ func (j *Joint) Anchors() (a, b geom.Vec) { return j.a.ToWorld(j.anchorA), j.b.T
 func (j *Joint) Impulse() float64 { return j.impulse.Len() }
 
 // Remove takes the joint out of the space. It is safe in a callback.
-func (j *Joint) Remove() { j.removed, j.a.space.littered = true, true }
+func (j *Joint) Remove() { j.removed, j.a.space.hasRemoved = true, true }
 
 // prepare works out what stays the same through a step's passes.
 func (j *Joint) prepare(dt, correction float64) {
@@ -121,7 +121,8 @@ func (j *Joint) prepare(dt, correction float64) {
 	if j.kind == motor {
 		freedom = a.invMoment + b.invMoment
 	}
-	if j.active = !j.removed && !a.disabled && !b.disabled && freedom > 0; !j.active {
+	j.active = !j.removed && !a.disabled && !b.disabled && freedom > 0
+	if !j.active {
 		j.impulse = geom.Vec{}
 		return
 	}
@@ -137,14 +138,14 @@ func (j *Joint) prepare(dt, correction float64) {
 	gap := b.position.Add(j.armB).Sub(a.position.Add(j.armA))
 	if j.kind == pivot || j.kind == groove {
 		j.target = gap.Scale(-correction)
-		xx, yy := mobility(a, b, j.armA.Y, j.armB.Y), mobility(a, b, j.armA.X, j.armB.X)
+		xx, yy := inverseMass(a, b, j.armA.Y, j.armB.Y), inverseMass(a, b, j.armA.X, j.armB.X)
 		xy := -float64(a.invMoment*j.armA.X*j.armA.Y) - float64(b.invMoment*j.armB.X*j.armB.Y)
 		inverse := 1 / (float64(xx*yy) - float64(xy*xy))
 		j.massX, j.massY = geom.V(yy, -xy).Scale(inverse), geom.V(-xy, xx).Scale(inverse)
 		return
 	}
 	j.axis = gap.Unit()
-	j.mass = 1 / mobility(a, b, j.armA.Cross(j.axis), j.armB.Cross(j.axis))
+	j.mass = 1 / inverseMass(a, b, j.armA.Cross(j.axis), j.armB.Cross(j.axis))
 	slack := j.Length - gap.Len()
 	if j.kind == pin {
 		j.target.X = slack * correction
@@ -171,9 +172,9 @@ func (j *Joint) followGroove() {
 	j.armA = j.armA.Add(j.axis.Scale(along))
 }
 
-func (j *Joint) warmStart(carried float64) {
+func (j *Joint) warmStart(ratio float64) {
 	if j.active && j.kind != spring {
-		j.impulse = j.impulse.Scale(carried)
+		j.impulse = j.impulse.Scale(ratio)
 		j.apply(j.impulse)
 	}
 }
@@ -197,7 +198,8 @@ func (j *Joint) relax() {
 	case pivot, groove:
 		lack := j.target.Sub(speed)
 		total = total.Add(geom.V(j.massX.Dot(lack), j.massY.Dot(lack)))
-		if along := total.Dot(j.axis); j.kind == groove && along*j.stop <= 0 { // only its ends push along it
+		along := total.Dot(j.axis)
+		if j.kind == groove && along*j.stop <= 0 { // only its ends push along it
 			total = total.Sub(j.axis.Scale(along))
 		}
 		if square(total) > j.limit*j.limit {
@@ -218,6 +220,6 @@ func (j *Joint) apply(impulse geom.Vec) {
 	case pin, spring:
 		impulse = j.axis.Scale(impulse.X)
 	}
-	j.a.push(impulse.Neg(), j.armA)
-	j.b.push(impulse, j.armB)
+	j.a.applyImpulseAt(impulse.Neg(), j.armA)
+	j.b.applyImpulseAt(impulse, j.armB)
 }

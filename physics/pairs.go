@@ -113,7 +113,8 @@ func (s *Space) mergePairs() {
 	}
 	pairs = slices.Grow(pairs[:kept], added)[:kept+added]
 	for added > 0 { // from the back, so that nothing is overwritten before it has moved
-		if last := kept + added - 1; kept > 0 && comparePairs(pairs[kept-1], fresh[added-1]) > 0 {
+		last := kept + added - 1
+		if kept > 0 && comparePairs(pairs[kept-1], fresh[added-1]) > 0 {
 			kept--
 			pairs[last] = pairs[kept]
 		} else {

@@ -17,7 +17,8 @@ func convexHull(points []geom.Vec) []geom.Vec {
 	}
 	sorted := slices.Clone(points)
 	slices.SortFunc(sorted, func(p, q geom.Vec) int { return cmp.Or(cmp.Compare(p.X, q.X), cmp.Compare(p.Y, q.Y)) })
-	if sorted = slices.Compact(sorted); len(sorted) == 1 {
+	sorted = slices.Compact(sorted)
+	if len(sorted) == 1 {
 		return sorted
 	}
 	var hull []geom.Vec

@@ -24,7 +24,8 @@ func (s *Shape) Nearest(p geom.Vec) Near {
 func (s *Space) Nearest(p geom.Vec, within float64, filter Filter) Near {
 	best := Near{Distance: within}
 	for _, shape := range s.candidates(geom.Rect{Min: p, Max: p}.Grow(max(within, 0)), filter) {
-		if near := shape.Nearest(p); !shape.Sensor && near.Distance < best.Distance {
+		near := shape.Nearest(p)
+		if !shape.Sensor && near.Distance < best.Distance {
 			best = near
 		}
 	}

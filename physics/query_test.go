@@ -49,7 +49,8 @@ func TestQueriesAgreeWithBruteForce(t *testing.T) {
 		s, r, half := NewSpace(), geom.Rand(count), 2*math.Sqrt(float64(count))
 		scatter(s, &r, count, half)
 		for trial := range min(3000, 500_000/count) {
-			switch b := s.Bodies()[1+r.Int(count)]; r.Int(10) {
+			b := s.Bodies()[1+r.Int(count)]
+			switch r.Int(10) {
 			case 0:
 				s.Step(tick * r.Float() / 10)
 			case 1:
@@ -64,7 +65,8 @@ func TestQueriesAgreeWithBruteForce(t *testing.T) {
 				From: randomPoint(&r, half), Direction: randomDirection(&r), Length: r.Range(1, 40), Radius: float64(r.Int(3)) / 2,
 				Filter: Filter{Group: uint32(r.Int(2))}, Ignore: s.Bodies()[r.Int(count)], Sensors: r.Int(2) == 0,
 			}
-			if target := s.Shapes()[r.Int(count)]; trial%2 == 0 { // graze it, or miss it by a hair
+			target := s.Shapes()[r.Int(count)]
+			if trial%2 == 0 { // graze it, or miss it by a hair
 				side := ray.Direction.Perp()
 				corner := slices.MaxFunc(target.AppendVertices(nil), func(p, q geom.Vec) int { return int(math.Copysign(1, p.Sub(q).Dot(side))) })
 				ray.From = corner.Add(side.Scale(target.Radius() + ray.Radius + []float64{-1e-3, -1e-5, 1e-5, 1e-3}[r.Int(4)])).Sub(ray.Direction.Scale(r.Range(0, 3)))
@@ -97,7 +99,8 @@ func checkQueries(t *testing.T, s *Space, ray Ray) {
 			boxed = append(boxed, shape)
 		}
 	}
-	if hit := s.Cast(ray); math.Abs(hit.Fraction*ray.Length-distance) > 1e-6 || (hit.Shape == nil) != (distance == ray.Length) {
+	hit := s.Cast(ray)
+	if math.Abs(hit.Fraction*ray.Length-distance) > 1e-6 || (hit.Shape == nil) != (distance == ray.Length) {
 		t.Fatalf("%+v: hit at %v, want %v", ray, hit.Fraction*ray.Length, distance)
 	}
 	if s.Nearest(ray.From, 4, ray.Filter) != nearest || !slices.Equal(s.AppendAt(nil, ray.From, ray.Radius, ray.Filter), around) {
@@ -119,7 +122,8 @@ func TestFanEqualsItsRays(t *testing.T) {
 		scatter(s, &r, r.Int(40), 6)
 		turns := make([]geom.Vec, r.Int(70))
 		for i := range turns {
-			if turns[i] = randomDirection(&r); i%3 == 0 {
+			turns[i] = randomDirection(&r)
+			if i%3 == 0 {
 				turns[i] = []geom.Vec{{X: 1}, {Y: 1}, {X: -1}, {Y: -1}}[r.Int(4)]
 			}
 		}
@@ -133,7 +137,8 @@ func TestFanEqualsItsRays(t *testing.T) {
 			for i, turn := range turns {
 				one := ray
 				one.Direction = ray.Direction.Rotate(turn)
-				if want := s.Cast(one); fan.Shapes[fan.Hits[i]] != want.Shape || math.Float64bits(fan.Fractions[i]) != math.Float64bits(want.Fraction) {
+				want := s.Cast(one)
+				if fan.Shapes[fan.Hits[i]] != want.Shape || math.Float64bits(fan.Fractions[i]) != math.Float64bits(want.Fraction) {
 					t.Fatalf("%+v: the fan hits at %v, the ray at %v", one, fan.Fractions[i], want.Fraction)
 				}
 			}
@@ -155,7 +160,8 @@ func TestRayThatStartsOverlapping(t *testing.T) {
 			{-0.1, 90, 0}, {-0.1, 0, 0}, // from inside
 		} {
 			ray := Ray{From: geom.V(0, c.height), Direction: geom.Heading(c.degrees * geom.Degree), Length: 30, Radius: 0.5}
-			if hit := s.Cast(ray); hit.Fraction != c.want || (hit.Shape == nil) != (c.want == 1) {
+			hit := s.Cast(ray)
+			if hit.Fraction != c.want || (hit.Shape == nil) != (c.want == 1) {
 				t.Errorf("%s, %+v: got %+v", name, c, hit)
 			}
 		}
@@ -170,6 +176,28 @@ func TestThinRayCannotSlipThroughACorner(t *testing.T) {
 		from := randomPoint(&r, 5)
 		if s.Cast(Ray{From: from, Direction: s.Ground.ToWorld(geom.V(10, 10)).Sub(from).Unit(), Length: 40}).Shape == nil {
 			t.Fatalf("a ray from %v left the room", from)
+		}
+	}
+}
+
+func TestRayOfNoLength(t *testing.T) {
+	for name, add := range map[string]func(*Body) *Shape{
+		"segment": func(b *Body) *Shape { return b.AddSegment(geom.V(-5, 0), geom.V(5, 0), 1) },
+		"polygon": func(b *Body) *Shape { return b.AddBox(2, 2) },
+		"circle":  func(b *Body) *Shape { return b.AddCircle(1, geom.Vec{}) },
+	} {
+		s := NewSpace()
+		shape := add(s.Ground)
+		fan := NewFan([]geom.Vec{{X: 1}})
+		for _, direction := range []geom.Vec{{}, {X: 1}, {Y: -1}} {
+			for height, want := range map[float64]Hit{0: {Shape: shape}, 0.5: {Shape: shape}, 1.5: {Fraction: 1}} {
+				ray := Ray{From: geom.V(0, height), Direction: direction}
+				hit := s.Cast(ray)
+				fan.Cast(s, &ray)
+				if hit.Shape != want.Shape || hit.Fraction != want.Fraction || fan.Shapes[fan.Hits[0]] != want.Shape || fan.Fractions[0] != want.Fraction {
+					t.Errorf("%s, %+v: the ray gives %+v, the fan %v", name, ray, hit, fan.Fractions)
+				}
+			}
 		}
 	}
 }

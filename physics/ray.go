@@ -12,8 +12,8 @@ import (
 // heads deeper into it. Otherwise it ignores that shape, so it sees along and away from a wall it touches.
 type Ray struct {
 	From      geom.Vec
-	Direction geom.Vec // a unit vector
-	Length    float64  // finite
+	Direction geom.Vec // a unit vector; it may be zero if Length is
+	Length    float64  // finite; at 0 the ray hits only by the rule above
 	Radius    float64
 	Filter    Filter
 	Ignore    *Body // usually the body that is looking
@@ -35,20 +35,28 @@ func (r *Ray) sees(s *Shape) bool {
 // Cast returns the first hit of a ray.
 func (s *Space) Cast(ray Ray) Hit {
 	shape, distance := s.first(&ray)
-	stop := ray.From.Add(ray.Direction.Scale(distance))
 	if shape == nil {
-		return Hit{Fraction: 1, Point: stop}
+		return Hit{Fraction: 1, Point: ray.From.Add(ray.Direction.Scale(ray.Length))}
 	}
+	stop := ray.From.Add(ray.Direction.Scale(distance))
 	near := shape.Nearest(stop)
 	if distance > 0 && shape.radius+ray.Radius == 0 { // stop is on the outline itself, so step back to learn the side
 		near.Normal = shape.Nearest(stop.Sub(ray.Direction.Scale(skin))).Normal
 	}
-	return Hit{shape, distance / ray.Length, near.Point, near.Normal}
+	return Hit{shape, distance / ray.span(), near.Point, near.Normal}
+}
+
+// span is the ray's length, kept above 0 so that a hit at the very start counts.
+func (r *Ray) span() float64 {
+	if r.Length == 0 {
+		return math.SmallestNonzeroFloat64
+	}
+	return r.Length
 }
 
 // first returns the shape that a ray hits and the distance to it, or nil and the ray's length.
 func (s *Space) first(ray *Ray) (hit *Shape, distance float64) {
-	distance = ray.Length
+	distance = ray.span()
 	try := func(shapes []*Shape) {
 		for _, shape := range shapes {
 			if !ray.mayCross(shape.loose, distance) || !ray.sees(shape) {
@@ -62,10 +70,11 @@ func (s *Space) first(ray *Ray) (hit *Shape, distance float64) {
 	}
 	x := &s.index
 	x.refresh()
-	try(x.waiting)
+	try(x.pending)
 	for i := 0; i < len(x.nodes); {
-		if n := &x.nodes[i]; ray.mayCross(n.box, distance) {
-			try(x.planted[n.from:n.to])
+		n := &x.nodes[i]
+		if ray.mayCross(n.box, distance) {
+			try(x.sorted[n.from:n.to])
 			i++
 		} else {
 			i = int(n.skip)

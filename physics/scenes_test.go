@@ -135,7 +135,8 @@ func (a *arena) act() {
 	actions := [2]int{a.random.Int(5), a.random.Int(5)}
 	for range 5 {
 		for i, b := range a.players {
-			switch action := actions[i]; action {
+			action := actions[i]
+			switch action {
 			case 1, 2:
 				b.SetVelocity(b.Velocity().Add(b.Heading().Scale(1.5 - float64(action))))
 			case 3, 4:

@@ -103,8 +103,8 @@ func (b *Body) AddPolygon(radius float64, vertices ...geom.Vec) *Shape {
 	s.core = max((radius-inside)/2, skin)
 	s.centered = n == 1 && corners[0] == geom.Vec{}
 
-	b.swings = b.swings || !s.centered
-	b.lopsided = b.lopsided || s.localCenter != geom.Vec{}
+	b.turnsShapes = b.turnsShapes || !s.centered
+	b.offCenter = b.offCenter || s.localCenter != geom.Vec{}
 	b.shapes = append(b.shapes, s)
 	b.space.nextID++
 	b.space.shapes = append(b.space.shapes, s)
@@ -140,10 +140,10 @@ func (s *Shape) Bounds() geom.Rect {
 // Remove takes the shape off its body and ends its contacts. It is safe in a callback.
 func (s *Shape) Remove() {
 	b := s.body
-	s.removed, b.space.littered = true, true
+	s.removed, b.space.hasRemoved = true, true
 	b.shapes = slices.DeleteFunc(slices.Clone(b.shapes), func(other *Shape) bool { return other == s })
 	s.teleport()
-	for _, c := range slices.Clone(b.touches) {
+	for _, c := range slices.Clone(b.contacts) {
 		if c.A == s || c.B == s {
 			b.space.end(c)
 		}
@@ -209,7 +209,8 @@ func closestOn(edges []edge, p geom.Vec) (point, normal geom.Vec, distance float
 				height, face = h, e
 			}
 			if h > 0 {
-				if q := e.closest(p); square(p.Sub(q)) < least {
+				q := e.closest(p)
+				if square(p.Sub(q)) < least {
 					least, point, nearest = square(p.Sub(q)), q, e
 				}
 			}
@@ -219,7 +220,8 @@ func closestOn(edges []edge, p geom.Vec) (point, normal geom.Vec, distance float
 		}
 	}
 	away := p.Sub(point)
-	if distance = away.Len(); distance < tiny {
+	distance = away.Len()
+	if distance < tiny {
 		return point, nearest.outward(), distance
 	}
 	return point, away.Scale(1 / distance), distance

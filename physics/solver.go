@@ -7,13 +7,13 @@ type row struct {
 	a, b   *Body
 	normal geom.Vec
 	// The torque on each body of a unit impulse along the normal, and across it.
-	pressA, pressB, slideA, slideB float64
-	pressMass, slideMass           float64
-	bounce                         float64 // the speed at which the shapes should part
-	escape                         float64 // the drift that undoes their overlap
-	friction                       float64
-	press, slide, shove            float64 // impulses so far; shove acts on drift
-	point                          *point
+	normalArmA, normalArmB, tangentArmA, tangentArmB float64
+	normalMass, tangentMass                          float64
+	bounce                                           float64 // the speed at which the shapes should part
+	bias                                             float64 // the bias velocity that undoes their overlap
+	friction                                         float64
+	normalImpulse, tangentImpulse, biasImpulse       float64 // impulses so far
+	point                                            *point
 }
 
 // converged is the share of the impulses below which a pass has changed nothing but rounding.
@@ -25,10 +25,11 @@ func (s *Space) solve(dt float64) {
 	for _, c := range s.contacts {
 		solid := c.solid()
 		for i := range c.count {
-			if p := &c.points[i]; solid {
+			p := &c.points[i]
+			if solid {
 				s.addRow(c, p)
 			} else {
-				p.press, p.slide = 0, 0
+				p.normalImpulse, p.tangentImpulse = 0, 0
 			}
 		}
 	}
@@ -36,28 +37,28 @@ func (s *Space) solve(dt float64) {
 	simple := len(s.rows) == 1 && s.rows[0].friction == 0 && len(s.joints) == 0
 	for _, c := range s.contacts {
 		if !simple && c.solid() {
-			s.ledger.open(c)
+			s.budgets.open(c)
 		}
 	}
 	for _, j := range s.joints {
 		j.prepare(dt, s.rates.correction)
 	}
 	s.accelerate(dt)
-	for i := range s.ledger {
-		s.ledger[i].after = s.ledger[i].body.motion()
+	for i := range s.budgets {
+		s.budgets[i].after = s.budgets[i].body.motion()
 	}
 
 	// The last step's impulses are the first guess.
-	carried := 0.0
+	ratio := 0.0
 	if s.lastStep != 0 {
-		carried = dt / s.lastStep
+		ratio = dt / s.lastStep
 	}
 	rows := s.rows
 	for i := range rows {
-		rows[i].warmStart(carried)
+		rows[i].warmStart(ratio)
 	}
 	for _, j := range s.joints {
-		j.warmStart(carried)
+		j.warmStart(ratio)
 	}
 	passes := s.Iterations
 	if simple {
@@ -72,12 +73,12 @@ func (s *Space) solve(dt float64) {
 			break
 		}
 	}
-	if len(s.ledger) > 0 {
+	if len(s.budgets) > 0 {
 		s.limitEnergy()
 	}
 	for i := range rows {
 		r := &rows[i]
-		r.point.press, r.point.slide = r.press, r.slide
+		r.point.normalImpulse, r.point.tangentImpulse = r.normalImpulse, r.tangentImpulse
 	}
 
 	for _, c := range s.contacts {
@@ -93,36 +94,37 @@ func (s *Space) addRow(c *Contact, p *point) {
 	armA, armB := p.onA.Sub(a.position), p.onB.Sub(b.position)
 	s.rows = append(s.rows, row{})
 	r := &s.rows[len(s.rows)-1]
-	r.a, r.b, r.normal, r.point, r.friction, r.press = a, b, normal, p, c.Friction, p.press
-	r.pressA, r.pressB = armA.Cross(normal), armB.Cross(normal)
-	r.pressMass = 1 / mobility(a, b, r.pressA, r.pressB)
+	r.a, r.b, r.normal, r.point, r.friction, r.normalImpulse = a, b, normal, p, c.Friction, p.normalImpulse
+	r.normalArmA, r.normalArmB = armA.Cross(normal), armB.Cross(normal)
+	r.normalMass = 1 / inverseMass(a, b, r.normalArmA, r.normalArmB)
 	if r.friction != 0 {
-		r.slideA, r.slideB, r.slide = armA.Dot(normal), armB.Dot(normal), p.slide
-		r.slideMass = 1 / mobility(a, b, r.slideA, r.slideB)
+		r.tangentArmA, r.tangentArmB, r.tangentImpulse = armA.Dot(normal), armB.Dot(normal), p.tangentImpulse
+		r.tangentMass = 1 / inverseMass(a, b, r.tangentArmA, r.tangentArmB)
 	}
 	r.bounce = -float64(c.Elasticity * b.armVelocity(armB).Sub(a.armVelocity(armA)).Dot(normal))
-	if excess := p.onA.Sub(p.onB).Dot(normal) - s.Slop; excess > 0 {
-		r.escape = excess * s.rates.correction
+	excess := p.onA.Sub(p.onB).Dot(normal) - s.Slop
+	if excess > 0 {
+		r.bias = excess * s.rates.correction
 	}
 }
 
-// mobility returns the relative speed that a unit impulse gives two bodies, if it has these torques on them.
-func mobility(a, b *Body, torqueA, torqueB float64) float64 {
+// inverseMass returns the relative speed that a unit impulse gives two bodies, if it has these torques on them.
+func inverseMass(a, b *Body, torqueA, torqueB float64) float64 {
 	return a.invMass + b.invMass + float64(a.invMoment*torqueA*torqueA) + float64(b.invMoment*torqueB*torqueB)
 }
 
-func (r *row) warmStart(carried float64) {
-	r.press, r.slide = float64(r.press*carried), float64(r.slide*carried)
-	impulse := geom.V(r.press, r.slide)
+func (r *row) warmStart(ratio float64) {
+	r.normalImpulse, r.tangentImpulse = float64(r.normalImpulse*ratio), float64(r.tangentImpulse*ratio)
+	impulse := geom.V(r.normalImpulse, r.tangentImpulse)
 	push := impulse.Rotate(r.normal)
-	r.a.kick(push.Neg(), -impulse.Dot(geom.V(r.pressA, r.slideA)))
-	r.b.kick(push, impulse.Dot(geom.V(r.pressB, r.slideB)))
+	r.a.applyImpulse(push.Neg(), -impulse.Dot(geom.V(r.normalArmA, r.tangentArmA)))
+	r.b.applyImpulse(push, impulse.Dot(geom.V(r.normalArmB, r.tangentArmB)))
 }
 
-// A pass works through several strands of a long list side by side. Neighbouring rows tend
+// A pass works through several lanes of a long list side by side. Neighbouring rows tend
 // to share a body, so in plain order each would wait for the result of the one before.
 const (
-	strands  = 4
+	lanes    = 4
 	longList = 128
 )
 
@@ -131,37 +133,37 @@ func relax(rows []row) bool {
 	var change, total float64
 	stride := 1
 	if len(rows) >= longList {
-		stride = (len(rows) + strands - 1) / strands
+		stride = (len(rows) + lanes - 1) / lanes
 	}
 	for first := range stride {
 		for i := first; i < len(rows); i += stride {
 			r := &rows[i]
 			a, b, normal := r.a, r.b, r.normal
 
-			// Undo overlap, by a drift that leaves no velocity behind.
-			drifting := b.drift.Sub(a.drift).Dot(normal) + (float64(b.driftSpin*r.pressB) - float64(a.driftSpin*r.pressA))
-			shove := positive(r.shove + float64((r.escape-drifting)*r.pressMass))
-			shoved := shove - r.shove
-			push := normal.Scale(shoved)
-			a.drift, b.drift = a.drift.Sub(push.Scale(a.invMass)), b.drift.Add(push.Scale(b.invMass))
-			a.driftSpin -= float64(a.invMoment * r.pressA * shoved)
-			b.driftSpin += float64(b.invMoment * r.pressB * shoved)
+			// Undo overlap, by a bias velocity that lasts one step.
+			biasSpeed := b.bias.Sub(a.bias).Dot(normal) + (float64(b.biasSpin*r.normalArmB) - float64(a.biasSpin*r.normalArmA))
+			biasImpulse := positive(r.biasImpulse + float64((r.bias-biasSpeed)*r.normalMass))
+			biasChange := biasImpulse - r.biasImpulse
+			push := normal.Scale(biasChange)
+			a.bias, b.bias = a.bias.Sub(push.Scale(a.invMass)), b.bias.Add(push.Scale(b.invMass))
+			a.biasSpin -= float64(a.invMoment * r.normalArmA * biasChange)
+			b.biasSpin += float64(b.invMoment * r.normalArmB * biasChange)
 
 			// Stop the approach, then the slip as far as friction can.
 			speed := b.velocity.Sub(a.velocity).Unrotate(normal)
-			speed.X += float64(b.spin*r.pressB) - float64(a.spin*r.pressA)
-			speed.Y += float64(b.spin*r.slideB) - float64(a.spin*r.slideA)
-			press := positive(r.press + float64((r.bounce-speed.X)*r.pressMass))
-			grip := float64(r.friction * press)
-			slide := clamp(r.slide-float64(speed.Y*r.slideMass), -grip, grip)
-			pressed, slid := press-r.press, slide-r.slide
-			push = geom.V(pressed, slid).Rotate(normal)
-			a.kick(push.Neg(), -(float64(r.pressA*pressed) + float64(r.slideA*slid)))
-			b.kick(push, float64(r.pressB*pressed)+float64(r.slideB*slid))
+			speed.X += float64(b.spin*r.normalArmB) - float64(a.spin*r.normalArmA)
+			speed.Y += float64(b.spin*r.tangentArmB) - float64(a.spin*r.tangentArmA)
+			normalImpulse := positive(r.normalImpulse + float64((r.bounce-speed.X)*r.normalMass))
+			maxFriction := float64(r.friction * normalImpulse)
+			tangentImpulse := clamp(r.tangentImpulse-float64(speed.Y*r.tangentMass), -maxFriction, maxFriction)
+			normalChange, tangentChange := normalImpulse-r.normalImpulse, tangentImpulse-r.tangentImpulse
+			push = geom.V(normalChange, tangentChange).Rotate(normal)
+			a.applyImpulse(push.Neg(), -(float64(r.normalArmA*normalChange) + float64(r.tangentArmA*tangentChange)))
+			b.applyImpulse(push, float64(r.normalArmB*normalChange)+float64(r.tangentArmB*tangentChange))
 
-			r.press, r.slide, r.shove = press, slide, shove
-			change += float64(pressed*pressed) + float64(slid*slid) + float64(shoved*shoved)
-			total += press + shove
+			r.normalImpulse, r.tangentImpulse, r.biasImpulse = normalImpulse, tangentImpulse, biasImpulse
+			change += float64(normalChange*normalChange) + float64(tangentChange*tangentChange) + float64(biasChange*biasChange)
+			total += normalImpulse + biasImpulse
 		}
 	}
 	return change <= converged*converged*total*total

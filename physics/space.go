@@ -1,5 +1,19 @@
-// Package physics simulates rigid bodies in 2D, on the model and vocabulary of Chipmunk2D 7:
-// a [Space] holds bodies, a [Body] carries shapes, and contacts and joints push bodies about.
+// Package physics simulates rigid bodies in 2D. This drops a ball on a floor:
+//
+//	space := physics.NewSpace()
+//	space.Gravity = geom.V(0, -10)
+//	space.Ground.AddSegment(geom.V(-5, 0), geom.V(5, 0), 0)
+//
+//	ball := space.AddBody(1, physics.CircleMoment(1, 0.5))
+//	ball.AddCircle(0.5, geom.Vec{})
+//	ball.SetPosition(geom.V(0, 3))
+//	for range 100 {
+//		space.Step(0.02)
+//	}
+//	fmt.Printf("%.1f\n", ball.Position().Y) // 0.5
+//
+// The model and vocabulary are those of Chipmunk2D 7: a [Space] holds bodies,
+// a [Body] carries shapes, and contacts and joints push bodies about.
 //
 // The same calls give the same bits on every platform. Stepping and queries allocate nothing
 // once the space has seen its busiest moment. A space is for one goroutine at a time, queries
@@ -38,8 +52,8 @@ type Space struct {
 	joints []*Joint
 	nextID uint64
 
-	littered bool // the lists hold something removed
-	stepping bool
+	hasRemoved bool // the lists hold something removed
+	stepping   bool
 
 	index    index
 	moved    []*Shape // shapes whose loose boxes changed since pairs was updated
@@ -51,7 +65,7 @@ type Space struct {
 	parted   []Contact  // copies of those that ended in this step, for OnSeparate
 	spare    []*Contact
 	rows     []row
-	ledger   ledger
+	budgets  budgets
 	blocked  []obstacle
 
 	lastStep float64 // the previous dt, or 0
@@ -78,13 +92,13 @@ func NewSpace() *Space {
 // Bodies returns the bodies, disabled ones too, in the order they were added: Ground first.
 // The slice belongs to the space. Removing bodies while ranging over it is safe.
 func (s *Space) Bodies() []*Body {
-	s.tidy()
+	s.compact()
 	return s.bodies
 }
 
 // Shapes returns the shapes of all Bodies in the order they were added. The slice belongs to the space.
 func (s *Space) Shapes() []*Shape {
-	s.tidy()
+	s.compact()
 	return s.shapes
 }
 
@@ -102,7 +116,7 @@ func (s *Space) Step(dt float64) {
 		requireSize("Damping", s.Damping)
 		s.rates = rates{dt, s.Damping, geom.Pow(s.Damping, dt), (1 - geom.Pow(overlapKept, dt)) / dt}
 	}
-	s.tidy()
+	s.compact()
 	s.stepping = true
 	s.move(dt)
 	s.updatePairs()
@@ -125,9 +139,9 @@ func (s *Space) move(dt float64) {
 			continue
 		}
 		b.lastPosition, b.lastAngle = b.position, b.angle
-		b.position = b.position.Add(b.velocity.Add(b.drift).Scale(dt))
-		b.angle += float64((b.spin + b.driftSpin) * dt)
-		b.drift, b.driftSpin = geom.Vec{}, 0
+		b.position = b.position.Add(b.velocity.Add(b.bias).Scale(dt))
+		b.angle += float64((b.spin + b.biasSpin) * dt)
+		b.bias, b.biasSpin = geom.Vec{}, 0
 		for _, shape := range b.shapes {
 			shape.lastCenter = shape.center
 			shape.place()
@@ -153,7 +167,7 @@ func (s *Space) Reset() {
 	for _, b := range s.bodies {
 		b.velocity, b.spin, b.force, b.torque = geom.Vec{}, 0, geom.Vec{}, 0
 		b.settle()
-		b.touches = b.touches[:0]
+		b.contacts = b.contacts[:0]
 	}
 	for _, p := range s.pairs {
 		if p.contact != nil {
@@ -180,15 +194,15 @@ func (s *Space) Hash() uint64 {
 	return hash
 }
 
-func (s *Space) tidy() {
-	if s.littered {
+func (s *Space) compact() {
+	if s.hasRemoved {
 		s.dropRemoved()
 	}
 }
 
 // dropRemoved makes new lists, since a caller may be ranging over the old ones.
 func (s *Space) dropRemoved() {
-	s.littered = false
+	s.hasRemoved = false
 	gone := func(b *Body) bool { return b.removed }
 	s.bodies = slices.DeleteFunc(slices.Clone(s.bodies), gone)
 	s.movers = slices.DeleteFunc(s.movers, gone)

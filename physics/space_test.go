@@ -22,7 +22,8 @@ func TestPinnedHash(t *testing.T) {
 	}
 	pile := newPile(200, true)
 	run(pile, 30)
-	if got, want := geom.Mix(digest, a.Hash(), pile.Hash()), uint64(0x7aa9201f97f4586b); got != want {
+	got, want := geom.Mix(digest, a.Hash(), pile.Hash()), uint64(0x7aa9201f97f4586b)
+	if got != want {
 		t.Errorf("hash %#x, want %#x: saved replays will no longer match", got, want)
 	}
 }
@@ -31,7 +32,8 @@ func TestResetForgetsHistory(t *testing.T) {
 	used := newChaos()
 	for seed := range uint64(8) {
 		playChaos(used, seed+100, 37)
-		if got, want := playChaos(used, seed, 150), playChaos(newChaos(), seed, 150); got != want {
+		got, want := playChaos(used, seed, 150), playChaos(newChaos(), seed, 150)
+		if got != want {
 			t.Errorf("seed %d: a used space gives %#x, a new one %#x", seed, got, want)
 		}
 	}
@@ -40,7 +42,8 @@ func TestResetForgetsHistory(t *testing.T) {
 func TestBroadPhaseFindsEveryContact(t *testing.T) {
 	s, r := newChaos(), geom.Rand(3)
 	for step := range 200 {
-		switch b := s.Bodies()[1+r.Int(len(s.Bodies())-1)]; r.Int(8) {
+		b := s.Bodies()[1+r.Int(len(s.Bodies())-1)]
+		switch r.Int(8) {
 		case 0:
 			b.SetPosition(randomPoint(&r, 5))
 		case 1:
@@ -58,7 +61,8 @@ func TestBroadPhaseFindsEveryContact(t *testing.T) {
 					continue
 				}
 				m.collide(a, b)
-				if want := m.count > 0 && !a.absent() && !b.absent(); a.body.Touching(b.body) != want {
+				want := m.count > 0 && !a.absent() && !b.absent()
+				if a.body.Touching(b.body) != want {
 					t.Fatalf("step %d: shapes %d and %d: want touching %v", step, a.id, b.id, want)
 				}
 			}
@@ -84,7 +88,8 @@ func TestMomentumIsKept(t *testing.T) {
 		s.bodies[13].SetVelocity(randomPoint(&r, 200))
 		before, _ := totals(s)
 		run(s, 60)
-		if after, _ := totals(s); after.Dist(before) > 1e-9 {
+		after, _ := totals(s)
+		if after.Dist(before) > 1e-9 {
 			t.Errorf("seed %d: momentum went from %v to %v", seed, before, after)
 		}
 	}
@@ -120,14 +125,16 @@ func TestWhatMayAddEnergyStillDoes(t *testing.T) {
 	crate := s.AddBody(1, BoxMoment(1, 1, 1))
 	crate.AddBox(1, 1).Friction = 1
 	crate.SetPosition(geom.V(0, 0.5))
-	if run(s, 50); crate.Velocity().Dist(geom.V(2, 0)) > 1e-6 {
+	run(s, 50)
+	if crate.Velocity().Dist(geom.V(2, 0)) > 1e-6 {
 		t.Errorf("a crate on a belt moves at %v", crate.Velocity())
 	}
 
 	s.Gravity = geom.Vec{}
 	s.Ground.AddCircle(1, geom.V(0, 20)).Elasticity = 2
 	ball := addPlayer(s, 1, geom.V(-2, 20), geom.V(3, 0))
-	if run(s, 20); ball.Velocity().Dist(geom.V(-6, 0)) > 1e-9 {
+	run(s, 20)
+	if ball.Velocity().Dist(geom.V(-6, 0)) > 1e-9 {
 		t.Errorf("a ball leaves a bumper at %v", ball.Velocity())
 	}
 }
@@ -144,7 +151,8 @@ func TestSteppingAllocatesNothing(t *testing.T) {
 		run(chaos, 20)
 	}
 	run(chaos, 300)
-	if allocations := testing.AllocsPerRun(5, work); allocations > 0 {
+	allocations := testing.AllocsPerRun(5, work)
+	if allocations > 0 {
 		t.Errorf("%v allocations", allocations)
 	}
 }
@@ -160,7 +168,8 @@ func TestRemovedBodyIsHarmless(t *testing.T) {
 		}
 		run(s, 2)
 	}
-	if found := s.AppendAt(nil, geom.V(5, 5), 1, Filter{}); len(found) != 0 || len(s.Bodies()) != 1 {
+	found := s.AppendAt(nil, geom.V(5, 5), 1, Filter{})
+	if len(found) != 0 || len(s.Bodies()) != 1 {
 		t.Errorf("%d shapes found, %d bodies left", len(found), len(s.Bodies()))
 	}
 }
@@ -170,11 +179,13 @@ func TestBetween(t *testing.T) {
 	b := addPlayer(s, 1, geom.V(1, 0), geom.V(4, 0))
 	b.SetAngularVelocity(2)
 	s.Step(0.5)
-	if p, angle := b.Between(0.25); p != geom.V(1.5, 0) || angle != 0.25 {
+	p, angle := b.Between(0.25)
+	if p != geom.V(1.5, 0) || angle != 0.25 {
 		t.Errorf("a quarter of the way: %v, %v", p, angle)
 	}
 	b.SetPosition(geom.V(9, 9))
-	if p, _ := b.Between(0.25); p != geom.V(9, 9) {
+	p, _ = b.Between(0.25)
+	if p != geom.V(9, 9) {
 		t.Errorf("after a teleport: %v", p)
 	}
 }
@@ -190,7 +201,8 @@ func TestForcesAndImpulses(t *testing.T) {
 	if b.Velocity() != geom.V(1, 2) || b.AngularVelocity() != 1 || b.VelocityAt(geom.V(6, 5)) != geom.V(1, 3) {
 		t.Errorf("velocity %v, spin %v", b.Velocity(), b.AngularVelocity())
 	}
-	if s.Step(0.5); b.Velocity() != geom.V(1, 2) {
+	s.Step(0.5)
+	if b.Velocity() != geom.V(1, 2) {
 		t.Errorf("the force outlasted its step: %v", b.Velocity())
 	}
 }
@@ -214,20 +226,24 @@ func TestJointsFollowTheirBodies(t *testing.T) {
 	b := addPlayer(s, 3, geom.V(0, -2), geom.Vec{})
 	rod := s.AddPin(s.Ground, b, geom.Vec{}, geom.Vec{})
 	run(s, 10)
-	if force := rod.Impulse() / tick; math.Abs(force-30) > 1e-9 {
+	force := rod.Impulse() / tick
+	if math.Abs(force-30) > 1e-9 {
 		t.Errorf("the rod holds %v, want the weight", force)
 	}
 	b.SetEnabled(false)
-	if run(s, 1); rod.Impulse() != 0 {
+	run(s, 1)
+	if rod.Impulse() != 0 {
 		t.Error("the rod holds a disabled body")
 	}
 	b.SetEnabled(true)
 	rod.Remove()
-	if run(s, 10); b.Velocity().Y > -1.9 {
+	run(s, 10)
+	if b.Velocity().Y > -1.9 {
 		t.Error("the body hangs from a removed rod")
 	}
 	s.AddPivot(s.Ground, b, geom.Vec{})
-	if b.Remove(); len(s.Joints()) != 0 {
+	b.Remove()
+	if len(s.Joints()) != 0 {
 		t.Error("a joint outlived its body")
 	}
 }
@@ -252,7 +268,8 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 	} {
 		func() {
 			defer func() {
-				if message := fmt.Sprint(recover()); !strings.Contains(message, name) {
+				message := fmt.Sprint(recover())
+				if !strings.Contains(message, name) {
 					t.Errorf("got %q, want it to say %q", message, name)
 				}
 			}()

@@ -43,7 +43,7 @@ func (o obstacle) stopBody(round int) {
 	switch {
 	case o.slides:
 		b.position = b.position.Add(o.retreat)
-	case !b.lopsided:
+	case !b.offCenter:
 		b.position, _ = b.Between(o.fraction)
 	case round < slidingRounds && o.fraction > 0.001:
 		b.position, b.angle = b.Between(o.fraction)
@@ -122,7 +122,10 @@ func (s *Space) block(o obstacle) {
 	if o.body.obstacle == 0 {
 		s.blocked = append(s.blocked, o)
 		o.body.obstacle = int32(len(s.blocked))
-	} else if first := &s.blocked[o.body.obstacle-1]; o.fraction < first.fraction {
+		return
+	}
+	first := &s.blocked[o.body.obstacle-1]
+	if o.fraction < first.fraction {
 		*first = o
 	}
 }

@@ -92,7 +92,8 @@ func TestNoShotFreezes(t *testing.T) {
 		for range 80 {
 			s.Step(tick)
 			for i, b := range s.movers {
-				if held[i]++; b.Velocity().Len() < 5 || b.position.Dist(b.lastPosition) > 0.001 {
+				held[i]++
+				if b.Velocity().Len() < 5 || b.position.Dist(b.lastPosition) > 0.001 {
 					held[i] = 0
 				}
 				if held[i] > 25 {
@@ -128,7 +129,8 @@ func TestCrushedPlayerStaysInside(t *testing.T) {
 			if trial%2 == 0 && thrust == 1 && heavy.Mass() == 100 && heavy.Position().X >= light.Position().X {
 				t.Fatalf("trial %d, step %d: the heavy player passed through the light one", trial, step)
 			}
-			if speed := light.Velocity().Len(); speed > 3*24*thrust {
+			speed := light.Velocity().Len()
+			if speed > 3*24*thrust {
 				t.Fatalf("trial %d, step %d: the light player was flung at %v", trial, step, speed)
 			}
 		}
@@ -160,7 +162,8 @@ func TestFastBodySlidesAlongAWall(t *testing.T) {
 		b.SetVelocity(geom.V(100, -100))
 		s.Step(tick)
 	}
-	if p := b.Position(); math.Abs(p.X-100) > 1e-6 || p.Y < 0.249 {
+	p := b.Position()
+	if math.Abs(p.X-100) > 1e-6 || p.Y < 0.249 {
 		t.Errorf("ended at %v, want 100 along the wall", p)
 	}
 }

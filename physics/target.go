@@ -23,7 +23,8 @@ func (s *Shape) appendTargets(targets []target, from geom.Vec, radius float64, n
 	edges := s.edges[:1] // a segment's second edge is its first, backward
 	if len(s.edges) > 2 {
 		edges = s.edges
-		if _, normal, distance := closestOn(edges, from); distance <= radius {
+		_, normal, distance := closestOn(edges, from)
+		if distance <= radius {
 			// Any ray that heads inward hits at once, as it would a wide circle a little way in.
 			t := target{up: normal.Neg(), height: 1, radiusSquared: 4, heading: tiny, number: number}
 			if distance < s.radius {
@@ -63,7 +64,8 @@ func (t *target) reach(direction geom.Vec) float64 {
 	}
 	// It does not arrive on the flat side, which leaves the circle about the nearest point of the edge.
 	ahead, aside := nearest.Dot(d), nearest.Cross(d)
-	if room := t.radiusSquared - float64(aside*aside); room >= 0 && ahead > t.heading {
+	room := t.radiusSquared - float64(aside*aside)
+	if room >= 0 && ahead > t.heading {
 		return positive(ahead - math.Sqrt(room))
 	}
 	return math.Inf(1)
@@ -73,7 +75,8 @@ func (t *target) reach(direction geom.Vec) float64 {
 func firstTarget(targets []target, direction geom.Vec, length float64) (int, float64) {
 	hit := 0
 	for i := range targets {
-		if distance := targets[i].reach(direction); distance < length {
+		distance := targets[i].reach(direction)
+		if distance < length {
 			hit, length = targets[i].number, distance
 		}
 	}

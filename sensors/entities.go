@@ -54,7 +54,8 @@ type Table struct {
 func (t *Table) Add() []float32 {
 	columns := len(t.surplus)
 	at := t.next * columns
-	if t.next++; at >= len(t.values) {
+	t.next++
+	if at >= len(t.values) {
 		return t.surplus
 	}
 	return t.values[at : at+columns : at+columns]

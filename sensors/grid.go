@@ -59,7 +59,8 @@ func (g *Grid) Observe(dst []float32) {
 	at, reach := g.Body.Position(), float64(float64(g.cells())*g.cellSize()*math.Sqrt2/2)
 	g.shapes = g.Body.Space().AppendInBox(g.shapes[:0], geom.Rect{Min: at, Max: at}.Grow(reach), g.Filter)
 	for _, shape := range g.shapes {
-		if tag := slices.Index(g.Tags, shape.Tag); tag >= 0 && shape.Body() != g.Body {
+		tag := slices.Index(g.Tags, shape.Tag)
+		if tag >= 0 && shape.Body() != g.Body {
 			g.mark(dst, shape, tag)
 		}
 	}
@@ -79,7 +80,8 @@ func (g *Grid) mark(dst []float32, shape *physics.Shape, tag int) {
 		for x := cell(center.X - radius); x <= cell(center.X+radius); x++ {
 			place := geom.V(float64(x), float64(y)).Sub(middle).Scale(g.cellSize()).Rotate(axis).Add(g.Body.Position())
 			i := y*cells + x
-			if distance := shape.Nearest(place).Distance; distance < g.nearest[i] {
+			distance := shape.Nearest(place).Distance
+			if distance < g.nearest[i] {
 				for channel := range g.Tags {
 					dst[channel*len(g.nearest)+i] = Bit(channel == tag)
 				}

@@ -51,7 +51,8 @@ func TestEveryByteSurvivesUnpackAndPack(t *testing.T) {
 	}
 	values, back := make([]float32, len(pixels)), make([]byte, len(pixels))
 	sensors.Unpack(values, pixels)
-	if sensors.Pack(back, values); !slices.Equal(back, pixels) || values[255] != 1 {
+	sensors.Pack(back, values)
+	if !slices.Equal(back, pixels) || values[255] != 1 {
 		t.Errorf("got %v", back)
 	}
 }
@@ -62,7 +63,8 @@ func TestACameraKeepsNothingOfItsLastPicture(t *testing.T) {
 		camera := &sensors.Camera{Gray: gray, Draw: func(c *canvas.Canvas) { c.Clear(color) }}
 		lit := slices.Min(output(camera))
 		color = canvas.Transparent
-		if dark := slices.Max(output(camera)); lit != 1 || dark != 0 {
+		dark := slices.Max(output(camera))
+		if lit != 1 || dark != 0 {
 			t.Errorf("gray %t: white gives %g, and then nothing gives %g", gray, lit, dark)
 		}
 	}
@@ -75,7 +77,8 @@ func TestStoredSpecs(t *testing.T) {
 		`{"name":"entities","shape":[3,2],"kind":"entities"}`:              &sensors.Entities{Max: 3, Columns: 2},
 		`{"name":"entities x2","shape":[6,2]}`:                             sensors.Stack(2, &sensors.Entities{Max: 3, Columns: 2}),
 	} {
-		if got, _ := json.Marshal(s.Spec()); string(got) != want {
+		got, _ := json.Marshal(s.Spec())
+		if string(got) != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -104,7 +107,8 @@ func TestAGridAgreesWithAskingEachCell(t *testing.T) {
 			}
 			nearest, tag := math.Inf(1), ""
 			for _, shape := range space.Ground.Shapes() {
-				if d := shape.Nearest(body.Position().Add(offset)).Distance; d < nearest && shape.Tag != "other" {
+				d := shape.Nearest(body.Position().Add(offset)).Distance
+				if d < nearest && shape.Tag != "other" {
 					nearest, tag = d, shape.Tag
 				}
 			}
@@ -113,7 +117,8 @@ func TestAGridAgreesWithAskingEachCell(t *testing.T) {
 				marked++
 			}
 		}
-		if got := output(grid); !slices.Equal(got, want) {
+		got := output(grid)
+		if !slices.Equal(got, want) {
 			t.Fatalf("try %d:\ngot  %v\nwant %v", try, got, want)
 		}
 	}

@@ -53,7 +53,8 @@ func TestRaysNeverSeeTheirOwner(t *testing.T) {
 func TestAThickRayMeasuresHowFarItsCentreWent(t *testing.T) {
 	space := physics.NewSpace()
 	space.Ground.AddSegment(geom.V(5, -9), geom.V(5, 9), 0)
-	if got := observation(&sensors.Rays{Body: space.AddBody(1, 1), Radius: 1, Length: 8}); !slices.Equal(got, []float32{0, 0.5}) {
+	got := observation(&sensors.Rays{Body: space.AddBody(1, 1), Radius: 1, Length: 8})
+	if !slices.Equal(got, []float32{0, 0.5}) {
 		t.Errorf("got %v, want a hit at 4 of 8", got)
 	}
 }
@@ -62,12 +63,14 @@ func TestStackIsOldestFirstAndStartsWithZeros(t *testing.T) {
 	var x, y float64
 	stack := sensors.Stack(3, sensors.Values("v", &x, &y))
 	for _, want := range [][]float32{{0, 0, 0, 0, 1, -1}, {0, 0, 1, -1, 2, -2}, {1, -1, 2, -2, 3, -3}, {2, -2, 3, -3, 4, -4}} {
-		if x, y = x+1, y-1; !slices.Equal(observation(stack), want) {
+		x, y = x+1, y-1
+		if !slices.Equal(observation(stack), want) {
 			t.Fatalf("want %v", want)
 		}
 	}
 	stack.(sensors.Resetter).Reset()
-	if got := observation(stack); !slices.Equal(got, []float32{0, 0, 0, 0, 4, -4}) {
+	got := observation(stack)
+	if !slices.Equal(got, []float32{0, 0, 0, 0, 4, -4}) {
 		t.Errorf("after Reset: %v", got)
 	}
 }

@@ -1,5 +1,15 @@
 // Package sensors turns the state of a game into the numbers that an agent observes.
+// This casts one ray at a wall that is 5 away:
 //
+//	space := physics.NewSpace()
+//	space.Ground.AddSegment(geom.V(5, -1), geom.V(5, 1), 0).Tag = "wall"
+//	rays := &sensors.Rays{Body: space.AddKinematicBody(), Tags: []string{"wall"}, Length: 10}
+//
+//	observation := make([]float32, rays.Spec().Size())
+//	rays.Observe(observation)
+//	fmt.Println(observation) // [1 0 0.5]: a wall, no miss, half of the length
+//
+// A scene only hands its sensors to World.AddAgent, which calls Observe.
 // An agent's observation is the output of its sensors, one after the other, in
 // the order in which they were given. Values of about -1 to 1 learn best.
 package sensors
