@@ -11,8 +11,8 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/gymkhana/gymkhana/game/cli"
-	"github.com/gymkhana/gymkhana/game/ui"
+	"github.com/gymkhana/gymkhana/game/internal/cli"
+	"github.com/gymkhana/gymkhana/game/internal/ui"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"syscall/js"
 
-	"github.com/gymkhana/gymkhana/game/match"
-	"github.com/gymkhana/gymkhana/game/site/manifest"
-	"github.com/gymkhana/gymkhana/game/ui"
+	"github.com/gymkhana/gymkhana/game/internal/match"
+	"github.com/gymkhana/gymkhana/game/internal/site/manifest"
+	"github.com/gymkhana/gymkhana/game/internal/ui"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 

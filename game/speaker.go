@@ -6,7 +6,7 @@ import (
 
 	"github.com/ebitengine/oto/v3"
 
-	"github.com/gymkhana/gymkhana/game/sound"
+	"github.com/gymkhana/gymkhana/game/internal/sound"
 )
 
 // mostSounds bounds the voices of a scene that makes up event names as it goes.

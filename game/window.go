@@ -17,9 +17,9 @@ import (
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/canvas"
-	"github.com/gymkhana/gymkhana/game/gpu"
-	"github.com/gymkhana/gymkhana/game/input"
-	"github.com/gymkhana/gymkhana/game/ui"
+	"github.com/gymkhana/gymkhana/game/internal/gpu"
+	"github.com/gymkhana/gymkhana/game/internal/input"
+	"github.com/gymkhana/gymkhana/game/internal/ui"
 	"github.com/gymkhana/gymkhana/geom"
 )
 

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+
+	"github.com/gymkhana/gymkhana/game/internal/match"
+	"github.com/gymkhana/gymkhana/scenes"
+)
+
+type playCommand struct {
+	Scene   string   `arg:"" optional:"" help:"The scene; the menu if left out."`
+	Players []string `arg:"" optional:"" help:"For each team: keyboard, random, a script, a shipped model, a model file or a run's folder. By default you play the shipped model."`
+
+	Set    []string `placeholder:"KEY=VALUE" sep:"none" help:"Set a parameter of the scene."`
+	Level  string   `placeholder:"FILE" help:"A level of your own."`
+	Seed   *uint64  `placeholder:"N" help:"The seed of the first match; drawn at random if left out."`
+	Record string   `placeholder:"FILE" help:"Save each match as a replay, numbering the files after the first."`
+	viewFlags
+}
+
+func (c *playCommand) Run(e *env) error {
+	seed := rand.Uint64N(1e6)
+	if c.Seed != nil {
+		seed = *c.Seed
+	}
+	if err := c.check(); err != nil {
+		return bad(err)
+	}
+	if c.Scene == "" {
+		if c.Output != "" || c.Level != "" || c.Set != nil {
+			return bad(errors.New("--output, --level and --set need a scene, as in: play " + e.scenes[0].Name))
+		}
+		return c.open(e, nil, seed, c.Record)
+	}
+	m, err := c.start(e, seed)
+	if err != nil {
+		return bad(err)
+	}
+	if c.Output == "" {
+		return c.open(e, m, seed, c.Record)
+	}
+	if err := c.write(e, m); err != nil || c.Record == "" {
+		return err
+	}
+	return record(e, m, c.Record)
+}
+
+func (c *playCommand) start(e *env, seed uint64) (*match.Match, error) {
+	scene, err := scenes.Find(e.scenes, c.Scene)
+	if err != nil {
+		return nil, err
+	}
+	if c.Level != "" {
+		text, err := readFile(c.Level)
+		if err != nil {
+			return nil, err
+		}
+		if scene, err = scene.WithLevel(c.Level, text); err != nil {
+			return nil, err
+		}
+	}
+	setup, err := match.Cast(e.scenes, scene, c.Players, c.Set)
+	if err == nil && c.Output != "" {
+		setup, err = setup.Unmanned(e.scenes)
+	}
+	if err != nil {
+		return nil, err
+	}
+	setup.Seed = seed
+	return match.New(setup)
+}
+
+type replayCommand struct {
+	File  string `arg:"" help:"The replay."`
+	Check bool   `help:"Play it to its end with no window, and print the result."`
+	viewFlags
+}
+
+func (c *replayCommand) Run(e *env) error {
+	data, err := readFile(c.File)
+	if err = errors.Join(err, c.check()); err != nil {
+		return bad(err)
+	}
+	recording, err := scenes.DecodeRecording(data)
+	var m *match.Match
+	if err == nil {
+		m, err = match.Replay(e.scenes, recording)
+	}
+	switch {
+	case err != nil:
+		return bad(fmt.Errorf("%s: %w", c.File, err))
+	case c.Output != "":
+		return c.write(e, m)
+	case !c.Check:
+		return c.open(e, m, m.Seed, "")
+	}
+	for m.Step() {
+	}
+	return report(e, m)
+}
+
+// readFile stops just past the size limit of a replay, which is above a level's. Their readers report it.
+func readFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, scenes.MaxReplayBytes+1))
+}
+
+// report prints where a match stands, or returns why it stopped.
+func report(e *env, m *match.Match) error {
+	if m.Err != nil && m.Recording != nil {
+		return bad(m.Err)
+	} else if m.Err != nil {
+		return m.Err
+	}
+	_, err := fmt.Fprintln(e.stdout, m.Summary())
+	return err
+}

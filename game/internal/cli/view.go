@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gymkhana/gymkhana/game/internal/match"
+	"github.com/gymkhana/gymkhana/game/internal/picture"
+	"github.com/gymkhana/gymkhana/game/internal/ui"
+	"github.com/gymkhana/gymkhana/internal/suggest"
+)
+
+// viewFlags say how a match is shown: in a window, or in a file.
+type viewFlags struct {
+	Speed  float64 `default:"1" help:"From 0.25 to 16."`
+	Vision bool    `help:"Show what the agent sees."`
+	Mute   bool    `help:"Start without sound."`
+
+	Output  string  `short:"o" placeholder:"FILE" help:"Write a .png, a .gif or a .replay, and open no window. The shipped model takes the keyboard's seat."`
+	Start   float64 `placeholder:"SECONDS" help:"The moment of the PNG, or at which the GIF starts."`
+	Seconds float64 `default:"10" help:"The length of the GIF."`
+	Width   int     `default:"800" help:"The width of the PNG or GIF, in pixels."`
+}
+
+var outputKinds = []string{".png", ".gif", ".replay"}
+
+func (v *viewFlags) kind() string { return strings.ToLower(filepath.Ext(v.Output)) }
+
+func (v *viewFlags) check() error {
+	within := func(flag string, value, low, high float64) error {
+		if value >= low && value <= high {
+			return nil
+		}
+		return fmt.Errorf("%s must be from %g to %g, not %g", flag, low, high, value)
+	}
+	if v.Output != "" && !slices.Contains(outputKinds, v.kind()) {
+		return suggest.Unknown("kind of output", v.kind(), outputKinds)
+	}
+	return errors.Join(within("--speed", v.Speed, match.MinSpeed, match.MaxSpeed), within("--start", v.Start, 0, 86400),
+		within("--seconds", v.Seconds, 0.04, 600), within("--width", float64(v.Width), 64, 8192))
+}
+
+// open shows a match in the window, or the menu for nil. Unless recordAs is empty, it saves each match there.
+func (v *viewFlags) open(e *env, m *match.Match, seed uint64, recordAs string) error {
+	if _, err := os.Stat(filepath.Dir(recordAs)); err != nil {
+		return bad(fmt.Errorf("--record: %w", err))
+	}
+	var failed error
+	app := ui.New(e.scenes, seed)
+	app.OnSave = saveNew
+	app.OnFinish = func(m *match.Match) {
+		if failed = errors.Join(failed, report(e, m)); recordAs != "" {
+			failed = errors.Join(failed, record(e, m, recordAs))
+		}
+	}
+	if m != nil {
+		app.Start(m)
+	}
+	app.Speed, app.Vision, app.Muted = v.Speed, v.Vision, v.Mute
+	err := e.window(e.ctx, app)
+	app.Leave()
+	return errors.Join(err, failed)
+}
+
+func (v *viewFlags) write(e *env, m *match.Match) (err error) {
+	var file bytes.Buffer
+	switch options := (picture.Options{Width: v.Width, Start: v.Start, Seconds: v.Seconds, Speed: v.Speed, Vision: v.Vision}); v.kind() {
+	case ".png":
+		err = picture.PNG(&file, m, options)
+	case ".gif":
+		err = bad(picture.GIF(&file, m, options))
+	default:
+		for m.Step() {
+		}
+		file.Write(m.Record().Encode())
+	}
+	if err == nil {
+		err = report(e, m)
+	}
+	if err != nil {
+		return err
+	}
+	return bad(os.WriteFile(v.Output, file.Bytes(), 0o666))
+}
+
+func record(e *env, m *match.Match, name string) error {
+	saved, err := saveNew(name, m.Record().Encode())
+	if err == nil {
+		fmt.Fprintln(e.stderr, "saved", saved)
+	}
+	return err
+}
+
+// saveNew writes a file under the first of name, name-2, name-3 and so on that is free.
+func saveNew(name string, data []byte) (string, error) {
+	extension := filepath.Ext(name)
+	for path, n := name, 2; ; n++ {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if errors.Is(err, fs.ErrExist) {
+			path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, extension), n, extension)
+			continue
+		} else if err != nil {
+			return "", err
+		}
+		_, err = file.Write(data)
+		return path, errors.Join(err, file.Close())
+	}
+}

@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/gymkhana/gymkhana/game/internal/site"
+)
+
+type webCommand struct {
+	Output string `short:"o" default:"site" placeholder:"DIR" help:"The site's folder; site if left out."`
+	Serve  bool   `help:"Then serve it to this machine, until Ctrl-C."`
+	Port   uint16 `default:"8080" help:"The port to serve on; 0 picks a free one."`
+}
+
+func (c *webCommand) Run(e *env) error {
+	ctx, stop := signal.NotifyContext(e.ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	fmt.Fprintln(e.stderr, "compiling the game for the browser")
+	switch err := site.Write(ctx, c.Output, e.scenes); {
+	case ctx.Err() != nil:
+		return nil
+	case errors.Is(err, site.ErrOccupied):
+		return bad(err)
+	case err != nil:
+		return err
+	}
+	if fmt.Fprintln(e.stderr, "wrote the site to", c.Output); !c.Serve {
+		return nil
+	}
+	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", c.Port))
+	if err != nil {
+		return fmt.Errorf("%w; choose another with --port", err)
+	}
+	fmt.Fprintf(e.stdout, "http://%s/\n", listener.Addr())
+	server := &http.Server{Handler: http.FileServer(http.Dir(c.Output)), ReadHeaderTimeout: time.Minute}
+	context.AfterFunc(ctx, func() { server.Close() })
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}

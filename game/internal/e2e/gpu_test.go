@@ -1,0 +1,87 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"image"
+	"os"
+	"strconv"
+	"testing"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/gymkhana/gymkhana/canvas"
+	"github.com/gymkhana/gymkhana/game/internal/gpu"
+	"github.com/gymkhana/gymkhana/geom"
+)
+
+// compareVariable makes the test binary run compareRenderers, which needs the main thread.
+const compareVariable = "GYMKHANA_COMPARE_RENDERERS"
+
+func TestWindowDrawsAsTheCPUDoes(t *testing.T) {
+	startDisplay(t)
+	t.Setenv(compareVariable, "1")
+	// Edges differ a little, since the GPU places letters on a grid.
+	if share, err := strconv.ParseFloat(run(t, os.Args[0]), 64); err != nil || share > 0.002 {
+		t.Errorf("%g of the pixels differ much: %v", share, err)
+	}
+}
+
+const side = 300
+
+type comparison struct{ done bool }
+
+func compareRenderers() {
+	if err := ebiten.RunGame(&comparison{}); err != nil {
+		panic(err)
+	}
+}
+
+func (*comparison) Layout(int, int) (int, int) { return side, side }
+
+func (g *comparison) Update() error {
+	if g.done {
+		return ebiten.Termination
+	}
+	return nil
+}
+
+func (g *comparison) Draw(screen *ebiten.Image) {
+	if g.done {
+		return
+	}
+	g.done = true
+	var c canvas.Canvas
+	drawEveryShape(&c)
+	renderer, err := gpu.New()
+	if err != nil {
+		panic(err)
+	}
+	want, got, unlike := image.NewRGBA(screen.Bounds()), make([]byte, 4*side*side), 0.0
+	c.Paint(want)
+	renderer.Draw(screen, &c)
+	screen.ReadPixels(got)
+	for i := range got {
+		if max(got[i], want.Pix[i])-min(got[i], want.Pix[i]) > 64 {
+			unlike++
+		}
+	}
+	fmt.Println(unlike / (3 * side * side))
+}
+
+func drawEveryShape(c *canvas.Canvas) {
+	sprite := canvas.PixelArt(map[rune]canvas.Color{'w': canvas.White, 'r': canvas.Red, 'g': canvas.Green.Fade(0.5)}, "wr.", "g.w")
+	c.Begin(side, side)
+	c.Clear(canvas.Black)
+	c.Camera(geom.R(-10, -8, 10, 8))
+	c.Gradient(geom.R(-9, -9, -6, 9), 1, canvas.White, canvas.Blue.Fade(0))
+	c.Tiles(geom.R(3, 4, 9, 8), map[rune]*canvas.Sprite{'x': sprite}, "x ", "xx")
+	c.Sprite(sprite, geom.V(-2, 5), geom.V(-5, 3), 0.5)
+	c.Arc(geom.V(6, 0), 2.5, 0.8, 0.3, 4, canvas.Orange)
+	c.Glow(geom.V(6, 0), 2, canvas.White)
+	c.Outline(geom.R(-5, -7, 0, -4), 1, 0.4, canvas.Green)
+	c.Line(geom.V(-5, -3), geom.V(2, -2), 0.5, canvas.Violet)
+	c.Polygon(canvas.Yellow, geom.V(-5, -1), geom.V(-2, 1), geom.V(2, -1), geom.V(0, 1), geom.V(2, 3), geom.V(-2, 2), geom.V(-5, 3), geom.V(-4, 1))
+	c.Text("Go 8", geom.V(5, -5.5), 3, canvas.White)
+}

@@ -1,0 +1,123 @@
+package input_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/game/internal/input"
+	"github.com/gymkhana/gymkhana/geom"
+)
+
+var walker = &agents.Behavior{
+	Branches: []agents.Branch{{{Name: "forward", Key: "W"}, {Name: "left", Key: "a"}, {Name: "nothing"}, {Name: "attack", Key: "Space"}}},
+	Axes:     []agents.Axis{{Name: "aim", Less: "Q", More: "E"}},
+}
+
+// person is a controller in a seat.
+type person struct {
+	*input.Controller
+	seat *agents.Seat
+}
+
+func seated(b *agents.Behavior, index, people int) person {
+	return person{input.NewController(b, index, people, false), agents.NewSeat(b, 0)}
+}
+
+func (p person) tap(keys ...string) {
+	p.Read(&input.Frame{Pressed: keys}, nil)
+	p.Read(&input.Frame{}, nil)
+}
+
+// decisions returns the first branch's next actions.
+func (p person) decisions(count int) (names []string) {
+	for range count {
+		batch := agents.NewBatch(p.seat.Layout, p.Controller)
+		if err := batch.Add(p.seat); err != nil {
+			panic(err)
+		}
+		batch.Decide()
+		names = append(names, p.seat.Layout.Branches[0][p.seat.Action()])
+	}
+	return names
+}
+
+func (p person) want(t *testing.T, names ...string) {
+	t.Helper()
+	if got := p.decisions(len(names)); !slices.Equal(got, names) {
+		t.Errorf("decided %v, want %v", got, names)
+	}
+}
+
+func Example() {
+	p := seated(walker, 0, 1)
+	p.Read(&input.Frame{Held: []string{"W", "ArrowLeft"}}, nil)
+	fmt.Println(p.decisions(4))
+	// Output: [forward left forward left]
+}
+
+func TestEachTapCountsOnce(t *testing.T) {
+	p := seated(walker, 0, 1)
+	p.tap("ArrowUp", "Space", "Q")
+	if p.want(t, "forward"); p.seat.Axis(0) != -1 {
+		t.Errorf("the axis is %g", p.seat.Axis(0))
+	}
+	if p.want(t, "attack", "nothing"); p.seat.Axis(0) != 0 {
+		t.Errorf("the axis stays at %g", p.seat.Axis(0))
+	}
+	p.tap("W")
+	p.Release()
+	p.want(t, "nothing")
+}
+
+func TestTwoPeopleShareAKeyboard(t *testing.T) {
+	first, second := seated(walker, 0, 2), seated(walker, 1, 2)
+	for key, want := range map[string][2]string{
+		"W": {"forward", "nothing"}, "ArrowUp": {"nothing", "forward"}, "Space": {"attack", "nothing"}, "Enter": {"nothing", "attack"},
+		input.PadKey(0, "A"): {"attack", "nothing"}, input.PadKey(1, "Left"): {"nothing", "left"},
+	} {
+		first.tap(key)
+		second.tap(key)
+		first.want(t, want[0])
+		second.want(t, want[1])
+	}
+}
+
+func TestTurnsWaitForAnAllowedMove(t *testing.T) {
+	p := seated(&agents.Behavior{OnDemand: true, Branches: []agents.Branch{{{Name: "one", Key: "1"}, {Name: "two", Key: "2"}}}}, 0, 1)
+	p.seat.Allowed = func(_, action int) bool { return action == 1 }
+	p.Pick(0, 7)
+	if p.tap("Digit1"); p.Ready(p.seat) {
+		t.Error("ready after a forbidden move")
+	}
+	if p.tap("Digit2"); !p.Ready(p.seat) {
+		t.Error("not ready after an allowed move")
+	}
+	if p.want(t, "two"); p.Ready(p.seat) {
+		t.Error("one tap made two moves")
+	}
+}
+
+func TestNoKeysEverBreakAMask(t *testing.T) {
+	r, p, keys := geom.Rand(1), seated(walker, 0, 1), []string{"W", "A", "Space"}
+	for range 2000 {
+		mask := 1 + r.Int(15)
+		p.seat.Allowed = func(_, action int) bool { return mask>>action&1 == 1 }
+		geom.Shuffle(&r, keys)
+		p.Read(&input.Frame{Held: keys[:r.Int(4)], Pressed: keys[r.Int(4):]}, nil)
+		if p.decisions(1); !p.seat.Allowed(0, p.seat.Action()) {
+			t.Fatalf("took action %d under the mask %04b", p.seat.Action(), mask)
+		}
+	}
+}
+
+func TestADragIsNoTap(t *testing.T) {
+	var f input.Frame
+	f.Track([]input.Contact{{ID: 1, At: geom.V(5, 5)}, {ID: 2, At: geom.V(90, 90)}}, 10)
+	f.Track([]input.Contact{{ID: 1, At: geom.V(6, 6)}, {ID: 2, At: geom.V(90, 60)}}, 10)
+	f.Track(nil, 10)
+	if !slices.Equal(f.Taps, []geom.Vec{{X: 6, Y: 6}}) || f.Scroll != 30 {
+		t.Errorf("taps %v and scroll %g", f.Taps, f.Scroll)
+	}
+}

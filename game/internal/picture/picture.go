@@ -1,0 +1,81 @@
+// Package picture writes a match as a PNG or a GIF, with no display.
+package picture
+
+import (
+	"fmt"
+	"image"
+	"image/gif"
+	"image/png"
+	"io"
+
+	"github.com/gymkhana/gymkhana/canvas"
+	"github.com/gymkhana/gymkhana/game/internal/match"
+	"github.com/gymkhana/gymkhana/game/internal/ui"
+)
+
+const (
+	frameDelay   = 4 // hundredths of a second
+	frameSeconds = frameDelay / 100.0
+	// mostPixels bounds a GIF, all of whose frames are in memory at once.
+	mostPixels = 1 << 30
+)
+
+// Options says which part of a match is shown, and how.
+type Options struct {
+	// Width is in pixels. The height follows from the scene.
+	Width int
+	// Start is the moment of a PNG and of a GIF's first frame, in seconds of the match.
+	Start float64
+	// Seconds is the length of a GIF, unless the match ends sooner. It shows Speed times as much of the match.
+	Seconds, Speed float64
+	// Vision adds what the first model sees.
+	Vision bool
+}
+
+// camera paints a match's frames.
+type camera struct {
+	*ui.Broadcast
+	canvas  canvas.Canvas
+	picture *image.RGBA
+}
+
+func newCamera(m *match.Match, o Options) *camera {
+	c := &camera{Broadcast: ui.NewBroadcast(m, o.Vision)}
+	width, height := c.Size(o.Width)
+	c.picture = image.NewRGBA(image.Rect(0, 0, width, height))
+	for left := o.Start; left > 0 && !m.Over(); left -= frameSeconds {
+		c.Advance(min(left, frameSeconds))
+	}
+	return c
+}
+
+func (c *camera) shoot() *image.RGBA {
+	c.canvas.Begin(float64(c.picture.Rect.Dx()), float64(c.picture.Rect.Dy()))
+	c.Draw(&c.canvas)
+	c.canvas.Paint(c.picture)
+	return c.picture
+}
+
+// PNG plays a match up to a moment, and writes its picture.
+func PNG(w io.Writer, m *match.Match, o Options) error {
+	return png.Encode(w, newCamera(m, o).shoot())
+}
+
+// GIF plays a match, and writes it as an animation that loops.
+func GIF(w io.Writer, m *match.Match, o Options) error {
+	c := newCamera(m, o)
+	size, frames := c.picture.Rect.Size(), max(o.Seconds/frameSeconds, 1)
+	if most := mostPixels / float64(size.X*size.Y); frames > most {
+		return fmt.Errorf("a GIF of %d x %d can last %.0f seconds at most: make it shorter or narrower", size.X, size.Y, most*frameSeconds)
+	}
+	animation := gif.GIF{Config: image.Config{Width: size.X, Height: size.Y}}
+	before := image.NewRGBA(c.picture.Rect)
+	for after := 0.0; len(animation.Image) < int(frames+0.5) && after < 1; c.Advance(frameSeconds * o.Speed) {
+		animation.Image, animation.Delay = append(animation.Image, changes(before, c.shoot())), append(animation.Delay, frameDelay)
+		animation.Disposal = append(animation.Disposal, gif.DisposalNone)
+		if copy(before.Pix, c.picture.Pix); m.Over() {
+			after += frameSeconds
+		}
+	}
+	return gif.EncodeAll(w, &animation)
+}

@@ -1,0 +1,60 @@
+package site
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/gymkhana/gymkhana/game/internal/match"
+	"github.com/gymkhana/gymkhana/game/internal/site/manifest"
+	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/scenes/cartpole"
+)
+
+func TestPreviewsNeedNoModelAndAModelIsFetchedOnce(t *testing.T) {
+	scene := *cartpole.Definition
+	scene.Guide.Title = "<b>Pole</b>"
+	files, err := content([]*scenes.Definition{&scene}, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if page := string(files["index.html"]); !strings.Contains(page, "&lt;b&gt;Pole") || !strings.Contains(page, `href="#cartpole/learn"`) {
+		t.Errorf("the page lacks its links:\n%s", page)
+	}
+	m, err := manifest.Decode(files[manifestFile])
+	if err != nil {
+		t.Fatal(err)
+	}
+	var fetched []string
+	scene.Files = fstest.MapFS{} // as in a browser
+	all := m.Scenes([]*scenes.Definition{&scene}, func(path string) ([]byte, error) {
+		fetched = append(fetched, path)
+		return files[path], nil
+	})
+	preview, err := match.Replay(all, m.Previews["cartpole"])
+	if err != nil {
+		t.Fatal(err)
+	}
+	if preview.Advance(previewSeconds); preview.Err != nil || preview.Reward(0) < 400 || fetched != nil {
+		t.Errorf("the preview earned %g (%v) and fetched %v", preview.Reward(0), preview.Err, fetched)
+	}
+	for range 2 {
+		if _, err := all[0].Model("best"); err != nil || !slices.Equal(fetched, []string{"scenes/cartpole/models/best.safetensors"}) {
+			t.Errorf("fetched %v: %v", fetched, err)
+		}
+	}
+}
+
+func TestSomeoneElsesPageIsKept(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "index.html"), nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if err := Write(t.Context(), dir, nil); !errors.Is(err, ErrOccupied) {
+		t.Errorf("got %v", err)
+	}
+}
