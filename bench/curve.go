@@ -1,32 +1,17 @@
 package main
 
 import (
-	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/gymkhana/gymkhana/internal/suggest"
-	"github.com/gymkhana/gymkhana/trainer/metrics"
+	"github.com/gymkhana/gymkhana/trainer/report"
 )
 
-// curve returns one metric of a run's first behaviour.
-func curve(dir, tag string) ([]metrics.Point, error) {
-	tables, _ := filepath.Glob(filepath.Join(dir, "*", metrics.File))
-	if len(tables) == 0 {
-		return nil, fmt.Errorf("%s has no metrics", dir)
-	}
-	series, err := metrics.Read(filepath.Dir(tables[0]))
-	if err == nil && len(series[tag]) == 0 {
-		err = fmt.Errorf("%s has no %s", tables[0], tag)
-	}
-	return series[tag], err
-}
-
 // firstAt returns the step at which a curve first reaches threshold, or +Inf.
-func firstAt(points []metrics.Point, threshold float64) float64 {
+func firstAt(points []report.Point, threshold float64) float64 {
 	for _, p := range points {
 		if p.Value >= threshold {
 			return float64(p.Step)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/evaluate"
+	"github.com/gymkhana/gymkhana/trainer/report"
 	"github.com/gymkhana/gymkhana/trainer/study"
 )
 
@@ -34,7 +35,7 @@ func (c *ladderCommand) Run(l *lab) error {
 			return fmt.Errorf("%s: %s", name, t.Failure)
 		}
 		dir := filepath.Join(ladder.Dir, "runs", t.Name)
-		points, err := curve(dir, trainer.EvaluatedRewardTag)
+		points, err := report.Metric(dir, trainer.EvaluatedRewardTag)
 		if err != nil {
 			return err
 		}
@@ -119,7 +120,7 @@ func (c *ablationsCommand) Run(l *lab) error {
 				if err != nil {
 					return err
 				}
-				points, err := curve(t.Dir, a.tag)
+				points, err := report.Metric(t.Dir, a.tag)
 				if err != nil {
 					return err
 				}

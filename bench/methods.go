@@ -147,11 +147,11 @@ type tally struct {
 type cost struct{ steps, seconds []float64 }
 
 func (r *tally) add(l *lab, c comparison, t trained) error {
-	points, err := curve(t.Dir, c.tag)
+	points, err := report.Metric(t.Dir, c.tag)
 	if err != nil {
 		return err
 	}
-	latest, err := curve(t.Dir, trainer.LatestRewardTag)
+	latest, err := report.Metric(t.Dir, trainer.LatestRewardTag)
 	if err != nil {
 		return err
 	}

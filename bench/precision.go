@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/gymkhana/gymkhana/trainer"
-	"github.com/gymkhana/gymkhana/trainer/metrics"
+	"github.com/gymkhana/gymkhana/trainer/report"
 )
 
 // trial is a run whose curve of tag shows how well it learns.
@@ -52,7 +52,7 @@ func (c *precisionCommand) Run(l *lab) error {
 				if err != nil {
 					return err
 				}
-				points, err := curve(run.Dir, t.tag)
+				points, err := report.Metric(run.Dir, t.tag)
 				if err != nil {
 					return err
 				}
@@ -69,7 +69,7 @@ func (c *precisionCommand) Run(l *lab) error {
 	return nil
 }
 
-func meanValue(points []metrics.Point) (mean float64) {
+func meanValue(points []report.Point) (mean float64) {
 	for _, p := range points {
 		mean += p.Value / float64(len(points))
 	}

@@ -19,7 +19,7 @@ func (c *sizesCommand) Run(l *lab) error {
 		err = json.Unmarshal(data, &sizes)
 	}
 	if err == nil {
-		_, err = output(exec.Command("go", "build", "-o", binary, "./bench/update"))
+		_, err = output(exec.Command("go", "build", "-o", binary, "./trainer/internal/learners/timeupdate"))
 	}
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"github.com/gymkhana/gymkhana/trainer/report"
 	"path/filepath"
 	"time"
 )
@@ -27,7 +28,7 @@ func (c *soakCommand) Run(l *lab) error {
 		if err != nil {
 			return err
 		}
-		points, err := curve(filepath.Join(l.dir, "soak"), "Policy/Entropy")
+		points, err := report.Metric(filepath.Join(l.dir, "soak"), "Policy/Entropy")
 		if err != nil {
 			return err
 		}

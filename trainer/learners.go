@@ -4,13 +4,13 @@ import (
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/trainer/config"
-	"github.com/gymkhana/gymkhana/trainer/dqn"
-	"github.com/gymkhana/gymkhana/trainer/gradient"
-	"github.com/gymkhana/gymkhana/trainer/imitate"
-	"github.com/gymkhana/gymkhana/trainer/learn"
-	"github.com/gymkhana/gymkhana/trainer/ppo"
-	"github.com/gymkhana/gymkhana/trainer/sac"
-	"github.com/gymkhana/gymkhana/trainer/tabular"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/dqn"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/gradient"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/ppo"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/sac"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/tabular"
+	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
 )
 
 // newLearner returns the learner that trainer_type names.

@@ -6,10 +6,10 @@ import (
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/nn"
 	"github.com/gymkhana/gymkhana/scenes"
-	"github.com/gymkhana/gymkhana/trainer/collect"
 	"github.com/gymkhana/gymkhana/trainer/config"
-	"github.com/gymkhana/gymkhana/trainer/learn"
-	"github.com/gymkhana/gymkhana/trainer/replay"
+	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
+	"github.com/gymkhana/gymkhana/trainer/internal/experience/replay"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
 
 // worldBytes is a guess at one copy of a scene with its log.

@@ -14,13 +14,13 @@ import (
 	"github.com/gymkhana/gymkhana/internal/nn"
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/scenes"
-	"github.com/gymkhana/gymkhana/trainer/collect"
 	"github.com/gymkhana/gymkhana/trainer/config"
-	"github.com/gymkhana/gymkhana/trainer/curriculum"
-	"github.com/gymkhana/gymkhana/trainer/imitate"
-	"github.com/gymkhana/gymkhana/trainer/learn"
-	"github.com/gymkhana/gymkhana/trainer/ppo"
-	"github.com/gymkhana/gymkhana/trainer/selfplay"
+	"github.com/gymkhana/gymkhana/trainer/internal/curriculum"
+	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/ppo"
+	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
+	"github.com/gymkhana/gymkhana/trainer/internal/selfplay"
 )
 
 // Options describes a run. Only Scene is needed.

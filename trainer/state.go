@@ -4,10 +4,10 @@ import (
 	"fmt"
 
 	"github.com/gymkhana/gymkhana/agents"
-	"github.com/gymkhana/gymkhana/trainer/collect"
-	"github.com/gymkhana/gymkhana/trainer/curriculum"
-	"github.com/gymkhana/gymkhana/trainer/learn"
-	"github.com/gymkhana/gymkhana/trainer/selfplay"
+	"github.com/gymkhana/gymkhana/trainer/internal/curriculum"
+	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+	"github.com/gymkhana/gymkhana/trainer/internal/selfplay"
 )
 
 // State is all that a Trainer with the same Options needs to go on exactly.

@@ -16,11 +16,11 @@ import (
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/scenes"
-	"github.com/gymkhana/gymkhana/trainer/collect"
 	"github.com/gymkhana/gymkhana/trainer/config"
-	"github.com/gymkhana/gymkhana/trainer/curriculum"
-	"github.com/gymkhana/gymkhana/trainer/learn"
-	"github.com/gymkhana/gymkhana/trainer/selfplay"
+	"github.com/gymkhana/gymkhana/trainer/internal/curriculum"
+	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+	"github.com/gymkhana/gymkhana/trainer/internal/selfplay"
 )
 
 // Trainer is one run in progress. One goroutine calls its methods.

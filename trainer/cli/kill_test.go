@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gymkhana/gymkhana/trainer/metrics"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/metrics"
 )
 
 const (

@@ -20,7 +20,7 @@ import (
 	"github.com/gymkhana/gymkhana/scenes/builtin"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/cluster"
-	"github.com/gymkhana/gymkhana/trainer/metrics"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/metrics"
 	"github.com/gymkhana/gymkhana/trainer/study"
 )
 

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/gymkhana/gymkhana/trainer"
-	"github.com/gymkhana/gymkhana/trainer/metrics"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/metrics"
 )
 
 // series names one figure of one behaviour.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/config"
-	"github.com/gymkhana/gymkhana/trainer/imitate"
+	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
 )
 
 // ReadDemonstration joins replays of the given scenes and demonstration files.

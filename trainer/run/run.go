@@ -17,7 +17,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/evaluate"
-	"github.com/gymkhana/gymkhana/trainer/metrics"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/metrics"
 )
 
 // saveEvery is the longest that a run goes without a checkpoint, if one update is shorter than that.

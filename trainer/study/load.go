@@ -13,7 +13,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/evaluate"
-	"github.com/gymkhana/gymkhana/trainer/imitate"
+	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
 	"github.com/gymkhana/gymkhana/trainer/run"
 )
 

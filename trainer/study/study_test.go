@@ -17,7 +17,7 @@ import (
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/sensors"
 	"github.com/gymkhana/gymkhana/trainer/config"
-	"github.com/gymkhana/gymkhana/trainer/imitate"
+	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
 	"github.com/gymkhana/gymkhana/trainer/internal/tasks"
 	"github.com/gymkhana/gymkhana/trainer/run"
 	"github.com/gymkhana/gymkhana/trainer/study"

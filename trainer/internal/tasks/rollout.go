@@ -3,8 +3,8 @@ package tasks
 import (
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/sensors"
-	"github.com/gymkhana/gymkhana/trainer/collect"
 	"github.com/gymkhana/gymkhana/trainer/config"
+	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 )
 
 // Layout returns that of a behaviour which observes one of some states.

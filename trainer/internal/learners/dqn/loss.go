@@ -1,0 +1,67 @@
+package dqn
+
+import (
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+)
+
+// loss is the mean of  weight · (Q(s, a) - y)² / 2  over the minibatch.
+func (l *Learner) loss(c *learn.Chunk) {
+	l.setTargets(c)
+	w, brain := &l.workers[c.Worker], l.Brain()
+	first, rows, width := c.First(), len(c.Steps), l.online.Net.OutputSize()
+	w.x = w.x[:0]
+	for _, s := range l.steps[first:][:rows] {
+		w.x = l.AppendInput(w.x, s.From)
+	}
+	outputs := l.trained.Forward(c, w.x, rows)
+	w.gradient = learn.Zeros(w.gradient, len(outputs))
+	for row, s := range l.steps[first:][:rows] {
+		w.action = l.Memory.AppendAction(w.action[:0], s.From)
+		value := brain.Layout.ValueOf(brain.Head.ActionValues(brain.Layout, outputs[row*width:]), w.action)
+		l.values[first+row] = value
+		spread(brain, w.gradient[row*width:][:width], w.action, c.Weight*s.Weight*(value-l.targets[first+row]))
+	}
+	l.trained.Backward(c, w.gradient)
+}
+
+// setTargets works out  y = r + γⁿ Q_target(s', a'),  where r sums n steps' discounted
+// rewards. The target network picks a' too, unless double lets the online one pick.
+func (l *Learner) setTargets(c *learn.Chunk) {
+	w, brain := &l.workers[c.Worker], l.Brain()
+	first, rows, width := c.First(), len(c.Steps), l.online.Net.OutputSize()
+	w.x = w.x[:0]
+	for _, s := range l.steps[first:][:rows] {
+		w.x = l.AppendInput(w.x, s.To)
+	}
+	if l.settings.Double {
+		w.chooser = append(w.chooser[:0], l.target.Pass(c.Worker).Forward(l.online.Weights, w.x, rows)...)
+	}
+	outputs := l.target.Forward(c, w.x, rows)
+	for row, s := range l.steps[first:][:rows] {
+		judge := brain.Head.ActionValues(brain.Layout, outputs[row*width:])
+		chooser := judge
+		if l.settings.Double {
+			chooser = w.chooser[row*width:] // advantages rank actions as their values do
+		}
+		w.forbidden = l.Memory.AppendMask(w.forbidden[:0], s.To)
+		l.targets[first+row] = float32(l.reward.Strength)*s.Reward + s.Discount*brain.Layout.BestValue(chooser, judge, w.forbidden)
+	}
+}
+
+// spread turns the slope of the loss against Q(s, a) into its gradient for one row of outputs.
+func spread(brain *agents.Brain, gradient, action []float32, slope float32) {
+	share := slope / float32(len(action))
+	for b, branch := range brain.Layout.Branches {
+		gradient[int(action[b])] = share
+		if brain.Head == agents.DuelingHead {
+			for i := range branch {
+				gradient[i] -= share / float32(len(branch))
+			}
+		}
+		gradient = gradient[len(branch):]
+	}
+	if brain.Head == agents.DuelingHead {
+		gradient[0] = slope
+	}
+}

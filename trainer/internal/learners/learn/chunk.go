@@ -1,0 +1,101 @@
+package learn
+
+import (
+	"slices"
+
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
+)
+
+// Step points at a row of one of the rollouts.
+type Step struct{ Rollout, Row int32 }
+
+// Padding reports whether the step only fills up a short sequence. It must give no gradient.
+func (s Step) Padding() bool { return s.Row == collect.None }
+
+// Sample is what a minibatch is drawn from: Length steps of one agent, from Step on.
+// Without memory, Length is 1.
+type Sample struct {
+	Step
+	Length int32
+}
+
+// Chunk is a few steps of a minibatch: as many as keep a network's activations in the cache.
+type Chunk struct {
+	Rollouts []*collect.Rollout
+	// Steps holds the first step of each of Sequences, then the second of each, and so on.
+	Steps     []Step
+	Sequences int
+	// Weight is 1 over the number of steps in the whole minibatch.
+	Weight float32
+	// Worker says whose scratch memory to use, and Shard whose gradient and statistics.
+	Worker, Shard int
+
+	first bool // of its shard
+	_     [64]byte
+}
+
+// Adds reports whether the chunk's gradient adds to its shard's, and does not start it.
+func (c *Chunk) Adds() bool { return !c.first }
+
+// Fill lays out the samples' steps.
+func (c *Chunk) Fill(samples []Sample) {
+	c.Steps, c.Sequences = c.Steps[:0], len(samples)
+	longest := int32(0)
+	for _, s := range samples {
+		c.Steps, longest = append(c.Steps, s.Step), max(longest, s.Length)
+	}
+	for t := int32(1); t < longest; t++ {
+		for _, s := range samples {
+			step := Step{s.Rollout, collect.None}
+			if t < s.Length {
+				step.Row = c.Rollouts[s.Rollout].Rows[c.Steps[len(c.Steps)-len(samples)].Row].Next
+			}
+			c.Steps = append(c.Steps, step)
+		}
+	}
+}
+
+// AppendObservations appends each step's observation, or with next the one that
+// it led to, normalised by n unless that is nil.
+func (c *Chunk) AppendObservations(dst []float32, n *agents.Normalizer, next bool) []float32 {
+	start, size := len(dst), c.Rollouts[0].Shape.Observation
+	const ahead, worthIt = 8, 16
+	for i, s := range c.Steps {
+		if i += ahead; size > worthIt && i < len(c.Steps) && !c.Steps[i].Padding() {
+			c.Rollouts[c.Steps[i].Rollout].Prefetch(c.Steps[i].Row)
+		}
+		r := c.Rollouts[s.Rollout]
+		switch {
+		case s.Padding():
+			dst = append(dst, make([]float32, size)...)
+		case next:
+			dst = r.AppendObservation(dst, r.Rows[s.Row].Next)
+		default:
+			dst = r.AppendObservation(dst, s.Row)
+		}
+	}
+	if n != nil {
+		n.Apply(dst[start:], dst[start:])
+	}
+	return dst
+}
+
+// AppendMasks appends each step's mask.
+func (c *Chunk) AppendMasks(dst []bool) []bool {
+	for _, s := range c.Steps {
+		if r := c.Rollouts[s.Rollout]; s.Padding() {
+			dst = append(dst, make([]bool, r.Shape.Choices)...)
+		} else {
+			dst = append(dst, r.Mask(s.Row)...)
+		}
+	}
+	return dst
+}
+
+// Zeros returns n zeros, in s's memory if they fit.
+func Zeros[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}

@@ -1,0 +1,223 @@
+// Package poca is the critic of MA-POCA, with which package ppo trains a team.
+//
+// It gives two estimates of the team's future reward. The value follows from
+// what all members observe. A member's baseline also knows what the others did,
+// so what it fails to foresee is that member's own doing. Attention pools the
+// members, so their number may change.
+package poca
+
+import (
+	"math"
+
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/nn"
+	"github.com/gymkhana/gymkhana/trainer/config"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+)
+
+const (
+	heads = 4
+	// A token holds, for each head, a score and then this many features.
+	headFeatures = 16
+	tokenSize    = heads * (1 + headFeatures)
+	// A summary is the pooled features, then the logarithm of the team's size.
+	summarySize = heads*headFeatures + 1
+)
+
+// Critic is three networks in a row. The encoder reads each member's
+// observation. From that the tokenizer makes two tokens, one without the
+// member's action and one with it. The judge reads a summary of tokens.
+type Critic struct {
+	encoder, tokenizer, judge *learn.Network
+	brain                     *agents.Brain
+	workers                   []worker
+}
+
+// worker is one thread's memory.
+type worker struct {
+	encoder, tokenizer, judge stage
+
+	members learn.Chunk // the steps of the chunk's teams, each once where steps of a team are adjacent
+	seats   []seat      // by step
+	tokens  []float32
+	weights []float32 // of each member in each head of each summary
+	_       [64]byte
+}
+
+// seat places a step's team among the members. A step that only pads has none.
+type seat struct{ first, count, self int }
+
+// stage runs a network on a number of rows that depends on the size of the teams.
+type stage struct {
+	pass        *nn.Pass
+	rows        int
+	x, gradient []float32
+}
+
+func (s *stage) forward(n *learn.Network) []float32 {
+	rows := len(s.x) / n.Net.InputSize()
+	if rows > s.rows {
+		s.rows = rows + rows/4
+		s.pass = n.Net.NewPass(s.rows, true)
+	}
+	return s.pass.Forward(n.Weights, s.x, rows)
+}
+
+// New adds to d a critic of the given number of reward signals, whose estimates start at about gain.
+func New(d *learn.Descent, brain *agents.Brain, settings config.Network, signals int, gain float64) (*Critic, error) {
+	c := &Critic{brain: brain, workers: make([]worker, d.Pool.Workers())}
+	settings.Memory = nil
+	body := learn.Body(brain.Layout, settings, 0)
+	body.Layers = max(body.Layers, 1)
+	small := func(inputs, outputs int) nn.Spec {
+		return nn.Spec{
+			Inputs: []nn.Input{{Kind: nn.Vector, Shape: []int{inputs}}},
+			Hidden: heads * headFeatures, Layers: 1, Activation: body.Activation, Outputs: outputs,
+		}
+	}
+	var err error
+	if c.encoder, err = d.Add(body, 1, nil); err != nil {
+		return nil, err
+	}
+	if c.tokenizer, err = d.Add(small(body.Hidden+c.actionSize(), tokenSize), 1, nil); err != nil {
+		return nil, err
+	}
+	c.judge, err = d.Add(small(summarySize, signals), 1, func(int) float64 { return gain })
+	return c, err
+}
+
+// actionSize is that of an action as the tokenizer reads it: a 1, each branch one-hot, then the axes.
+func (c *Critic) actionSize() int { return 1 + c.brain.Layout.Choices() + len(c.brain.Layout.Axes) }
+
+// SetRate sets the learning rate.
+func (c *Critic) SetRate(rate float64) {
+	c.encoder.Rate, c.tokenizer.Rate, c.judge.Rate = rate, rate, rate
+}
+
+// Forward returns, for each of the chunk's steps, the value of each signal and then the baseline of each.
+func (c *Critic) Forward(chunk *learn.Chunk) []float32 {
+	w := &c.workers[chunk.Worker]
+	w.findMembers(chunk)
+	w.encoder.x = w.members.AppendObservations(w.encoder.x[:0], c.brain.Normalizer, false)
+	encoded := w.encoder.forward(c.encoder)
+
+	size, width := c.encoder.Net.OutputSize(), c.tokenizer.Net.InputSize()
+	w.tokenizer.x = learn.Zeros(w.tokenizer.x, 2*len(w.members.Steps)*width)
+	for i, m := range w.members.Steps {
+		without, with := w.tokenizer.x[2*i*width:], w.tokenizer.x[(2*i+1)*width:]
+		copy(without, encoded[i*size:][:size])
+		copy(with, without[:size])
+		c.describe(with[size:width], chunk.Rollouts[m.Rollout].Action(m.Row))
+	}
+	w.tokens = w.tokenizer.forward(c.tokenizer)
+
+	w.judge.x, w.weights = learn.Zeros(w.judge.x, 2*len(w.seats)*summarySize), w.weights[:0]
+	for i := range 2 * len(w.seats) {
+		w.pool(w.judge.x[i*summarySize:][:summarySize], w.seats[i/2], i%2 == 1)
+	}
+	return w.judge.forward(c.judge)
+}
+
+func (w *worker) findMembers(chunk *learn.Chunk) {
+	w.members.Rollouts, w.members.Steps, w.seats = chunk.Rollouts, w.members.Steps[:0], w.seats[:0]
+	var team seat
+	for _, step := range chunk.Steps {
+		if step.Padding() {
+			w.seats = append(w.seats, seat{})
+			continue
+		}
+		from, to := chunk.Rollouts[step.Rollout].Team(step.Row)
+		if team.count == 0 || w.members.Steps[team.first] != (learn.Step{Rollout: step.Rollout, Row: from}) {
+			team = seat{first: len(w.members.Steps), count: int(to - from)}
+			for row := from; row < to; row++ {
+				w.members.Steps = append(w.members.Steps, learn.Step{Rollout: step.Rollout, Row: row})
+			}
+		}
+		team.self = int(step.Row - from)
+		w.seats = append(w.seats, team)
+	}
+}
+
+func (c *Critic) describe(dst, action []float32) {
+	dst[0], dst = 1, dst[1:]
+	for _, branch := range c.brain.Layout.Branches {
+		dst[int(action[0])] = 1
+		dst, action = dst[len(branch):], action[1:]
+	}
+	for i, draw := range action {
+		dst[i] = min(max(draw/agents.AxisRange, -1), 1)
+	}
+}
+
+// token returns where one head of a member's token starts. A baseline sees the actions of all but self.
+func (s seat) token(member, head int, baseline bool) int {
+	row := 2 * (s.first + member)
+	if baseline && member != s.self {
+		row++
+	}
+	return row*tokenSize + head*(1+headFeatures)
+}
+
+// pool adds to a summary each head's mean of the members' features, weighted by the softmax of their scores.
+func (w *worker) pool(summary []float32, s seat, baseline bool) {
+	const scoreRange = 30 // keeps weights clear of denormal numbers
+	summary[summarySize-1] = float32(math.Log(float64(max(s.count, 1))))
+	for head := range heads {
+		highest, sum, start := float32(-math.MaxFloat32), float32(0), len(w.weights)
+		for m := range s.count {
+			highest = max(highest, w.tokens[s.token(m, head, baseline)])
+		}
+		for m := range s.count {
+			weight := float32(math.Exp(float64(max(w.tokens[s.token(m, head, baseline)]-highest, -scoreRange))))
+			w.weights, sum = append(w.weights, weight), sum+weight
+		}
+		mean := summary[head*headFeatures:][:headFeatures]
+		for m := range s.count {
+			w.weights[start+m] /= sum
+			weight := w.weights[start+m]
+			for i, feature := range w.tokens[s.token(m, head, baseline)+1:][:headFeatures] {
+				mean[i] += weight * feature
+			}
+		}
+	}
+}
+
+// Backward adds to the shard's gradient, given that of the last Forward's outputs.
+func (c *Critic) Backward(chunk *learn.Chunk, gradient []float32) {
+	w, add := &c.workers[chunk.Worker], chunk.Adds()
+	dSummaries := w.judge.pass.BackwardToInput(c.judge.Weights, gradient, c.judge.Gradient(chunk.Shard), add)
+	w.tokenizer.gradient = learn.Zeros(w.tokenizer.gradient, len(w.tokens))
+	weights := w.weights
+	for i := range 2 * len(w.seats) {
+		s := w.seats[i/2]
+		for head := range heads {
+			at := i*summarySize + head*headFeatures
+			for m, weight := range weights[:s.count] {
+				w.unpool(s.token(m, head, i%2 == 1), weight, w.judge.x[at:], dSummaries[at:])
+			}
+			weights = weights[s.count:]
+		}
+	}
+	dInputs := w.tokenizer.pass.BackwardToInput(c.tokenizer.Weights, w.tokenizer.gradient, c.tokenizer.Gradient(chunk.Shard), add)
+
+	size, width := c.encoder.Net.OutputSize(), c.tokenizer.Net.InputSize()
+	w.encoder.gradient = w.encoder.gradient[:0]
+	for m := range w.members.Steps {
+		with := dInputs[(2*m+1)*width:][:size]
+		for i, without := range dInputs[2*m*width:][:size] {
+			w.encoder.gradient = append(w.encoder.gradient, without+with[i])
+		}
+	}
+	w.encoder.pass.Backward(c.encoder.Weights, w.encoder.gradient, c.encoder.Gradient(chunk.Shard), add)
+}
+
+// unpool takes the gradient of one head's mean back to a token that had the given weight in it.
+func (w *worker) unpool(token int, weight float32, mean, dMean []float32) {
+	features, dFeatures := w.tokens[token+1:][:headFeatures], w.tokenizer.gradient[token+1:][:headFeatures]
+	var dScore float32
+	for i, d := range dMean[:headFeatures] {
+		dFeatures[i] += weight * d
+		dScore += d * (features[i] - mean[i])
+	}
+	w.tokenizer.gradient[token] += weight * dScore
+}

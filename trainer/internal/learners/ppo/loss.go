@@ -1,0 +1,154 @@
+package ppo
+
+import (
+	"math"
+
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+)
+
+// The loss is  policy + value/2 - beta*entropy,  each a mean over the minibatch.
+// The functions here give its gradient with respect to the networks' outputs.
+
+// scratch is one worker's memory.
+type scratch struct {
+	x, state, gradient []float32
+	forbidden          []bool
+	policy             agents.Distribution
+	_                  [64]byte
+}
+
+// lossSums adds up the loss's terms over the steps of one shard.
+type lossSums struct {
+	policy, entropy, divergence, clipped float64
+	steps                                int
+	_                                    [64]byte // the critic's loss runs on another core
+	value, baseline                      float64
+	_                                    [64]byte
+}
+
+// forward runs a network on a chunk, and returns its outputs and room for their gradient.
+func (l *Learner) forward(n *learn.Network, c *learn.Chunk) (outputs, gradient []float32) {
+	w := &l.workers[c.Worker]
+	w.x = c.AppendObservations(w.x[:0], l.brain.Normalizer, false)
+	if n.Net.MemorySize() == 0 {
+		outputs = n.Forward(c, w.x, len(c.Steps))
+	} else {
+		w.state = w.state[:0]
+		for _, s := range c.Steps[:c.Sequences] {
+			w.state = append(w.state, l.memoryOf(n, c.Rollouts[s.Rollout], s.Row)...)
+		}
+		outputs = n.Pass(c.Worker).ForwardSequence(n.Weights, w.x, len(c.Steps)/c.Sequences, c.Sequences, w.state)
+	}
+	w.gradient = learn.Zeros(w.gradient, len(outputs))
+	return outputs, w.gradient
+}
+
+func (l *Learner) criticLoss(c *learn.Chunk) {
+	outputs, gradient := l.forward(l.critic, c)
+	l.valueGradient(c, outputs, gradient)
+	l.critic.Backward(c, gradient)
+}
+
+func (l *Learner) actorLoss(c *learn.Chunk) {
+	outputs, gradient := l.forward(l.actor, c)
+	l.policyGradient(c, outputs, gradient)
+	if l.valuesAt > 0 {
+		l.valueGradient(c, outputs, gradient)
+	}
+	l.actor.Backward(c, gradient)
+	l.holdDeviationWeights(l.actor.Gradient(c.Shard))
+}
+
+// valueGradient is that of (V - target)² / 2. ML-Agents also holds V within epsilon
+// of its old value, which leaves the critic far behind whenever returns are well above 1.
+func (l *Learner) valueGradient(c *learn.Chunk, outputs, gradient []float32) {
+	count, width := len(l.signals), l.critic.Net.OutputSize()
+	weight := c.Weight / float32(count)
+	var loss float32
+	for i, step := range c.Steps {
+		if step.Padding() {
+			continue
+		}
+		e := &l.estimates[step.Rollout]
+		for k := range count {
+			at, row := i*width+l.valuesAt+k, int(step.Row)*count+k
+			miss := outputs[at] - (e.values[row] + e.gains[row])
+			gradient[at] = weight * miss
+			loss += miss * miss
+		}
+	}
+	l.sums[c.Shard].value += float64(loss) / float64(count)
+}
+
+// policyGradient is that of the clipped objective and the entropy. As in
+// ML-Agents, each branch and axis has a ratio of its own.
+func (l *Learner) policyGradient(c *learn.Chunk, outputs, gradient []float32) {
+	w, layout, width := &l.workers[c.Worker], l.brain.Layout, l.actor.Net.OutputSize()
+	w.forbidden = c.AppendMasks(w.forbidden[:0])
+	w.policy.Set(layout, outputs, width, w.forbidden)
+	sums, share := &l.sums[c.Shard], 1/float32(layout.ActionSize())
+	for i, step := range c.Steps {
+		if step.Padding() {
+			continue
+		}
+		sums.steps++
+		r, out := c.Rollouts[step.Rollout], gradient[i*width:]
+		action, old := r.Action(step.Row), r.LogProb(step.Row)
+		advantage := (l.estimates[step.Rollout].advantages[step.Row] - l.mean) * l.scale
+
+		probs, logs := w.policy.Choices(i)
+		for b, branch := range layout.Branches {
+			n, chosen := len(branch), int(action[b])
+			push := l.surrogate(logs[chosen]-old[b], advantage, share, sums)
+			var entropy float32
+			for j, p := range probs[:n] {
+				entropy -= p * logs[j]
+			}
+			for j, p := range probs[:n] {
+				out[j] = c.Weight * p * (push + l.beta*(logs[j]+entropy))
+			}
+			out[chosen] -= c.Weight * push
+			sums.entropy += float64(entropy)
+			probs, logs, out = probs[n:], logs[n:], out[n:]
+		}
+
+		means, logDeviations := w.policy.Axes(i)
+		for a, mean := range means {
+			part, axes := len(layout.Branches)+a, float32(len(means))
+			precision := float32(math.Exp(-float64(logDeviations[a])))
+			z := (action[part] - mean) * precision
+			push := l.surrogate(agents.NormalLogProb(z, logDeviations[a])-old[part], advantage, share, sums)
+			out[a] = -c.Weight * push * z * precision
+			out[len(means)+a] = -c.Weight * (push*(z*z-1) + l.beta/axes)
+			sums.entropy += float64(-agents.NormalLogProb(1, logDeviations[a]) / axes)
+		}
+	}
+}
+
+// surrogate returns the slope of share * min(ratio*A, clip(ratio)*A) against the log probability.
+func (l *Learner) surrogate(logRatio, advantage, share float32, sums *lossSums) float32 {
+	ratio := float32(math.Exp(float64(min(logRatio, 20))))
+	held := min(max(ratio, 1-l.epsilon), 1+l.epsilon)
+	sums.policy -= float64(share * min(ratio*advantage, held*advantage))
+	sums.divergence += float64(ratio - 1 - logRatio)
+	if held != ratio {
+		sums.clipped += float64(share)
+	}
+	if ratio*advantage > held*advantage {
+		return 0
+	}
+	return share * ratio * advantage
+}
+
+// holdDeviationWeights keeps each axis's deviation independent of the
+// observation: its weights in the head stay zero, and only its bias learns.
+func (l *Learner) holdDeviationWeights(gradient []float32) {
+	layout := l.brain.Layout
+	if len(layout.Axes) == 0 {
+		return
+	}
+	for row := range l.head.Shape[0] {
+		clear(gradient[l.head.Offset+row*l.head.Shape[1]:][layout.PolicySize()-len(layout.Axes) : layout.PolicySize()])
+	}
+}

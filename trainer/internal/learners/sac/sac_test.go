@@ -1,0 +1,74 @@
+package sac
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/parallel"
+	"github.com/gymkhana/gymkhana/trainer/internal/experience/replay"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+	"github.com/gymkhana/gymkhana/trainer/internal/tasks"
+)
+
+// The test's behaviour has one axis, and a branch of three actions or none.
+func TestGradientsAreTheLossesSlopes(t *testing.T) {
+	for _, branches := range [][]int{nil, {3}} {
+		behavior := tasks.Choose("Task", branches...)
+		behavior.Axes = []agents.Axis{{}}
+		layout, pool := tasks.Layout(2, behavior), parallel.New(1)
+		defer pool.Close()
+		l, err := New("Task", layout, tasks.Settings(`{trainer_type: sac, reward_signals: {extrinsic: {gamma: 0.5}},
+			network_settings: {hidden_units: 6}, hyperparameters: {batch_size: 1, init_entcoef: 0.3}}`), 1, pool)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, n := range []*learn.Network{l.actor, l.critics[0], l.critics[1], l.targets[0], l.targets[1]} {
+			for i := range n.Params {
+				n.Params[i] = float32(l.Rand.Normal() / 2)
+			}
+			n.Refresh()
+		}
+		choices, action := layout.Choices(), []float32{2, 0.7}[1-len(branches):]
+		l.Memory.Add(tasks.Rollout(layout, []tasks.Move{{Action: action, Reward: 1}, {State: 1}}))
+		l.draw()
+		l.steps = []replay.Step{l.Memory.Follow(0, 1, 0.5)}
+		l.Gradients(nil, l.Numbered(1))
+
+		// soft is V as the paper has it, with the learner's own draw of noise.
+		soft := func(state int, critics [2]*learn.Network) (value, entropy, logDensity float64) {
+			c := l.Chunk(0, nil)
+			l.try(c, critics, state == 1)
+			noise, o := float64(l.workers[0].noise[0]), tasks.Outputs(l.actor.Weights, state)
+			axis := math.Tanh(o[choices] + math.Exp(o[choices+1])*noise)
+			logDensity = -noise*noise/2 - o[choices+1] - math.Log(2*math.Pi)/2 - math.Log(1-axis*axis)
+			q0, q1 := tasks.Outputs(critics[0].Weights, state, float32(axis)), tasks.Outputs(critics[1].Weights, state, float32(axis))
+			for j, p := range tasks.Softmax(o[:len(q0)]) {
+				value, entropy = value+p*min(q0[j], q1[j]), entropy-p*math.Log(p)
+			}
+			return value + 0.3*(entropy-logDensity), entropy, logDensity
+		}
+		next, _, _ := soft(1, l.targets)
+		for k, critic := range l.critics {
+			if err := tasks.CheckGradient(critic.Weights, critic.Gradient(0), func() float64 {
+				q := tasks.Outputs(critic.Weights, 0, float32(math.Tanh(0.7)))
+				miss := q[len(q)-1] - (1 + 0.5*next)
+				return miss * miss / 2
+			}); err != nil {
+				t.Errorf("branches %v, critic %d: %v", branches, k, err)
+			}
+		}
+		if err := tasks.CheckGradient(l.actor.Weights, l.actor.Gradient(0), func() float64 {
+			value, _, _ := soft(0, l.critics)
+			return -value
+		}); err != nil {
+			t.Errorf("branches %v, actor: %v", branches, err)
+		}
+		_, entropy, logDensity := soft(0, l.critics)
+		want, got := []float64{entropy - 0.2*math.Log(3), -logDensity + 1}[1-len(branches):], l.temperature.Gradient(0)[len(l.alphas):]
+		if !slices.EqualFunc(got, want, func(a float32, b float64) bool { return math.Abs(float64(a)-b) < 1e-4 }) {
+			t.Errorf("branches %v: the temperatures' gradient is %v, want %v", branches, got, want)
+		}
+	}
+}
