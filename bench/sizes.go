@@ -12,16 +12,17 @@ type sizesCommand struct{ racing }
 
 // Run prints samples per second for each size, and how that compares with the faster peer.
 func (c *sizesCommand) Run(l *lab) error {
-	file, binary := peerFile("sizes.json"), filepath.Join(l.dir, "update.exe")
-	var sizes []struct{ Name string }
+	file := peerFile("sizes.json")
+	binary := filepath.Join(l.dir, "update.exe")
 	data, err := os.ReadFile(file)
-	if err == nil {
-		err = json.Unmarshal(data, &sizes)
-	}
-	if err == nil {
-		_, err = output(exec.Command("go", "build", "-o", binary, "./trainer/internal/learners/timeupdate"))
-	}
 	if err != nil {
+		return err
+	}
+	var sizes []struct{ Name string }
+	if err := json.Unmarshal(data, &sizes); err != nil {
+		return err
+	}
+	if _, err := output(exec.Command("go", "build", "-o", binary, "./bench/update")); err != nil {
 		return err
 	}
 	columns := append([]string{"JAX", "PyTorch", "Gymkhana"}, c.Kernels...)
@@ -45,14 +46,17 @@ func (c *sizesCommand) Run(l *lab) error {
 	}
 	header(titles...)
 	for i, size := range sizes {
-		cells, fastestPeer := []any{size.Name}, 0.0
+		cells := []any{size.Name}
+		var fastestPeer float64
 		for column := range columns {
 			var rates []float64
 			for _, round := range rounds[column] {
 				rates = append(rates, round[i])
 			}
-			if rate := median(rates); column < 2 {
-				cells, fastestPeer = append(cells, thousands(rate)), max(fastestPeer, rate)
+			rate := median(rates)
+			if column < 2 {
+				cells = append(cells, thousands(rate))
+				fastestPeer = max(fastestPeer, rate)
 			} else {
 				cells = append(cells, fmt.Sprintf("%s (%.2f)", thousands(rate), rate/fastestPeer))
 			}

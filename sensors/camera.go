@@ -71,7 +71,7 @@ func (c *Camera) Observe(dst []float32) {
 }
 
 // Unpack turns bytes into the values of an Image. dst must be at least as long.
-func Unpack(dst []float32, pixels []byte) { kernel.Levels(dst, pixels) }
+func Unpack(dst []float32, pixels []byte) { kernel.BytesToFloats(dst, pixels) }
 
 // Pack undoes Unpack, with no loss. dst must be at least as long as values.
 func Pack(dst []byte, values []float32) {

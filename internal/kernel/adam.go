@@ -25,7 +25,8 @@ type Adam struct {
 // AdamStep returns step number step, counted from 1.
 func AdamStep(learningRate float64, step int64) Adam {
 	root := math.Sqrt(1 - math.Pow(beta2, float64(step)))
-	return Adam{float32(-learningRate * root / (1 - math.Pow(beta1, float64(step)))), float32(epsilon * root)}
+	rate := learningRate * root / (1 - math.Pow(beta1, float64(step)))
+	return Adam{rate: float32(-rate), epsilon: float32(epsilon * root)}
 }
 
 // Apply steps params and their moments m and v. The gradient of params[i] is the
@@ -35,7 +36,8 @@ func (a Adam) Apply(params, m, v []float32, grads [][]float32, offset int) {
 	for from := 0; from < len(params); from += len(sum) {
 		to := min(from+len(sum), len(params))
 		shard := func(i int) Matrix { return vector(grads[i][offset+from : offset+to]) }
-		g, total := shard(0), vector(sum[:to-from])
+		g := shard(0)
+		total := vector(sum[:to-from])
 		for i := 1; i < len(grads); i += 2 {
 			if i+1 < len(grads) {
 				apply(opAdd3, 0, 0, total, g, shard(i), shard(i+1))

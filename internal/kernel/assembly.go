@@ -30,6 +30,7 @@ type tileArgs struct {
 // A tile's key is its vectors and rows in these units, plus 1 if it has a tail.
 const keyVector, keyRow = 16, 2
 
+// first points to the start of a row, or is nil for the zero Matrix.
 func first(m *Matrix, row int) *float32 {
 	if m.Data == nil {
 		return nil
@@ -40,11 +41,20 @@ func first(m *Matrix, row int) *float32 {
 func blockAssembly(a *View, b *block) {
 	vectors := ceilDiv(b.c.Cols, active.lanes)
 	args := tileArgs{
-		rowStride: a.rowStride, colStride: a.colStride, b: &b.b.Data[0], depth: b.depth, tail: b.c.Cols % active.lanes,
-		bStride: 4 * b.b.Stride, cStride: 4 * b.c.Stride, startStride: 4 * b.start.Stride, scaleStride: 4 * b.scale.Stride,
+		rowStride:   a.rowStride,
+		colStride:   a.colStride,
+		b:           &b.b.Data[0],
+		bStride:     4 * b.b.Stride,
+		cStride:     4 * b.c.Stride,
+		startStride: 4 * b.start.Stride,
+		scaleStride: 4 * b.scale.Stride,
+		depth:       b.depth,
+		tail:        b.c.Cols % active.lanes,
+		gain:        1,
+		limit:       float32(math.Inf(1)),
 	}
-	if args.gain, args.limit = 1, float32(math.Inf(1)); b.gated {
-		args.gain, args.limit = math.MaxFloat32, 1
+	if b.relu {
+		args.gain, args.limit = math.MaxFloat32, 1 // any positive output becomes 1
 	}
 	if b.rectify {
 		args.rectify = 1
@@ -54,12 +64,17 @@ func blockAssembly(a *View, b *block) {
 		if a.rowIndex == nil {
 			args.a = &a.Data[a.rowOffset(b.row+row)+a.colOffset(b.k)]
 		} else {
-			args.a, args.rowIndex, args.colIndex = &a.Data[0], &a.rowIndex[b.row+row], &a.colIndex[b.k]
+			args.a = &a.Data[0]
+			args.rowIndex = &a.rowIndex[b.row+row]
+			args.colIndex = &a.colIndex[b.k]
 		}
-		args.c, args.start, args.scale = first(&b.c, row), first(&b.start, row), first(&b.scale, row)
+		args.c = first(&b.c, row)
+		args.start = first(&b.start, row)
+		args.scale = first(&b.scale, row)
 		args.tiles = (b.rows - row) / height
 		row += args.tiles * height
-		if key := vectors*keyVector + height*keyRow + min(args.tail, 1); b.paired {
+		key := vectors*keyVector + height*keyRow + min(args.tail, 1)
+		if b.paired {
 			pairTileKernel(key, &args)
 		} else {
 			tileKernel(key, &args)
@@ -87,7 +102,9 @@ func dotsAssembly(c, a, b *Matrix, bias []float32) {
 	// Each row left over stands for a whole group, and so is summed in the same order.
 	args.aStride, args.cStride = 0, 0
 	for row := c.Rows &^ 3; row < c.Rows; row++ {
-		args.a, args.c, args.groups = first(a, row), first(c, row), 1
+		args.a = first(a, row)
+		args.c = first(c, row)
+		args.groups = 1
 		dotsKernel(&args)
 	}
 }
@@ -120,35 +137,37 @@ func applyAssembly(op operation, s, t float32, operands []Matrix) {
 	cols := operands[0].Cols
 	args := applyArgs{rows: operands[0].Rows, cols: cols, tail: cols & (active.lanes - 1), s: s, t: t}
 	for i := range operands {
-		args.data[i], args.stride[i] = &operands[i].Data[0], 4*operands[i].Stride
+		args.data[i] = &operands[i].Data[0]
+		args.stride[i] = 4 * operands[i].Stride
 	}
 	applyKernel(op, &args)
 }
 
-type levelsArgs struct {
+type bytesArgs struct {
 	dst     *float32
 	src     *byte
 	vectors int
 }
 
-// levelsAssembly returns how many of the bytes it converted.
-func levelsAssembly(dst []float32, src []byte) int {
+// bytesAssembly returns how many of the bytes it converted.
+func bytesAssembly(dst []float32, src []byte) int {
 	vectors := len(src) / active.lanes
 	if vectors > 0 {
-		levelsKernel(&levelsArgs{&dst[0], &src[0], vectors})
+		bytesKernel(&bytesArgs{dst: &dst[0], src: &src[0], vectors: vectors})
 	}
 	return vectors * active.lanes
 }
 
-type probeArgs struct {
+type finiteArgs struct {
 	src   *float32
 	count int
 	sums  *[4]float32
 }
 
-func probeAssembly(x []float32) float32 {
+// finiteAssembly returns the sum of zero times each float.
+func finiteAssembly(x []float32) float32 {
 	var sums [4]float32
-	probeKernel(&probeArgs{&x[0], len(x), &sums})
+	finiteKernel(&finiteArgs{src: &x[0], count: len(x), sums: &sums})
 	return sums[0] + sums[1] + (sums[2] + sums[3])
 }
 
@@ -160,6 +179,6 @@ type prefetchArgs struct {
 // Prefetch starts to bring the front of x into the cache. The CPU follows the rest by itself.
 func Prefetch(x []float32) {
 	if len(x) > 0 && active.assembly {
-		prefetchKernel(&prefetchArgs{&x[0], min(len(x)/lineFloats+1, 16)})
+		prefetchKernel(&prefetchArgs{src: &x[0], lines: min(len(x)/lineFloats+1, 16)})
 	}
 }

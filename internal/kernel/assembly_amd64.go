@@ -18,9 +18,11 @@ func assemblyFamilies() []family {
 	}
 	if len(all) > 0 && cpu.X86.HasAVX512BF16 && cpu.X86.HasAVX512BW {
 		bf16 := avx512
-		bf16.name, bf16.pairs = "avx512-bf16", true
+		bf16.name = "avx512-bf16"
+		bf16.pairs = true
+		all = append(all, bf16)
 		// Only AMD's cores are known to multiply pairs as fast as floats.
-		if all = append(all, bf16); isAMD() {
+		if isAMD() {
 			slices.Reverse(all)
 		}
 	}
@@ -61,19 +63,19 @@ func transposeKernel(args *transposeArgs) {
 	}
 }
 
-func levelsKernel(args *levelsArgs) {
+func bytesKernel(args *bytesArgs) {
 	if wide() {
-		avx512Levels(args)
+		avx512Bytes(args)
 	} else {
-		avx2Levels(args)
+		avx2Bytes(args)
 	}
 }
 
-func probeKernel(args *probeArgs) {
+func finiteKernel(args *finiteArgs) {
 	if wide() {
-		avx512Probe(args)
+		avx512Finite(args)
 	} else {
-		avx2Probe(args)
+		avx2Finite(args)
 	}
 }
 

@@ -10,9 +10,9 @@ func blockAssembly(*View, *block)                         {}
 func dotsAssembly(_, _, _ *Matrix, _ []float32)           {}
 func transposeAssembly(_, _ *Matrix) (rows, cols int)     { return 0, 0 }
 func applyAssembly(_ operation, _, _ float32, _ []Matrix) {}
-func levelsAssembly([]float32, []byte) int                { return 0 }
+func bytesAssembly([]float32, []byte) int                 { return 0 }
 func pairKernel(*pairArgs)                                {}
-func probeAssembly([]float32) float32                     { return 0 }
+func finiteAssembly([]float32) float32                    { return 0 }
 
 // Prefetch does nothing here.
 func Prefetch([]float32) {}

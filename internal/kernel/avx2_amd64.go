@@ -246,10 +246,10 @@ func avx2Dots(args *dotsArgs)
 func avx2Transpose(args *transposeArgs)
 
 //go:noescape
-func avx2Probe(args *probeArgs)
+func avx2Finite(args *finiteArgs)
 
 //go:noescape
 func avx2Prefetch(args *prefetchArgs)
 
 //go:noescape
-func avx2Levels(args *levelsArgs)
+func avx2Bytes(args *bytesArgs)

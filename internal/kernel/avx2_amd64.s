@@ -7055,9 +7055,9 @@ quad:
 	VZEROUPPER
 	RET
 
-// func avx2Probe(args *struct{})
+// func avx2Finite(args *struct{})
 // Requires: AVX, AVX2, BMI2, FMA3
-TEXT ·avx2Probe(SB), NOSPLIT, $0-8
+TEXT ·avx2Finite(SB), NOSPLIT, $0-8
 	MOVQ   args+0(FP), AX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
@@ -7065,8 +7065,8 @@ TEXT ·avx2Probe(SB), NOSPLIT, $0-8
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
-	MOVQ   probeArgs_src+0(AX), BX
-	MOVQ   probeArgs_count+0(AX), CX
+	MOVQ   finiteArgs_src+0(AX), BX
+	MOVQ   finiteArgs_count+0(AX), CX
 
 vectors4:
 	CMPQ        CX, $+32
@@ -7110,7 +7110,7 @@ reduce:
 	VADDPS       Y2, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X4
 	VADDPS       X4, X0, X0
-	MOVQ         probeArgs_sums+0(AX), BX
+	MOVQ         finiteArgs_sums+0(AX), BX
 	VEXTRACTPS   $0x00, X0, (BX)
 	ADDQ         $+4, BX
 	VEXTRACTPS   $0x01, X0, (BX)
@@ -7137,9 +7137,9 @@ line:
 	VZEROUPPER
 	RET
 
-// func avx2Levels(args *struct{})
+// func avx2Bytes(args *struct{})
 // Requires: AVX, AVX2, FMA3
-TEXT ·avx2Levels(SB), NOSPLIT, $0-8
+TEXT ·avx2Bytes(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// 0.003921569
@@ -7151,9 +7151,9 @@ TEXT ·avx2Levels(SB), NOSPLIT, $0-8
 	MOVL         $0xaf7efeff, DX
 	VMOVD        DX, X3
 	VPBROADCASTD X3, Y3
-	MOVQ         levelsArgs_dst+0(AX), BX
-	MOVQ         levelsArgs_src+0(AX), CX
-	MOVQ         levelsArgs_vectors+0(AX), DX
+	MOVQ         bytesArgs_dst+0(AX), BX
+	MOVQ         bytesArgs_src+0(AX), CX
+	MOVQ         bytesArgs_vectors+0(AX), DX
 
 vector:
 	VPMOVZXBD   (CX), Y0

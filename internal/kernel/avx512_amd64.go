@@ -406,10 +406,10 @@ func avx512Dots(args *dotsArgs)
 func avx512Transpose(args *transposeArgs)
 
 //go:noescape
-func avx512Probe(args *probeArgs)
+func avx512Finite(args *finiteArgs)
 
 //go:noescape
 func avx512Prefetch(args *prefetchArgs)
 
 //go:noescape
-func avx512Levels(args *levelsArgs)
+func avx512Bytes(args *bytesArgs)

@@ -16405,9 +16405,9 @@ quad:
 	VZEROUPPER
 	RET
 
-// func avx512Probe(args *struct{})
+// func avx512Finite(args *struct{})
 // Requires: AVX, AVX512DQ, AVX512F, BMI2
-TEXT ·avx512Probe(SB), NOSPLIT, $0-8
+TEXT ·avx512Finite(SB), NOSPLIT, $0-8
 	MOVQ   args+0(FP), AX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -16415,8 +16415,8 @@ TEXT ·avx512Probe(SB), NOSPLIT, $0-8
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
-	MOVQ   probeArgs_src+0(AX), BX
-	MOVQ   probeArgs_count+0(AX), CX
+	MOVQ   finiteArgs_src+0(AX), BX
+	MOVQ   finiteArgs_count+0(AX), CX
 
 vectors4:
 	CMPQ        CX, $+64
@@ -16460,7 +16460,7 @@ reduce:
 	VADDPS        Y4, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X4
 	VADDPS        X4, X0, X0
-	MOVQ          probeArgs_sums+0(AX), BX
+	MOVQ          finiteArgs_sums+0(AX), BX
 	VEXTRACTPS    $0x00, X0, (BX)
 	ADDQ          $+4, BX
 	VEXTRACTPS    $0x01, X0, (BX)
@@ -16487,9 +16487,9 @@ line:
 	VZEROUPPER
 	RET
 
-// func avx512Levels(args *struct{})
+// func avx512Bytes(args *struct{})
 // Requires: AVX, AVX512F
-TEXT ·avx512Levels(SB), NOSPLIT, $0-8
+TEXT ·avx512Bytes(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// 0.003921569
@@ -16499,9 +16499,9 @@ TEXT ·avx512Levels(SB), NOSPLIT, $0-8
 	// -2.3191758e-10
 	MOVL         $0xaf7efeff, DX
 	VPBROADCASTD DX, Z3
-	MOVQ         levelsArgs_dst+0(AX), BX
-	MOVQ         levelsArgs_src+0(AX), CX
-	MOVQ         levelsArgs_vectors+0(AX), DX
+	MOVQ         bytesArgs_dst+0(AX), BX
+	MOVQ         bytesArgs_src+0(AX), CX
+	MOVQ         bytesArgs_vectors+0(AX), DX
 
 vector:
 	VPMOVZXBD   (CX), Z0

@@ -119,22 +119,23 @@ func Normalize(dst, src, mean, scale []float32) {
 		Matrix{mean, rows, cols, 0}, Matrix{scale, rows, cols, 0})
 }
 
-// levels holds each byte over 255.
-var levels = func() (all [256]float32) {
+// byteValues holds each byte over 255.
+var byteValues = func() (all [256]float32) {
 	for i := range all {
 		all[i] = float32(i) / 255
 	}
 	return all
 }()
 
-// Levels sets dst[i] to src[i] / 255, with the same bits in every family.
-func Levels(dst []float32, src []byte) {
-	dst, done := dst[:len(src)], 0
+// BytesToFloats sets dst[i] to src[i] / 255, with the same bits in every family.
+func BytesToFloats(dst []float32, src []byte) {
+	dst = dst[:len(src)]
+	done := 0
 	if active.assembly {
-		done = levelsAssembly(dst, src)
+		done = bytesAssembly(dst, src)
 	}
 	for i := done; i < len(src); i++ {
-		dst[i] = levels[src[i]]
+		dst[i] = byteValues[src[i]]
 	}
 }
 
@@ -142,7 +143,7 @@ func Levels(dst []float32, src []byte) {
 func Finite(x []float32) bool {
 	// Zero times a float is zero unless the float is not finite.
 	if active.assembly && len(x) > 8 {
-		return probeAssembly(x) == 0
+		return finiteAssembly(x) == 0
 	}
 	var sum float32
 	for _, v := range x {

@@ -165,14 +165,14 @@ func BenchmarkSwish(b *testing.B) {
 	})
 }
 
-func TestLevelsAreExact(t *testing.T) {
+func TestBytesBecomeExactFloats(t *testing.T) {
 	eachFamily(t, func(t *testing.T, r *rand.Rand) {
 		for _, n := range []int{1, 15, 16, 300} {
 			src, dst := make([]byte, n), newGuarded(r, 1, n)
 			for i := range src {
 				src[i] = byte(i)
 			}
-			Levels(dst.Data, src)
+			BytesToFloats(dst.Data, src)
 			dst.expect(t, 0, func(_, j int) float64 { return float64(float32(src[j]) / 255) })
 		}
 	})

@@ -61,7 +61,7 @@ func (m Matrix) View() View {
 
 // Panels returns m as the right side of a product, without a copy.
 func (m Matrix) Panels() Panels {
-	return Panels{m.Data, m.Rows, m.Cols, m.Stride, active.width}
+	return Panels{data: m.Data, rows: m.Rows, cols: m.Cols, stride: m.Stride, panelStride: active.width}
 }
 
 // check panics unless m has this shape and lies inside its Data.
@@ -88,7 +88,10 @@ func Gather(data []float32, rows, cols []int32) View {
 
 // T returns the transpose of v.
 func (v View) T() View {
-	return View{v.Data, v.Cols, v.Rows, v.colStride, v.rowStride, v.colIndex, v.rowIndex}
+	v.Rows, v.Cols = v.Cols, v.Rows
+	v.rowStride, v.colStride = v.colStride, v.rowStride
+	v.rowIndex, v.colIndex = v.colIndex, v.rowIndex
+	return v
 }
 
 func (v *View) rowOffset(i int) int {
@@ -116,7 +119,8 @@ type Panels struct {
 // NewPanels allocates a packed matrix, for Pack or PackTransposed to fill.
 func NewPanels(rows, cols int) Panels {
 	stride := min(active.width, ceilDiv(cols, active.lanes)*active.lanes)
-	return Panels{NewVector(ceilDiv(cols, active.width) * rows * stride), rows, cols, stride, rows * stride}
+	data := NewVector(ceilDiv(cols, active.width) * rows * stride)
+	return Panels{data: data, rows: rows, cols: cols, stride: stride, panelStride: rows * stride}
 }
 
 // window returns columns from j to the end of j's panel, at most cols of them.

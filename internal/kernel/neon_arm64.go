@@ -406,10 +406,10 @@ func neonDots(args *dotsArgs)
 func neonTranspose(args *transposeArgs)
 
 //go:noescape
-func neonProbe(args *probeArgs)
+func neonFinite(args *finiteArgs)
 
 //go:noescape
 func neonPrefetch(args *prefetchArgs)
 
 //go:noescape
-func neonLevels(args *levelsArgs)
+func neonBytes(args *bytesArgs)

@@ -21716,8 +21716,8 @@ quad:
 	BNE quad
 	RET
 
-// func neonProbe(args *probeArgs)
-TEXT ·neonProbe(SB), NOSPLIT, $0-8
+// func neonFinite(args *finiteArgs)
+TEXT ·neonFinite(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
@@ -21725,8 +21725,8 @@ TEXT ·neonProbe(SB), NOSPLIT, $0-8
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
-	MOVD probeArgs_src(R0), R1
-	MOVD probeArgs_count(R0), R2
+	MOVD finiteArgs_src(R0), R1
+	MOVD finiteArgs_count(R0), R2
 
 vectors4:
 	CMP $16, R2
@@ -21774,7 +21774,7 @@ reduce:
 	WORD $0x4e21d400 // fadd v0, v0, v1
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	MOVD probeArgs_sums(R0), R1
+	MOVD finiteArgs_sums(R0), R1
 	VST1 V0.S[0], (R1)
 	ADD $4, R1
 	VST1 V0.S[1], (R1)
@@ -21798,16 +21798,16 @@ line:
 	BNE line
 	RET
 
-// func neonLevels(args *levelsArgs)
-TEXT ·neonLevels(SB), NOSPLIT, $0-8
+// func neonBytes(args *bytesArgs)
+TEXT ·neonBytes(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD $0x3b808081, R3 // 0.003921569
 	VDUP R3, V2.S4
 	MOVD $0xaf7efeff, R3 // -2.3191758e-10
 	VDUP R3, V3.S4
-	MOVD levelsArgs_dst(R0), R1
-	MOVD levelsArgs_src(R0), R2
-	MOVD levelsArgs_vectors(R0), R3
+	MOVD bytesArgs_dst(R0), R1
+	MOVD bytesArgs_src(R0), R2
+	MOVD bytesArgs_vectors(R0), R3
 
 vector:
 	FMOVS 0(R2), F0

@@ -43,8 +43,16 @@ func PairColumns(dst, src Matrix) {
 	src.check(dst.Rows, src.Cols)
 	rest := src.Cols % (2 * lineFloats)
 	pairKernel(&pairArgs{
-		&dst.Data[0], &src.Data[0], &inOrder, 4 * dst.Stride, 4 * src.Stride, 4 * lineFloats, 8 * lineFloats, src.Rows, src.Cols / (2 * lineFloats),
-		[4]uint16{firstLanes(Pairs(rest)), firstLanes(rest), firstLanes(rest - lineFloats), firstLanes(lineFloats)},
+		dst:       &dst.Data[0],
+		src:       &src.Data[0],
+		order:     &inOrder,
+		dstStride: 4 * dst.Stride,
+		srcStride: 4 * src.Stride,
+		high:      4 * lineFloats,
+		step:      8 * lineFloats,
+		rows:      src.Rows,
+		vectors:   src.Cols / (2 * lineFloats),
+		masks:     [4]uint16{firstLanes(Pairs(rest)), firstLanes(rest), firstLanes(rest - lineFloats), firstLanes(lineFloats)},
 	})
 }
 
@@ -57,15 +65,26 @@ func PairRows(dst, src Matrix) {
 	src.check(src.Rows, dst.Cols)
 	rest := firstLanes(src.Cols % lineFloats)
 	args := pairArgs{
-		&dst.Data[0], &src.Data[0], &interleaved, 4 * dst.Stride, 8 * src.Stride, 4 * src.Stride, 4 * lineFloats, src.Rows / 2, src.Cols / lineFloats,
-		[4]uint16{rest, rest, rest, firstLanes(lineFloats)},
+		dst:       &dst.Data[0],
+		src:       &src.Data[0],
+		order:     &interleaved,
+		dstStride: 4 * dst.Stride,
+		srcStride: 8 * src.Stride,
+		high:      4 * src.Stride,
+		step:      4 * lineFloats,
+		rows:      src.Rows / 2,
+		vectors:   src.Cols / lineFloats,
+		masks:     [4]uint16{rest, rest, rest, firstLanes(lineFloats)},
 	}
 	if args.rows > 0 {
 		pairKernel(&args)
 	}
 	if src.Rows%2 == 1 {
-		args.dst, args.src, args.rows = &dst.Row(dst.Rows - 1)[0], &src.Row(src.Rows - 1)[0], 1
-		args.high, args.masks[2], args.masks[3] = 0, 0, 0
+		args.dst = &dst.Row(dst.Rows - 1)[0]
+		args.src = &src.Row(src.Rows - 1)[0]
+		args.rows = 1
+		args.high = 0
+		args.masks[2], args.masks[3] = 0, 0 // the second row reads as zeros
 		pairKernel(&args)
 	}
 }

@@ -15,7 +15,8 @@ func blockPortable(a *View, b *block) {
 	pairs := buffer[:b.depth]
 	for i := 0; i < b.rows; i += 2 {
 		rows := [2]int{i, min(i+1, b.rows-1)}
-		a0, a1 := a.Data[a.rowOffset(b.row+rows[0]):], a.Data[a.rowOffset(b.row+rows[1]):]
+		a0 := a.Data[a.rowOffset(b.row+rows[0]):]
+		a1 := a.Data[a.rowOffset(b.row+rows[1]):]
 		for k := range pairs {
 			col := a.colOffset(b.k + k)
 			pairs[k] = pair{a0[col], a1[col]}
@@ -40,15 +41,15 @@ func blockPortable(a *View, b *block) {
 		copy(b.c.Row(rows[0]), sums[0][:])
 		copy(b.c.Row(rows[1]), sums[1][:])
 	}
-	if b.scale.Data != nil && b.gated {
-		Gate(b.c, b.c, b.scale)
+	if b.scale.Data != nil && b.relu {
+		ReLUBackward(b.c, b.c, b.scale)
 	} else if b.scale.Data != nil {
 		Mul(b.c, b.c, b.scale)
 	}
 }
 
-// Gate sets dst to src where outputs, those of a ReLU, are positive, and to zero elsewhere.
-func Gate(dst, src, outputs Matrix) {
+// ReLUBackward sets dst to src where outputs, those of a ReLU, are positive, and to zero elsewhere.
+func ReLUBackward(dst, src, outputs Matrix) {
 	for i := range dst.Rows {
 		to, from := dst.Row(i), src.Row(i)
 		for j, y := range outputs.Row(i) {

@@ -19,8 +19,8 @@ type Product struct {
 	// Scale, unless zero, multiplies the sums. Backward passes give a Slope here,
 	// and no Activation.
 	Scale Matrix
-	// Gated says that Scale holds the outputs of a ReLU, which tell its slope: 1 where they are positive.
-	Gated bool
+	// ScaleIsReLU says that Scale holds the outputs of a ReLU, which tell its slope: 1 where they are positive.
+	ScaleIsReLU bool
 }
 
 const (
@@ -32,9 +32,11 @@ const (
 
 // block is the part of a product that one panel contributes over a range of depth.
 type block struct {
-	row, rows, k, depth    int
-	b, c, start, scale     Matrix
-	paired, gated, rectify bool
+	row, rows, k, depth int
+	b, c, start, scale  Matrix
+	paired              bool
+	relu                bool // scale holds the outputs of a ReLU
+	rectify             bool // apply ReLU before the sums leave their registers
 }
 
 // Run computes the product.
@@ -45,7 +47,7 @@ func (p *Product) Run() {
 	}
 	p.check()
 	step := ceilDiv(depth, max(1, depth/blockDepth))
-	b := block{paired: p.Paired, gated: p.Gated}
+	b := block{paired: p.Paired, relu: p.ScaleIsReLU}
 	for b.row = 0; b.row < rows; b.row += blockRows {
 		b.rows = min(blockRows, rows-b.row)
 		for b.k = 0; b.k < depth; b.k += step {
@@ -58,7 +60,8 @@ func (p *Product) Run() {
 }
 
 func (p *Product) runBlock(b *block, j int) {
-	panel, cols := p.B.window(b.k, j, b.depth, p.B.cols-j), min(p.B.cols-j, active.width)
+	panel := p.B.window(b.k, j, b.depth, p.B.cols-j)
+	cols := min(p.B.cols-j, active.width)
 	b.b.setTo(&panel, 0, 0, b.depth, cols)
 	b.c.setTo(&p.C, b.row, j, b.rows, cols)
 	b.start.Data, b.scale.Data = nil, nil
@@ -71,7 +74,7 @@ func (p *Product) runBlock(b *block, j int) {
 	if last {
 		b.scale.setTo(&p.Scale, b.row, j, b.rows, cols)
 	}
-	b.rectify = last && active.assembly && p.Activation == ReLU && p.Slope.Data == nil // before the sums leave their registers
+	b.rectify = last && active.assembly && p.Activation == ReLU && p.Slope.Data == nil
 	if active.assembly {
 		blockAssembly(&p.A, b)
 	} else {
@@ -86,7 +89,9 @@ func (p *Product) runBlock(b *block, j int) {
 
 // setTo makes m a part of whole. Copying the result of Slice and Columns would stall the CPU on every block.
 func (m *Matrix) setTo(whole *Matrix, row, col, rows, cols int) {
-	m.Data, m.Rows, m.Cols, m.Stride = nil, rows, cols, whole.Stride
+	m.Data = nil
+	m.Rows, m.Cols = rows, cols
+	m.Stride = whole.Stride
 	if whole.Data != nil {
 		m.Data = whole.Data[row*whole.Stride+col:]
 	}
@@ -94,9 +99,13 @@ func (m *Matrix) setTo(whole *Matrix, row, col, rows, cols int) {
 
 func (p *Product) check() {
 	a, b := &p.A, &p.B
-	if a.Cols < 1 || a.Cols != b.rows || a.rowOffset(a.Rows-1)+a.colOffset(a.Cols-1) >= len(a.Data) ||
-		len(b.window(b.rows-1, b.cols-1, 1, 1).Data) == 0 || p.Bias != nil && len(p.Bias) != b.cols {
+	if a.Cols < 1 || a.Cols != b.rows || p.Bias != nil && len(p.Bias) != b.cols {
 		panic("kernel: the sides of a product do not fit")
+	}
+	lastOfA := a.rowOffset(a.Rows-1) + a.colOffset(a.Cols-1)
+	lastOfB := b.window(b.rows-1, b.cols-1, 1, 1)
+	if lastOfA >= len(a.Data) || len(lastOfB.Data) == 0 {
+		panic("kernel: a side of a product reaches past its data")
 	}
 	p.C.check(a.Rows, b.cols)
 	if p.Scale.Data != nil {

@@ -35,7 +35,8 @@ func checkProduct(t *testing.T, r *rand.Rand, rows, depth, cols int) {
 	case 1:
 		p.A = Gather(a.Data, offsets(rows, a.Stride), offsets(depth, 1))
 	}
-	switch split := r.IntN(cols); r.IntN(3) {
+	split := r.IntN(cols)
+	switch r.IntN(3) {
 	case 0:
 		p.B = NewPanels(depth, cols)
 		p.B.Pack(b.Matrix, 0)
@@ -67,7 +68,7 @@ func checkProduct(t *testing.T, r *rand.Rand, rows, depth, cols int) {
 		c.expect(t, tolerance, func(i, j int) float64 { return max(want.at(i, j), 0) })
 	case 4:
 		Activate(ReLU, other.Matrix, Matrix{})
-		p.Scale, p.Gated = other.Matrix, true
+		p.Scale, p.ScaleIsReLU = other.Matrix, true
 		p.Run()
 		c.expect(t, tolerance, func(i, j int) float64 { return want.at(i, j) * math.Ceil(other.at(i, j)) })
 	case 0:

@@ -30,7 +30,7 @@ type part struct {
 func NewAdam(w *Weights) *Adam {
 	a := &Adam{M: kernel.NewVector(len(w.Params)), V: kernel.NewVector(len(w.Params)), weights: w}
 	for _, d := range w.Net.layers {
-		if !d.leading {
+		if !d.readsInput {
 			w.transposed(d) // now, so that training allocates nothing
 		}
 		rows := max(1, partSize/d.out/partRows) * partRows

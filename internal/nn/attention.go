@@ -19,13 +19,13 @@ type attentionPass struct {
 	training bool
 	// The rows of input i are those from starts[i] to starts[i+1]. For inference,
 	// each chunk starts again at row 0.
-	starts    []int32
-	described kernel.Matrix
-	embedded  [2]stage
-	weights   stage // the softmax, and the gradient of the scores
+	starts      []int32
+	rowFeatures kernel.Matrix
+	embedded    [2]stage
+	weights     stage // the softmax, and the gradient of the scores
 }
 
-func (e *entities) newPass(a *arena, inputs int) encoderPass {
+func (e *entities) newPass(a *allocator, inputs int) encoderPass {
 	p := &attentionPass{entities: e, chunk: max(1, chunkRows/e.rows), training: a.training}
 	chunk := min(p.chunk, inputs) * e.rows
 	kept := chunk
@@ -35,9 +35,13 @@ func (e *entities) newPass(a *arena, inputs int) encoderPass {
 	if a.take(inputs+1, 1) {
 		p.starts = make([]int32, inputs+1)
 	}
-	p.described = a.dense(kept, e.embed[0].in)
+	p.rowFeatures = a.dense(kept, e.embed[0].in)
 	for i := range p.embedded {
-		p.embedded[i] = stage{value: a.dense(kept, e.Width), slope: a.forTraining(a.dense, kept, e.Width), grad: a.forTraining(a.dense, chunk, e.Width)}
+		p.embedded[i] = stage{
+			value: a.dense(kept, e.Width),
+			slope: a.forTraining(a.dense, kept, e.Width),
+			grad:  a.forTraining(a.dense, chunk, e.Width),
+		}
 	}
 	p.weights = stage{value: a.dense(kept, e.Heads), grad: a.forTraining(a.dense, chunk, e.Heads)}
 	return p
@@ -55,10 +59,11 @@ func (p *attentionPass) forward(w *workspace, x, y kernel.Matrix) {
 			p.starts[from] = 0
 		}
 		for i := from; i < to; i++ {
-			p.starts[i+1] = p.starts[i] + int32(p.describe(p.described.Slice(int(p.starts[i]), p.rows), x.Row(i)))
+			present := p.writeFeatures(p.rowFeatures.Slice(int(p.starts[i]), p.rows), x.Row(i))
+			p.starts[i+1] = p.starts[i] + int32(present)
 		}
 		first, count := p.span(from, to)
-		in := p.described.Slice(first, count)
+		in := p.rowFeatures.Slice(first, count)
 		for l, d := range p.embed {
 			out := p.embedded[l].value.Slice(first, count)
 			d.forward(w, in, out, p.embedded[l].slope.Slice(first, count))
@@ -73,8 +78,8 @@ func (p *attentionPass) forward(w *workspace, x, y kernel.Matrix) {
 	}
 }
 
-// ofInputs returns the weights of inputs [from, to): Heads for each row.
-func (p *attentionPass) ofInputs(from, to int) []float32 {
+// weightsOf returns the weights of inputs [from, to): Heads for each row.
+func (p *attentionPass) weightsOf(from, to int) []float32 {
 	return p.weights.value.Data[int(p.starts[from])*p.Heads : int(p.starts[to])*p.Heads]
 }
 
@@ -82,23 +87,24 @@ func (p *attentionPass) ofInputs(from, to int) []float32 {
 func (p *attentionPass) softmax(from, to int) {
 	heads := p.Heads
 	for i := from; i < to; i++ {
-		s := p.ofInputs(i, i+1)
+		s := p.weightsOf(i, i+1)
 		for head := range min(heads, len(s)) {
 			least := -s[head] // a chain of min is shorter than one of max
 			for j := head + heads; j < len(s); j += heads {
 				least = min(least, -s[j])
 			}
 			for j := head; j < len(s); j += heads {
-				if s[j] += least; s[j] < -scoreRange {
+				s[j] += least
+				if s[j] < -scoreRange {
 					s[j] = -scoreRange
 				}
 			}
 		}
 	}
-	all := p.ofInputs(from, to)
+	all := p.weightsOf(from, to)
 	kernel.Exp(all, all)
 	for i := from; i < to; i++ {
-		s := p.ofInputs(i, i+1)
+		s := p.weightsOf(i, i+1)
 		for head := range min(heads, len(s)) {
 			var sum float32
 			for j := head; j < len(s); j += heads {
@@ -120,7 +126,11 @@ func (p *attentionPass) pool(i int, y []float32) {
 		clear(means.Data)
 		return
 	}
-	product := kernel.Product{A: p.weights.value.Slice(first, count).View().T(), B: p.embedded[1].value.Slice(first, count).Panels(), C: means}
+	product := kernel.Product{
+		A: p.weights.value.Slice(first, count).View().T(),
+		B: p.embedded[1].value.Slice(first, count).Panels(),
+		C: means,
+	}
 	product.Run()
 }
 
@@ -139,31 +149,37 @@ func (p *attentionPass) backward(w *workspace, g gradient, x, dy kernel.Matrix) 
 			continue
 		}
 		for i := from; i < to; i++ {
-			p.unpool(i, first, kernel.Dense(dy.Row(i), p.Heads, p.Width))
+			p.poolBackward(i, first, kernel.Dense(dy.Row(i), p.Heads, p.Width))
 		}
 		inner, outer := &p.embedded[0], &p.embedded[1]
-		dScores, dInner, dOuter := p.weights.grad.Slice(0, count), inner.grad.Slice(0, count), outer.grad.Slice(0, count)
+		dScores := p.weights.grad.Slice(0, count)
+		dInner := inner.grad.Slice(0, count)
+		dOuter := outer.grad.Slice(0, count)
 		p.score.accumulate(w, g, outer.value.Slice(first, count), dScores)
 		join := kernel.Product{A: dScores.View(), B: w.transposed(p.score), C: dOuter, Add: true, Scale: outer.slope.Slice(first, count)}
 		join.Run()
 		p.embed[1].accumulate(w, g, inner.value.Slice(first, count), dOuter)
 		p.embed[1].backward(w, dOuter, stage{grad: dInner, slope: inner.slope.Slice(first, count)})
-		p.embed[0].accumulate(w, g, p.described.Slice(first, count), dInner)
+		p.embed[0].accumulate(w, g, p.rowFeatures.Slice(first, count), dInner)
 	}
 }
 
-// unpool takes the gradient of input i's means back to its embeddings and its
+// poolBackward takes the gradient of input i's means back to its embeddings and its
 // scores, in a chunk that starts at row chunkStart.
-func (p *attentionPass) unpool(i, chunkStart int, dMeans kernel.Matrix) {
+func (p *attentionPass) poolBackward(i, chunkStart int, dMeans kernel.Matrix) {
 	first, count := p.span(i, i+1)
 	if count == 0 {
 		return
 	}
 	dScores := p.weights.grad.Slice(first-chunkStart, count)
 	kernel.Dots(dScores, p.embedded[1].value.Slice(first, count), dMeans, nil)
-	product := kernel.Product{A: p.weights.value.Slice(first, count).View(), B: dMeans.Panels(), C: p.embedded[1].grad.Slice(first-chunkStart, count)}
+	product := kernel.Product{
+		A: p.weights.value.Slice(first, count).View(),
+		B: dMeans.Panels(),
+		C: p.embedded[1].grad.Slice(first-chunkStart, count),
+	}
 	product.Run()
-	weights, heads := p.ofInputs(i, i+1), p.Heads
+	weights, heads := p.weightsOf(i, i+1), p.Heads
 	d := dScores.Data[:len(weights)]
 	for head := range heads {
 		var mean float32

@@ -76,9 +76,9 @@ func BenchmarkTraining(b *testing.B) {
 			benchmarkTraining(b, fmt.Sprintf("dense/%dx%d", inputs, hidden), mlp(inputs, hidden, 5), 1, 128)
 		}
 	}
-	remembering := mlp(62, 128, 5)
-	remembering.Memory = 128
-	benchmarkTraining(b, "lstm/64", remembering, 16, 8)
+	recurrent := mlp(62, 128, 5)
+	recurrent.Memory = 128
+	benchmarkTraining(b, "lstm/64", recurrent, 16, 8)
 	benchmarkTraining(b, "entities", entitiesSpec, 1, 128)
 	for _, rows := range []int{8, 16, 32} {
 		benchmarkTraining(b, "image/nature", natureSpec, 1, rows)

@@ -5,7 +5,7 @@ import "github.com/gymkhana/gymkhana/internal/kernel"
 // patches says where a convolution's patches lie in an image.
 type patches struct{ corners, within []int32 }
 
-func (c *convolution) patchesIn(a *arena, g grid) patches {
+func (c *convolution) patchesIn(a *allocator, g grid) patches {
 	return patches{g.offsets(a, c.to.height, c.to.width, 1, c.stride), g.offsets(a, c.size, c.size, g.channels, 1)}
 }
 
@@ -28,7 +28,7 @@ type imagePass struct {
 	output stage // only slope and grad: the value is among the features
 }
 
-func (e *image) newPass(a *arena, rows int) encoderPass {
+func (e *image) newPass(a *allocator, rows int) encoderPass {
 	p := &imagePass{image: e}
 	p.output.slope, p.output.grad = a.forTraining(a.matrix, rows, e.last.out), a.forTraining(a.matrix, rows, e.last.out)
 	for i := range e.convolutions {
@@ -68,7 +68,7 @@ func (c *convolutionPass) operand(w *workspace, image []float32) kernel.View {
 		return c.pairedPatches.of(pairColumns(&w.left, kernel.Dense(image, 1, len(image))).Data)
 	}
 	planes := kernel.Dense(image, c.from.channels, c.from.channelStep)
-	pairs := kernel.Dense(room(&w.left, 1, len(image)/2).Data, planes.Rows/2, planes.Cols)
+	pairs := kernel.Dense(scratchMatrix(&w.left, 1, len(image)/2).Data, planes.Rows/2, planes.Cols)
 	kernel.PairRows(pairs, planes)
 	return c.pairedPatches.of(pairs.Data)
 }

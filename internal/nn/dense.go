@@ -21,15 +21,16 @@ type dense struct {
 	// narrow layers are linear and have few outputs. They work from transposed
 	// weights, so that vectors run along their inputs.
 	narrow bool
-	// leading layers read the input, so Backward stops at them.
-	leading bool
-	// pairable layers multiply in bfloat16 when their weights are rounded.
+	// readsInput marks a first layer, at which Backward stops.
+	readsInput bool
+	// pairable layers multiply in bfloat16 when their weights are bound for training.
 	pairable bool
 }
 
 func (n *Net) addDense(name string, in, out int, activation kernel.Activation) *dense {
 	d := n.addWeights(name, in, out)
-	d.biased, d.activation = true, activation
+	d.biased = true
+	d.activation = activation
 	d.narrow = out <= maxNarrow && activation == kernel.Identity
 	n.size += int64(out)
 	return d
@@ -107,7 +108,7 @@ func (d *dense) accumulate(w *workspace, g gradient, x, dz kernel.Matrix) {
 
 // accumulatePairs takes the bias for one more row of weights, whose input is 1.
 func (d *dense) accumulatePairs(w *workspace, g gradient, x, dz kernel.Matrix) {
-	inputs := room(&w.left, kernel.Pairs(x.Rows), d.in+1)
+	inputs := scratchMatrix(&w.left, kernel.Pairs(x.Rows), d.in+1)
 	kernel.PairRows(inputs.Columns(0, d.in), x)
 	for i := range inputs.Rows {
 		inputs.Data[i*inputs.Stride+d.in] = kernel.PairOfOnes
@@ -136,8 +137,9 @@ func (d *dense) accumulateBias(g gradient, dz kernel.Matrix) {
 // backward sets in.grad, taking the gradient of the layer's input back through any activation that gave it.
 func (d *dense) backward(w *workspace, dz kernel.Matrix, in stage) {
 	p := kernel.Product{A: w.operand(d, dz), B: w.transposed(d), C: in.grad, Paired: w.paired(d), Scale: in.slope}
-	if in.gated {
-		p.Scale, p.Gated = in.value, true
+	if in.relu {
+		p.Scale = in.value
+		p.ScaleIsReLU = true
 	}
 	p.Run()
 }

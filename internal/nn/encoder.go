@@ -9,7 +9,7 @@ import (
 // encoder turns one input into features for the body.
 type encoder interface {
 	features() int
-	newPass(a *arena, maxRows int) encoderPass
+	newPass(a *allocator, maxRows int) encoderPass
 }
 
 // encoderPass is an encoder's part of a Pass. Each row of x is one input, and
@@ -45,7 +45,7 @@ func (n *Net) addEncoder(i int, activation kernel.Activation) error {
 	if err != nil {
 		return err
 	}
-	n.plain = n.plain && in.Kind == Vector
+	n.vectorsOnly = n.vectorsOnly && in.Kind == Vector
 	n.encoders = append(n.encoders, placedEncoder{e, n.inputSize, size, n.featureSize})
 	n.inputSize += size
 	n.featureSize += e.features()
@@ -56,6 +56,6 @@ func (n *Net) addEncoder(i int, activation kernel.Activation) error {
 type identity int
 
 func (e identity) features() int                                             { return int(e) }
-func (e identity) newPass(*arena, int) encoderPass                           { return e }
+func (e identity) newPass(*allocator, int) encoderPass                       { return e }
 func (identity) forward(_ *workspace, x, y kernel.Matrix)                    { kernel.Copy(y, x) }
 func (identity) backward(*workspace, gradient, kernel.Matrix, kernel.Matrix) {}

@@ -33,7 +33,8 @@ func (n *Net) addEntities(name string, in *Input, activation kernel.Activation) 
 		return nil, fmt.Errorf("entities need a shape [rows, columns], not %v", in.Shape)
 	}
 	e := &entities{Attention: in.Attention, rows: in.Shape[0], cols: in.Shape[1]}
-	e.Width, e.Heads = cmp.Or(e.Width, 32), cmp.Or(e.Heads, 4)
+	e.Width = cmp.Or(e.Width, 32)
+	e.Heads = cmp.Or(e.Heads, 4)
 	if err := e.check(); err != nil {
 		return nil, err
 	}
@@ -45,10 +46,11 @@ func (n *Net) addEntities(name string, in *Input, activation kernel.Activation) 
 		}
 	}
 	e.embed[0] = n.addDense(name+".embed.0", features, e.Width, activation)
-	e.embed[0].leading = true
+	e.embed[0].readsInput = true
 	e.embed[1] = n.addDense(name+".embed.1", e.Width, e.Width, activation)
 	e.score = n.addWeights(name+".score", e.Width, e.Heads) // a bias would cancel in the softmax
-	e.score.narrow, e.score.pairable = e.Heads <= maxNarrow, false
+	e.score.narrow = e.Heads <= maxNarrow
+	e.score.pairable = false
 	return e, nil
 }
 
@@ -102,9 +104,10 @@ func absent(row []float32) bool {
 	return bits<<1 == 0
 }
 
-// describe writes the features of each present row of x into dst, and counts them.
-func (e *entities) describe(dst kernel.Matrix, x []float32) (count int) {
-	observer, kind := x[:e.observerCols()], 0
+// writeFeatures writes the features of each present row of x into dst, and counts them.
+func (e *entities) writeFeatures(dst kernel.Matrix, x []float32) (count int) {
+	observer := x[:e.observerCols()]
+	kind := 0
 	for r := range e.rows {
 		if kind+1 < len(e.Types) && r == e.Types[kind+1] {
 			kind++
@@ -120,13 +123,16 @@ func (e *entities) describe(dst kernel.Matrix, x []float32) (count int) {
 			hx, hy := observer[e.Heading[0]], observer[e.Heading[1]]
 			x, y := row[pair.X]*cmp.Or(pair.Aspect, 1), row[pair.Y]
 			along, across := x*hx+y*hy, y*hx-x*hy
-			f[0], f[1], f = along, across, f[2:]
+			f[0], f[1] = along, across
+			f = f[2:]
 			if pair.Bearing {
 				scale := 1 / float32(math.Sqrt(float64(along*along+across*across+bearingEpsilon)))
-				f[0], f[1], f = along*scale, across*scale, f[2:]
+				f[0], f[1] = along*scale, across*scale
+				f = f[2:]
 			}
 		}
-		if f = f[copy(f, observer):]; len(f) > 0 {
+		f = f[copy(f, observer):]
+		if len(f) > 0 {
 			clear(f)
 			f[kind] = 1
 		}

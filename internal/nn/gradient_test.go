@@ -134,7 +134,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			grad := randoms(r, f.Size())
 			f.forward()
 			f.pass.Backward(f.w, f.dOut, grad, false)
-			if f.plain {
+			if f.vectorsOnly {
 				for i, dx := range slices.Clone(f.pass.BackwardToInput(f.w, f.dOut, nil, false)) {
 					f.checkSlope(t, "input", &f.x[i], dx)
 				}

@@ -60,7 +60,7 @@ func (n *Net) addImage(name string, in *Input) (*image, error) {
 		height, width = (height-f.size)/f.stride+1, (width-f.size)/f.stride+1
 		to := grid{height, width, f.channels, width * f.channels, f.channels, 1}
 		d := n.addDense(fmt.Sprintf("%s.conv.%d", name, i), f.size*f.size*from.channels, f.channels, kernel.LeakyReLU)
-		d.shape, d.leading = []int{f.size, f.size, from.channels, f.channels}, i == 0
+		d.shape, d.readsInput = []int{f.size, f.size, from.channels, f.channels}, i == 0
 		d.pairable = d.pairable && from.channels%2 == 0 // a pair is two channels of one pixel
 		e.convolutions = append(e.convolutions, convolution{d, f, from, to})
 		from = to
@@ -75,7 +75,7 @@ func (c *convolution) pixels() int { return c.to.height * c.to.width }
 
 // offsets lists the places in g of a height × width × channels block whose
 // pixels are stride apart.
-func (g grid) offsets(a *arena, height, width, channels, stride int) []int32 {
+func (g grid) offsets(a *allocator, height, width, channels, stride int) []int32 {
 	if !a.take(height*width, channels) {
 		return nil
 	}
@@ -92,7 +92,8 @@ func (g grid) offsets(a *arena, height, width, channels, stride int) []int32 {
 
 // paired returns the grid of g's pairs of channels.
 func (g grid) paired() grid {
-	if g.channels /= 2; g.channelStep == 1 {
+	g.channels /= 2
+	if g.channelStep == 1 {
 		g.yStep, g.xStep = g.yStep/2, g.xStep/2
 	}
 	return g

@@ -51,23 +51,23 @@ type lstmPass struct {
 	*lstm
 	batch int
 	// h and c hold the starting state in their first batch rows, then each step's.
-	h, c     kernel.Matrix
-	hidden   stage // value is h without the starting state
-	gates    stage
-	squashed stage         // tanh(c)
-	dh, dc   kernel.Matrix // of the step that the backward pass has reached
+	h, c   kernel.Matrix
+	hidden stage // value is h without the starting state
+	gates  stage
+	tanhC  stage
+	dh, dc kernel.Matrix // of the step that the backward pass has reached
 }
 
-func (l *lstm) newPass(a *arena, rows int) *lstmPass {
+func (l *lstm) newPass(a *allocator, rows int) *lstmPass {
 	return &lstmPass{
-		lstm:     l,
-		h:        a.matrix(2*rows, l.width),
-		c:        a.matrix(2*rows, l.width),
-		hidden:   stage{grad: a.forTraining(a.matrix, rows, l.width)},
-		gates:    a.activated(a.matrix, rows, gateCount*l.width),
-		squashed: a.activated(a.matrix, rows, l.width),
-		dh:       a.forTraining(a.matrix, rows, l.width),
-		dc:       a.forTraining(a.matrix, rows, l.width),
+		lstm:   l,
+		h:      a.matrix(2*rows, l.width),
+		c:      a.matrix(2*rows, l.width),
+		hidden: stage{grad: a.forTraining(a.matrix, rows, l.width)},
+		gates:  a.activated(a.matrix, rows, gateCount*l.width),
+		tanhC:  a.activated(a.matrix, rows, l.width),
+		dh:     a.forTraining(a.matrix, rows, l.width),
+		dc:     a.forTraining(a.matrix, rows, l.width),
 	}
 }
 
@@ -98,7 +98,7 @@ func (p *lstmPass) forward(w *workspace, x kernel.Matrix, batch int, state []flo
 
 // step advances the rows that start at row at.
 func (p *lstmPass) step(w *workspace, at int) {
-	gates, squashed := p.gates.slice(at, p.batch), p.squashed.slice(at, p.batch)
+	gates, tanhC := p.gates.slice(at, p.batch), p.tanhC.slice(at, p.batch)
 	z, c := gates.value, p.c.Slice(at+p.batch, p.batch)
 	recur := kernel.Product{
 		A: w.operand(p.recurrent, p.h.Slice(at, p.batch)), B: w.copies[p.recurrent.index].packed, C: z,
@@ -110,9 +110,9 @@ func (p *lstmPass) step(w *workspace, at int) {
 	}
 	kernel.Mul(c, p.gate(z, forgetGate), p.c.Slice(at, p.batch))
 	kernel.MulAdd(c, p.gate(z, inputGate), p.gate(z, candidate))
-	kernel.Copy(squashed.value, c)
-	kernel.Activate(kernel.Tanh, squashed.value, squashed.slope)
-	kernel.Mul(p.h.Slice(at+p.batch, p.batch), p.gate(z, outputGate), squashed.value)
+	kernel.Copy(tanhC.value, c)
+	kernel.Activate(kernel.Tanh, tanhC.value, tanhC.slope)
+	kernel.Mul(p.h.Slice(at+p.batch, p.batch), p.gate(z, outputGate), tanhC.value)
 }
 
 // backward goes back through time from hidden.grad, and returns the gradient of
@@ -123,11 +123,11 @@ func (p *lstmPass) backward(w *workspace, g gradient) kernel.Matrix {
 	clear(dc.Data[:p.batch*dc.Stride])
 	kernel.Copy(dh, p.hidden.grad.Slice(rows-p.batch, p.batch))
 	for at := rows - p.batch; at >= 0; at -= p.batch {
-		gates, squashed := p.gates.slice(at, p.batch), p.squashed.slice(at, p.batch)
+		gates, tanhC := p.gates.slice(at, p.batch), p.tanhC.slice(at, p.batch)
 		z, dz := gates.value, gates.grad
-		kernel.Mul(p.gate(dz, outputGate), dh, squashed.value)
-		kernel.Mul(squashed.grad, dh, p.gate(z, outputGate))
-		kernel.MulAdd(dc, squashed.grad, squashed.slope)
+		kernel.Mul(p.gate(dz, outputGate), dh, tanhC.value)
+		kernel.Mul(tanhC.grad, dh, p.gate(z, outputGate))
+		kernel.MulAdd(dc, tanhC.grad, tanhC.slope)
 		kernel.Mul(p.gate(dz, inputGate), dc, p.gate(z, candidate))
 		kernel.Mul(p.gate(dz, forgetGate), dc, p.c.Slice(at, p.batch))
 		kernel.Mul(p.gate(dz, candidate), dc, p.gate(z, inputGate))

@@ -19,8 +19,8 @@ type Net struct {
 	// layers is every dense layer, those inside encoders and memory too, in the
 	// order of the parameters.
 	layers []*dense
-	// plain says that all inputs are vectors, so the body reads them in place.
-	plain bool
+	// vectorsOnly says that all inputs are vectors, so the body reads them in place.
+	vectorsOnly bool
 
 	inputSize, featureSize, outputSize int
 	size                               int64
@@ -51,7 +51,7 @@ func New(spec Spec) (*Net, error) {
 	if spec.Memory%2 != 0 {
 		return nil, fmt.Errorf("the memory size is %d; it must be even", spec.Memory)
 	}
-	n := &Net{spec: spec.clone(), plain: true}
+	n := &Net{spec: spec.clone(), vectorsOnly: true}
 	for i := range n.spec.Inputs {
 		if err := n.addEncoder(i, activation); err != nil {
 			return nil, fmt.Errorf("input %d: %w", i, err)
@@ -71,8 +71,8 @@ func New(spec Spec) (*Net, error) {
 		width = spec.Outputs
 	}
 	n.outputSize = width
-	if n.plain && len(n.layers) > 0 {
-		n.layers[0].leading = true
+	if n.vectorsOnly && len(n.layers) > 0 {
+		n.layers[0].readsInput = true
 	}
 	if n.size > maxParameters {
 		return nil, fmt.Errorf("the network has %d parameters; the limit is %d", n.size, maxParameters)

@@ -99,7 +99,8 @@ func TestAdamStepsEveryParameterAndItsCopies(t *testing.T) {
 			return slices.Concat(out, grad)
 		}
 		stepped := run()
-		if f.w = f.bind(f.w.Params, f.w.rounded); !slices.Equal(stepped, run()) {
+		f.w = f.bind(f.w.Params, f.w.bfloat16)
+		if !slices.Equal(stepped, run()) {
 			t.Error("the copies are stale")
 		}
 	})

@@ -20,19 +20,19 @@ type Pass struct {
 // NewPass returns a workspace for up to maxRows rows. Only one made for training
 // can run backward.
 func (n *Net) NewPass(maxRows int, training bool) *Pass {
-	return n.newPass(&arena{training: training}, maxRows)
+	return n.newPass(&allocator{training: training}, maxRows)
 }
 
 // PassBytes estimates the memory that NewPass would take.
 func (n *Net) PassBytes(maxRows int, training bool) int64 {
-	a := &arena{training: training, counting: true}
+	a := &allocator{training: training, counting: true}
 	n.newPass(a, maxRows)
 	return a.bytes
 }
 
-func (n *Net) newPass(a *arena, rows int) *Pass {
+func (n *Net) newPass(a *allocator, rows int) *Pass {
 	p := &Pass{net: n, maxRows: rows, training: a.training, output: a.dense(rows, n.outputSize)}
-	if n.plain {
+	if n.vectorsOnly {
 		p.stages = []stage{{grad: a.forTraining(a.dense, rows, n.inputSize)}}
 	} else {
 		p.stages = []stage{a.linear(a.matrix, rows, n.featureSize)}
@@ -68,7 +68,9 @@ func (p *Pass) Forward(w *Weights, x []float32, rows int) []float32 {
 // order: row t*batch+b. state holds Memory floats for each sequence, and is
 // updated in place; nil starts from zero.
 func (p *Pass) ForwardSequence(weights *Weights, x []float32, steps, batch int, state []float32) []float32 {
-	n, rows, w := p.net, steps*batch, p.with(weights)
+	n := p.net
+	rows := steps * batch
+	w := p.with(weights)
 	if rows > p.maxRows || len(x) < rows*n.inputSize || w.Net.size != n.size {
 		panic("nn: the input or the weights do not fit the pass")
 	}
@@ -79,7 +81,7 @@ func (p *Pass) ForwardSequence(weights *Weights, x []float32, steps, batch int, 
 	for i := range p.stages {
 		p.stages[i].resize(rows)
 	}
-	if n.plain {
+	if n.vectorsOnly {
 		p.stages[0].value = p.x
 	}
 	for i, pass := range p.encoders {
@@ -117,16 +119,16 @@ func (p *Pass) top() *stage {
 // Backward takes dOut, the gradient of the last forward pass's output, and sets
 // grad to the gradient of the parameters, or adds that to it. It may be repeated.
 func (p *Pass) Backward(w *Weights, dOut, grad []float32, add bool) {
-	p.backward(p.with(w), dOut, gradient{grad[:p.net.size], add, p.scratch}, !p.net.plain)
+	p.backward(p.with(w), dOut, gradient{data: grad[:p.net.size], add: add, scratch: p.scratch}, !p.net.vectorsOnly)
 }
 
 // BackwardToInput is Backward for a network of vector inputs that also returns
 // the gradient of x, which is p's. With a nil grad it computes only that.
 func (p *Pass) BackwardToInput(w *Weights, dOut, grad []float32, add bool) []float32 {
-	if !p.net.plain {
+	if !p.net.vectorsOnly {
 		panic("nn: only vector inputs have a gradient")
 	}
-	p.backward(p.with(w), dOut, gradient{grad, add, p.scratch}, true)
+	p.backward(p.with(w), dOut, gradient{data: grad, add: add, scratch: p.scratch}, true)
 	return p.stages[0].grad.Data[:len(p.x.Data)]
 }
 
@@ -147,12 +149,13 @@ func (p *Pass) backward(w *workspace, dOut []float32, g gradient, toFeatures boo
 			d.backward(w, dz, *in)
 		}
 	}
-	dy, top := kernel.Dense(dOut, p.x.Rows, n.outputSize), p.top()
+	dy := kernel.Dense(dOut, p.x.Rows, n.outputSize)
+	top := p.top()
 	switch {
 	case n.head != nil:
 		through(n.head, top, dy)
-	case top.gated:
-		kernel.Gate(top.grad, dy, top.value)
+	case top.relu:
+		kernel.ReLUBackward(top.grad, dy, top.value)
 	case top.slope.Data != nil:
 		kernel.Mul(top.grad, dy, top.slope)
 	default:
@@ -171,4 +174,11 @@ func (p *Pass) backward(w *workspace, dOut []float32, g gradient, toFeatures boo
 		e := &n.encoders[i]
 		pass.backward(w, g, p.x.Columns(e.input, e.size), p.stages[0].grad.Columns(e.feature, e.features()))
 	}
+}
+
+// FeatureGradient takes dOut as Backward does, and returns the gradient of the
+// last count features, which is p's. A last input that is a Vector is its own features.
+func (p *Pass) FeatureGradient(w *Weights, dOut []float32, count int) kernel.Matrix {
+	p.backward(p.with(w), dOut, gradient{}, true)
+	return p.stages[0].grad.Columns(p.net.featureSize-count, count)
 }

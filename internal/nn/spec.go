@@ -60,7 +60,8 @@ type Input struct {
 	Attention Attention `json:"attention,omitzero"`
 }
 
-// Attention holds the options of an Entities input.
+// Attention holds the options of an Entities input. A scene states those after
+// Heads as sensors.Rows, which is public and so cannot share this type.
 type Attention struct {
 	// Width is the size of a row's embedding; 0 is 32.
 	Width int `json:"width,omitempty"`

@@ -9,10 +9,10 @@ import (
 // Weights are a network's parameters, with copies laid out for the kernels.
 // Any number of passes may read them at once.
 type Weights struct {
-	Net     *Net
-	Params  []float32
-	copies  []layerCopies
-	rounded bool
+	Net      *Net
+	Params   []float32
+	copies   []layerCopies
+	bfloat16 bool // the larger layers' copies hold pairs
 }
 
 // layerCopies holds one dense layer's weights in the forms that products read.
@@ -34,11 +34,11 @@ func (n *Net) Bind(params []float32) *Weights { return n.bind(params, false) }
 // bfloat16 if the kernel family can. The parameters and all sums stay float32.
 func (n *Net) BindForTraining(params []float32) *Weights { return n.bind(params, kernel.HasPairs()) }
 
-func (n *Net) bind(params []float32, rounded bool) *Weights {
+func (n *Net) bind(params []float32, bfloat16 bool) *Weights {
 	if len(params) != n.Size() {
 		panic("nn: the parameters do not fit the network")
 	}
-	w := &Weights{Net: n, Params: params, copies: make([]layerCopies, len(n.layers)), rounded: rounded}
+	w := &Weights{Net: n, Params: params, copies: make([]layerCopies, len(n.layers)), bfloat16: bfloat16}
 	for i, d := range n.layers {
 		if d.narrow {
 			w.copies[i].narrow = kernel.NewMatrix(d.out, d.in)
@@ -50,7 +50,7 @@ func (n *Net) bind(params []float32, rounded bool) *Weights {
 	return w
 }
 
-func (w *Weights) paired(d *dense) bool { return w.rounded && d.pairable }
+func (w *Weights) paired(d *dense) bool { return w.bfloat16 && d.pairable }
 
 // depth returns the rows that n of them take in a copy of d's weights.
 func (w *Weights) depth(d *dense, n int) int {
@@ -84,7 +84,8 @@ func (w *Weights) refreshRows(d *dense, first, count int) {
 }
 
 func (w *Weights) packTransposed(d *dense, rows kernel.Matrix, first int) {
-	if c := &w.copies[d.index]; w.paired(d) {
+	c := &w.copies[d.index]
+	if w.paired(d) {
 		c.transposed.PackPairsTransposed(rows, first)
 	} else {
 		c.transposed.PackTransposed(rows, first)

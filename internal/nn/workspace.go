@@ -9,8 +9,8 @@ type workspace struct {
 	left, right []float32
 }
 
-// room returns a matrix in *buffer.
-func room(buffer *[]float32, rows, cols int) kernel.Matrix {
+// scratchMatrix returns a matrix in *buffer, which grows to hold it.
+func scratchMatrix(buffer *[]float32, rows, cols int) kernel.Matrix {
 	stride := kernel.PaddedStride(cols)
 	if len(*buffer) < rows*stride {
 		*buffer = kernel.NewVector(max(rows*stride, 2*len(*buffer)))
@@ -19,13 +19,13 @@ func room(buffer *[]float32, rows, cols int) kernel.Matrix {
 }
 
 func pairColumns(buffer *[]float32, m kernel.Matrix) kernel.Matrix {
-	pairs := room(buffer, m.Rows, kernel.Pairs(m.Cols))
+	pairs := scratchMatrix(buffer, m.Rows, kernel.Pairs(m.Cols))
 	kernel.PairColumns(pairs, m)
 	return pairs
 }
 
 func pairRows(buffer *[]float32, m kernel.Matrix) kernel.Matrix {
-	pairs := room(buffer, kernel.Pairs(m.Rows), m.Cols)
+	pairs := scratchMatrix(buffer, kernel.Pairs(m.Rows), m.Cols)
 	kernel.PairRows(pairs, m)
 	return pairs
 }

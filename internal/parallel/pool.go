@@ -13,8 +13,8 @@ import (
 	"time"
 )
 
-// patience is how long a thread spins for news before it sleeps.
-const patience = 200 * time.Microsecond
+// spinTime is how long a thread spins for news before it sleeps.
+const spinTime = 200 * time.Microsecond
 
 // Pool is a set of threads. One goroutine calls its methods, and takes part as worker 0.
 type Pool struct {
@@ -38,7 +38,8 @@ type worker struct {
 // New starts a pool with the given number of threads, or one for each core if
 // that is 0 or more than there are. Close it when done.
 func New(threads int) *Pool {
-	if cores := runtime.GOMAXPROCS(0); threads <= 0 || threads > cores {
+	cores := runtime.GOMAXPROCS(0)
+	if threads <= 0 || threads > cores {
 		threads = cores
 	}
 	p := &Pool{workers: make([]worker, threads)}
@@ -86,11 +87,14 @@ func (p *Pool) wakeHelpers() {
 }
 
 func (p *Pool) serve(self int) {
-	for seen := int64(0); ; p.work(self) {
+	var seen int64
+	for {
 		p.workers[self].await(func() bool { return p.round.Load() != seen })
-		if seen = p.round.Load(); seen < 0 {
+		seen = p.round.Load()
+		if seen < 0 {
 			return
 		}
+		p.work(self)
 	}
 }
 
@@ -113,7 +117,7 @@ func (w *worker) await(ready func() bool) {
 	if ready() {
 		return
 	}
-	for start := time.Now(); time.Since(start) < patience; {
+	for start := time.Now(); time.Since(start) < spinTime; {
 		if ready() {
 			return
 		}

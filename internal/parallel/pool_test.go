@@ -14,7 +14,7 @@ func TestEveryTaskRunsOnceAndWorkersNeverOverlap(t *testing.T) {
 		busy := make([]atomic.Bool, threads)
 		for round := range 2000 {
 			if round%500 == 0 {
-				time.Sleep(2 * patience) // so that the workers fall asleep
+				time.Sleep(2 * spinTime) // so that the workers fall asleep
 			}
 			runs := make([]int, round%13)
 			pool.Run(len(runs), func(i, worker int) {

@@ -20,7 +20,7 @@ type network struct {
 }
 
 func newNetwork(g *graph, w *nn.Weights) *network {
-	n := &network{g, w.Net.Spec(), w.Params, map[string]nn.Tensor{}}
+	n := &network{graph: g, spec: w.Net.Spec(), params: w.Params, tensors: map[string]nn.Tensor{}}
 	for _, t := range w.Net.Tensors() {
 		n.tensors[t.Name] = t
 	}
@@ -31,14 +31,16 @@ func (n *network) forward(x value) (value, error) {
 	var features []value
 	at := 0
 	for i, in := range n.spec.Inputs {
-		part, name := n.slice(x, 1, at, product(in.Shape)), fmt.Sprint("input.", i)
+		name := fmt.Sprint("input.", i)
+		part := n.slice(x, 1, at, product(in.Shape))
 		switch in.Kind {
 		case nn.Image:
 			part = n.image(name, in, part)
 		case nn.Entities:
 			part = n.entities(name, in, part)
 		}
-		features, at = append(features, part), at+product(in.Shape)
+		features = append(features, part)
+		at += product(in.Shape)
 	}
 	x = n.concat(1, features...)
 	for i := range n.spec.Layers {
@@ -118,15 +120,18 @@ func (n *network) entities(name string, in nn.Input, x value) value {
 	x = n.reshape(x, in.Shape...)
 	largest := n.node("ReduceMax", []value{n.op("Abs", x)}, integers("axes", 2))
 	zeros := n.op("Mul", largest, n.scalar(0)) // adding these repeats a tensor for each agent and row
-	features, observer := []value{x}, n.slice(x, 1, 0, 1)
+	features := []value{x}
+	observer := n.slice(x, 1, 0, 1)
 	for _, pair := range options.Rotate {
 		features = append(features, n.rotated(x, observer, options.Heading, pair)...)
 	}
 	if options.Observer {
 		features = append(features, n.op("Add", zeros, observer))
 	}
-	if types := len(options.Types); types > 0 {
-		oneHot, kind := make([]float32, rows*types), 0
+	types := len(options.Types)
+	if types > 0 {
+		oneHot := make([]float32, rows*types)
+		kind := 0
 		for row := range rows {
 			if kind+1 < types && row == options.Types[kind+1] {
 				kind++
@@ -135,7 +140,8 @@ func (n *network) entities(name string, in nn.Input, x value) value {
 		}
 		features = append(features, n.op("Add", zeros, n.constant(oneHot, rows, types)))
 	}
-	embedded := n.activate(n.dense(name+".embed.1", n.activate(n.dense(name+".embed.0", n.concat(2, features...)))))
+	embedded := n.activate(n.dense(name+".embed.0", n.concat(2, features...)))
+	embedded = n.activate(n.dense(name+".embed.1", embedded))
 
 	// From here on the axes are agent, head and row.
 	present := n.op("Greater", n.transpose(largest, 0, 2, 1), n.scalar(0))
@@ -151,11 +157,14 @@ func (n *network) entities(name string, in nn.Input, x value) value {
 // rotated returns a pair's columns in the frame of the observer's heading.
 func (n *network) rotated(rows, observer value, heading [2]int, pair nn.Pair) []value {
 	hx, hy := n.slice(observer, 2, heading[0], 1), n.slice(observer, 2, heading[1], 1)
-	x, y := n.op("Mul", n.slice(rows, 2, pair.X, 1), n.scalar(cmp.Or(pair.Aspect, 1))), n.slice(rows, 2, pair.Y, 1)
-	along, across := n.op("Add", n.op("Mul", x, hx), n.op("Mul", y, hy)), n.op("Sub", n.op("Mul", y, hx), n.op("Mul", x, hy))
+	x := n.op("Mul", n.slice(rows, 2, pair.X, 1), n.scalar(cmp.Or(pair.Aspect, 1)))
+	y := n.slice(rows, 2, pair.Y, 1)
+	along := n.op("Add", n.op("Mul", x, hx), n.op("Mul", y, hy))
+	across := n.op("Sub", n.op("Mul", y, hx), n.op("Mul", x, hy))
 	if !pair.Bearing {
 		return []value{along, across}
 	}
-	length := n.op("Sqrt", n.op("Add", n.op("Add", n.op("Mul", along, along), n.op("Mul", across, across)), n.scalar(1e-8)))
+	square := n.op("Add", n.op("Mul", along, along), n.op("Mul", across, across))
+	length := n.op("Sqrt", n.op("Add", square, n.scalar(1e-8)))
 	return []value{along, across, n.op("Div", along, length), n.op("Div", across, length)}
 }

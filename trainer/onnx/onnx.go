@@ -1,5 +1,19 @@
-// Package onnx exports a brain as an ONNX model, with the input and output
-// names of ML-Agents. docs/reference/metrics.md lists them.
+// Package onnx exports a brain as an ONNX model:
+//
+//	model, err := agents.LoadModel("best.safetensors")
+//	if err != nil {
+//		log.Fatal(err)
+//	}
+//	file, err := onnx.Export(model.Brains[0])
+//	if err != nil {
+//		log.Fatal(err)
+//	}
+//	if err := os.WriteFile("best.onnx", file, 0o666); err != nil {
+//		log.Fatal(err)
+//	}
+//
+// Its inputs and outputs have the names that ML-Agents gives them.
+// docs/reference/metrics.md lists them.
 package onnx
 
 import (
@@ -50,7 +64,8 @@ func observations(g *graph, brain *agents.Brain) value {
 		parts = append(parts, g.flatten(g.input(fmt.Sprint("obs_", i), append([]int{batch}, shape...)...)))
 	}
 	x := g.concat(1, parts...)
-	if n := brain.Normalizer; n != nil {
+	n := brain.Normalizer
+	if n != nil {
 		x = g.op("Mul", g.op("Sub", x, g.constant(n.Mean, len(n.Mean))), g.constant(n.Scale, len(n.Scale)))
 		x = g.clip(x, -5, 5)
 	}
@@ -90,10 +105,13 @@ func discreteActions(g *graph, brain *agents.Brain, outputs value) {
 	for _, branch := range brain.Layout.Branches {
 		part := g.slice(logits, 1, at, len(branch))
 		choice := g.node("ArgMax", []value{part}, integer("axis", 1))
-		if best = append(best, choice); !brain.Deterministic && !brain.Head.HasActionValues() {
+		best = append(best, choice)
+		if !brain.Deterministic && !brain.Head.HasActionValues() {
 			choice = g.node("Multinomial", []value{part}, integer("dtype", typeInt64))
 		}
-		drawn, sizes, at = append(drawn, choice), append(sizes, float32(len(branch))), at+len(branch)
+		drawn = append(drawn, choice)
+		sizes = append(sizes, float32(len(branch)))
+		at += len(branch)
 	}
 	g.output("discrete_actions", g.concat(1, drawn...), typeInt64, batch, len(sizes))
 	g.output("discrete_action_output_shape", g.constant(sizes, 1, len(sizes)), typeFloat, 1, len(sizes))

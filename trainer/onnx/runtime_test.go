@@ -86,7 +86,8 @@ func newTrial(t *testing.T, brain *agents.Brain) *trial {
 			for _, branch := range brain.Layout.Branches {
 				closed := random.Int(len(branch))
 				for i := range branch {
-					if mask = append(mask, 1); i == closed {
+					mask = append(mask, 1)
+					if i == closed {
 						mask[len(mask)-1] = 0
 					}
 				}

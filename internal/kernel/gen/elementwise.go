@@ -116,7 +116,8 @@ func (l *loop) run(operands, temps int, body func(v []value)) {
 		m.label(after)
 	}
 	m.jumpIfZero(rLeft, "next")
-	l.inFlight, l.partial = 1, true
+	l.inFlight = 1
+	l.partial = true
 	body(values)
 	m.label("next")
 	for i := range operands {
@@ -130,7 +131,8 @@ func (l *loop) run(operands, temps int, body func(v []value)) {
 func elementwise(s *stubs) {
 	var cases []string
 	emit := func(name string, kernel func(*loop)) {
-		cases = append(cases, dispatchCase("op"+name, s.function(name, "applyArgs", func() { kernel(&loop{m: s.m}) })))
+		function := s.function(name, "applyArgs", func() { kernel(&loop{m: s.m}) })
+		cases = append(cases, dispatchCase("op"+name, function))
 	}
 	activation := func(name string, kernel func(*loop, bool)) {
 		emit(name, func(l *loop) { kernel(l, false) })

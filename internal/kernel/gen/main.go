@@ -29,9 +29,9 @@ func main() {
 			elementwise(s)
 			s.function("Dots", "dotsArgs", func() { dots(m) })
 			s.function("Transpose", "transposeArgs", func() { transpose(m) })
-			s.function("Probe", "probeArgs", func() { probe(m) })
+			s.function("Finite", "finiteArgs", func() { finite(m) })
 			s.function("Prefetch", "prefetchArgs", func() { prefetch(m) })
-			s.function("Levels", "levelsArgs", func() { levels(m) })
+			s.function("Bytes", "bytesArgs", func() { bytesToFloats(m) })
 		})
 	}
 	m := newPairs()
@@ -71,7 +71,8 @@ func dispatchCase(key, function string) string {
 
 // generate writes one machine's assembly and its Go declarations.
 func generate(m machine, folder string, kernels func(*stubs)) {
-	s, t := &stubs{m: m}, m.target()
+	s := &stubs{m: m}
+	t := m.target()
 	s.printf("%spackage kernel\n", header)
 	kernels(s)
 	assembly, err := m.text()

@@ -2,9 +2,9 @@ package main
 
 import "fmt"
 
-// levels turns args.vectors vectors' worth of bytes into floats from 0 to 1.
+// bytesToFloats turns args.vectors vectors' worth of bytes into floats from 0 to 1.
 // A product with 1/255 in two parts gives the same bits as a division, and sooner.
-func levels(m machine) {
+func bytesToFloats(m machine) {
 	const (
 		dst, src, count gpr = 1, 2, 3
 		x, y, high, low vec = 0, 1, 2, 3
@@ -25,8 +25,8 @@ func levels(m machine) {
 	m.countDown(count, "vector")
 }
 
-// probe adds up zero times each of args.count floats, into four lanes. The sum is zero unless a float is not finite.
-func probe(m machine) {
+// finite adds up zero times each of args.count floats, into four lanes. The sum is zero unless a float is not finite.
+func finite(m machine) {
 	const (
 		src, count, temp gpr = 1, 2, 3
 		x, zero          vec = 4, 5

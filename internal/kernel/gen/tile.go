@@ -24,7 +24,8 @@ func widest(m machine) int { return min(m.target().registers/8+1, 4) }
 
 // tiles emits every shape of tile, and lists the tallest of each width.
 func tiles(s *stubs) (heights string) {
-	t, heights := s.m.target(), "0"
+	t := s.m.target()
+	heights = "0"
 	var cases []string
 	for vectors := 1; vectors <= widest(s.m); vectors++ {
 		// Besides the sums, a row of B and one element of A need registers.
@@ -32,8 +33,10 @@ func tiles(s *stubs) (heights string) {
 		heights += fmt.Sprint(", ", height)
 		for rows := 1; rows <= height; rows++ {
 			for partial, suffix := range []string{"", "Partial"} {
-				name := s.function(fmt.Sprintf("Tile%dx%d%s", rows, vectors, suffix), "tileArgs", tile{s.m, rows, vectors, partial == 1}.emit)
-				cases = append(cases, dispatchCase(fmt.Sprintf("%d*keyVector + %d*keyRow + %d", vectors, rows, partial), name))
+				shape := tile{machine: s.m, rows: rows, vectors: vectors, partial: partial == 1}
+				name := s.function(fmt.Sprintf("Tile%dx%d%s", rows, vectors, suffix), "tileArgs", shape.emit)
+				key := fmt.Sprintf("%d*keyVector + %d*keyRow + %d", vectors, rows, partial)
+				cases = append(cases, dispatchCase(key, name))
 			}
 		}
 	}
@@ -158,7 +161,8 @@ func (t tile) gathered() {
 // loop repeats a step rCount times. A product of pairs takes so long that the sums of
 // a tile one vector wide would wait for it, so every other step goes to a second set.
 func (t tile) loop(name string, step func(first vec)) {
-	if _, paired := t.machine.(pairs); !paired || t.vectors > 1 {
+	_, paired := t.machine.(pairs)
+	if !paired || t.vectors > 1 {
 		t.label(name)
 		step(0)
 		t.countDown(rCount, name)
