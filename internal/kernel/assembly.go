@@ -127,8 +127,8 @@ func transposeAssembly(dst, src *Matrix) (rows, cols int) {
 }
 
 type applyArgs struct {
-	data             [4]*float32
-	stride           [4]int
+	data             [5]*float32
+	stride           [5]int
 	rows, cols, tail int
 	s, t             float32
 }

@@ -200,6 +200,12 @@ func avx2Normalize(args *applyArgs)
 //go:noescape
 func avx2Adam(args *applyArgs)
 
+//go:noescape
+func avx2LayerNorm(args *applyArgs)
+
+//go:noescape
+func avx2LayerNormBackward(args *applyArgs)
+
 func avx2Apply(key operation, args *applyArgs) {
 	switch key {
 	case opSwish:
@@ -236,6 +242,10 @@ func avx2Apply(key operation, args *applyArgs) {
 		avx2Normalize(args)
 	case opAdam:
 		avx2Adam(args)
+	case opLayerNorm:
+		avx2LayerNorm(args)
+	case opLayerNormBackward:
+		avx2LayerNormBackward(args)
 	}
 }
 

@@ -4969,71 +4969,71 @@ TEXT ·avx2Swish(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// -30
-	MOVL         $0xc1f00000, R10
-	VMOVD        R10, X0
+	MOVL         $0xc1f00000, R11
+	VMOVD        R11, X0
 	VPBROADCASTD X0, Y0
 
 	// 30
-	MOVL         $0x41f00000, R10
-	VMOVD        R10, X1
+	MOVL         $0x41f00000, R11
+	VMOVD        R11, X1
 	VPBROADCASTD X1, Y1
 
 	// -1.442695
-	MOVL         $0xbfb8aa3b, R10
-	VMOVD        R10, X2
+	MOVL         $0xbfb8aa3b, R11
+	VMOVD        R11, X2
 	VPBROADCASTD X2, Y2
 
 	// 1.2583039e+07
-	MOVL         $0x4b40007f, R10
-	VMOVD        R10, X3
+	MOVL         $0x4b40007f, R11
+	VMOVD        R11, X3
 	VPBROADCASTD X3, Y3
 
 	// 1
-	MOVL         $0x3f800000, R10
-	VMOVD        R10, X4
+	MOVL         $0x3f800000, R11
+	VMOVD        R11, X4
 	VPBROADCASTD X4, Y4
 
 	// 0.693147
-	MOVL         $0x3f317215, R10
-	VMOVD        R10, X5
+	MOVL         $0x3f317215, R11
+	VMOVD        R11, X5
 	VPBROADCASTD X5, Y5
 
 	// 0.24022242
-	MOVL         $0x3e75fcde, R10
-	VMOVD        R10, X6
+	MOVL         $0x3e75fcde, R11
+	VMOVD        R11, X6
 	VPBROADCASTD X6, Y6
 
 	// 0.055507336
-	MOVL         $0x3d635ba9, R10
-	VMOVD        R10, X7
+	MOVL         $0x3d635ba9, R11
+	VMOVD        R11, X7
 	VPBROADCASTD X7, Y7
 
 	// 0.009671513
-	MOVL         $0x3c1e7544, R10
-	VMOVD        R10, X8
+	MOVL         $0x3c1e7544, R11
+	VMOVD        R11, X8
 	VPBROADCASTD X8, Y8
 
 	// 0.0013264727
-	MOVL         $0x3aaddd0a, R10
-	VMOVD        R10, X9
+	MOVL         $0x3aaddd0a, R11
+	VMOVD        R11, X9
 	VPBROADCASTD X9, Y9
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	SHLQ         $0x03, R8
-	BZHIQ        R8, R10, R10
-	VMOVQ        R10, X15
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	SHLQ         $0x03, R9
+	BZHIQ        R9, R11, R11
+	VMOVQ        R11, X15
 	VPMOVSXBD    X15, Y15
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors1:
-	CMPQ        R8, $+8
-	JLT         after1
-	VMOVUPS     (BX)(DI*1), Y10
+rowVectors1:
+	CMPQ        R9, $+8
+	JLT         rowAfter1
+	VMOVUPS     (BX)(R8*1), Y10
 	VMAXPS      Y10, Y0, Y10
 	VMINPS      Y10, Y1, Y11
 	VMOVAPS     Y3, Y12
@@ -5050,15 +5050,15 @@ vectors1:
 	VFMADD213PS Y4, Y12, Y11
 	VDIVPS      Y11, Y4, Y11
 	VMULPS      Y11, Y10, Y10
-	VMOVUPS     Y10, (BX)(DI*1)
-	ADDQ        $+32, DI
-	ADDQ        $-8, R8
-	JMP         vectors1
+	VMOVUPS     Y10, (BX)(R8*1)
+	ADDQ        $+32, R8
+	ADDQ        $-8, R9
+	JMP         rowVectors1
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMASKMOVPS  (BX)(DI*1), Y15, Y10
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMASKMOVPS  (BX)(R8*1), Y15, Y10
 	VMAXPS      Y10, Y0, Y10
 	VMINPS      Y10, Y1, Y11
 	VMOVAPS     Y3, Y12
@@ -5075,12 +5075,12 @@ after1:
 	VFMADD213PS Y4, Y12, Y11
 	VDIVPS      Y11, Y4, Y11
 	VMULPS      Y11, Y10, Y10
-	VMASKMOVPS  Y10, Y15, (BX)(DI*1)
+	VMASKMOVPS  Y10, Y15, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -5091,72 +5091,72 @@ TEXT ·avx2SwishSlope(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// -30
-	MOVL         $0xc1f00000, R10
-	VMOVD        R10, X0
+	MOVL         $0xc1f00000, R11
+	VMOVD        R11, X0
 	VPBROADCASTD X0, Y0
 
 	// 30
-	MOVL         $0x41f00000, R10
-	VMOVD        R10, X1
+	MOVL         $0x41f00000, R11
+	VMOVD        R11, X1
 	VPBROADCASTD X1, Y1
 
 	// -1.442695
-	MOVL         $0xbfb8aa3b, R10
-	VMOVD        R10, X2
+	MOVL         $0xbfb8aa3b, R11
+	VMOVD        R11, X2
 	VPBROADCASTD X2, Y2
 
 	// 1.2583039e+07
-	MOVL         $0x4b40007f, R10
-	VMOVD        R10, X3
+	MOVL         $0x4b40007f, R11
+	VMOVD        R11, X3
 	VPBROADCASTD X3, Y3
 
 	// 1
-	MOVL         $0x3f800000, R10
-	VMOVD        R10, X4
+	MOVL         $0x3f800000, R11
+	VMOVD        R11, X4
 	VPBROADCASTD X4, Y4
 
 	// 0.693147
-	MOVL         $0x3f317215, R10
-	VMOVD        R10, X5
+	MOVL         $0x3f317215, R11
+	VMOVD        R11, X5
 	VPBROADCASTD X5, Y5
 
 	// 0.24022242
-	MOVL         $0x3e75fcde, R10
-	VMOVD        R10, X6
+	MOVL         $0x3e75fcde, R11
+	VMOVD        R11, X6
 	VPBROADCASTD X6, Y6
 
 	// 0.055507336
-	MOVL         $0x3d635ba9, R10
-	VMOVD        R10, X7
+	MOVL         $0x3d635ba9, R11
+	VMOVD        R11, X7
 	VPBROADCASTD X7, Y7
 
 	// 0.009671513
-	MOVL         $0x3c1e7544, R10
-	VMOVD        R10, X8
+	MOVL         $0x3c1e7544, R11
+	VMOVD        R11, X8
 	VPBROADCASTD X8, Y8
 
 	// 0.0013264727
-	MOVL         $0x3aaddd0a, R10
-	VMOVD        R10, X9
+	MOVL         $0x3aaddd0a, R11
+	VMOVD        R11, X9
 	VPBROADCASTD X9, Y9
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	SHLQ         $0x03, R8
-	BZHIQ        R8, R10, R10
-	VMOVQ        R10, X15
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	SHLQ         $0x03, R9
+	BZHIQ        R9, R11, R11
+	VMOVQ        R11, X15
 	VPMOVSXBD    X15, Y15
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 	MOVQ         applyArgs_data+8+0(AX), CX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors1:
-	CMPQ        R8, $+8
-	JLT         after1
-	VMOVUPS     (BX)(DI*1), Y10
+rowVectors1:
+	CMPQ        R9, $+8
+	JLT         rowAfter1
+	VMOVUPS     (BX)(R8*1), Y10
 	VMAXPS      Y10, Y0, Y10
 	VMINPS      Y10, Y1, Y11
 	VMOVAPS     Y3, Y12
@@ -5173,18 +5173,18 @@ vectors1:
 	VFMADD213PS Y4, Y12, Y11
 	VDIVPS      Y11, Y4, Y11
 	VMULPS      Y11, Y10, Y10
-	VMOVUPS     Y10, (BX)(DI*1)
+	VMOVUPS     Y10, (BX)(R8*1)
 	VSUBPS      Y11, Y4, Y12
 	VFMADD231PS Y10, Y12, Y11
-	VMOVUPS     Y11, (CX)(DI*1)
-	ADDQ        $+32, DI
-	ADDQ        $-8, R8
-	JMP         vectors1
+	VMOVUPS     Y11, (CX)(R8*1)
+	ADDQ        $+32, R8
+	ADDQ        $-8, R9
+	JMP         rowVectors1
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMASKMOVPS  (BX)(DI*1), Y15, Y10
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMASKMOVPS  (BX)(R8*1), Y15, Y10
 	VMAXPS      Y10, Y0, Y10
 	VMINPS      Y10, Y1, Y11
 	VMOVAPS     Y3, Y12
@@ -5201,17 +5201,17 @@ after1:
 	VFMADD213PS Y4, Y12, Y11
 	VDIVPS      Y11, Y4, Y11
 	VMULPS      Y11, Y10, Y10
-	VMASKMOVPS  Y10, Y15, (BX)(DI*1)
+	VMASKMOVPS  Y10, Y15, (BX)(R8*1)
 	VSUBPS      Y11, Y4, Y12
 	VFMADD231PS Y10, Y12, Y11
-	VMASKMOVPS  Y11, Y15, (CX)(DI*1)
+	VMASKMOVPS  Y11, Y15, (CX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -5222,71 +5222,71 @@ TEXT ·avx2Tanh(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// -15
-	MOVL         $0xc1700000, R10
-	VMOVD        R10, X0
+	MOVL         $0xc1700000, R11
+	VMOVD        R11, X0
 	VPBROADCASTD X0, Y0
 
 	// 15
-	MOVL         $0x41700000, R10
-	VMOVD        R10, X1
+	MOVL         $0x41700000, R11
+	VMOVD        R11, X1
 	VPBROADCASTD X1, Y1
 
 	// -2.88539
-	MOVL         $0xc038aa3b, R10
-	VMOVD        R10, X2
+	MOVL         $0xc038aa3b, R11
+	VMOVD        R11, X2
 	VPBROADCASTD X2, Y2
 
 	// 1.2583039e+07
-	MOVL         $0x4b40007f, R10
-	VMOVD        R10, X3
+	MOVL         $0x4b40007f, R11
+	VMOVD        R11, X3
 	VPBROADCASTD X3, Y3
 
 	// 1
-	MOVL         $0x3f800000, R10
-	VMOVD        R10, X4
+	MOVL         $0x3f800000, R11
+	VMOVD        R11, X4
 	VPBROADCASTD X4, Y4
 
 	// 0.693147
-	MOVL         $0x3f317215, R10
-	VMOVD        R10, X5
+	MOVL         $0x3f317215, R11
+	VMOVD        R11, X5
 	VPBROADCASTD X5, Y5
 
 	// 0.24022242
-	MOVL         $0x3e75fcde, R10
-	VMOVD        R10, X6
+	MOVL         $0x3e75fcde, R11
+	VMOVD        R11, X6
 	VPBROADCASTD X6, Y6
 
 	// 0.055507336
-	MOVL         $0x3d635ba9, R10
-	VMOVD        R10, X7
+	MOVL         $0x3d635ba9, R11
+	VMOVD        R11, X7
 	VPBROADCASTD X7, Y7
 
 	// 0.009671513
-	MOVL         $0x3c1e7544, R10
-	VMOVD        R10, X8
+	MOVL         $0x3c1e7544, R11
+	VMOVD        R11, X8
 	VPBROADCASTD X8, Y8
 
 	// 0.0013264727
-	MOVL         $0x3aaddd0a, R10
-	VMOVD        R10, X9
+	MOVL         $0x3aaddd0a, R11
+	VMOVD        R11, X9
 	VPBROADCASTD X9, Y9
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	SHLQ         $0x03, R8
-	BZHIQ        R8, R10, R10
-	VMOVQ        R10, X15
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	SHLQ         $0x03, R9
+	BZHIQ        R9, R11, R11
+	VMOVQ        R11, X15
 	VPMOVSXBD    X15, Y15
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors1:
-	CMPQ        R8, $+8
-	JLT         after1
-	VMOVUPS     (BX)(DI*1), Y10
+rowVectors1:
+	CMPQ        R9, $+8
+	JLT         rowAfter1
+	VMOVUPS     (BX)(R8*1), Y10
 	VMAXPS      Y10, Y0, Y10
 	VMINPS      Y10, Y1, Y11
 	VMOVAPS     Y3, Y12
@@ -5304,15 +5304,15 @@ vectors1:
 	VDIVPS      Y11, Y4, Y11
 	VADDPS      Y11, Y11, Y11
 	VSUBPS      Y4, Y11, Y11
-	VMOVUPS     Y11, (BX)(DI*1)
-	ADDQ        $+32, DI
-	ADDQ        $-8, R8
-	JMP         vectors1
+	VMOVUPS     Y11, (BX)(R8*1)
+	ADDQ        $+32, R8
+	ADDQ        $-8, R9
+	JMP         rowVectors1
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMASKMOVPS  (BX)(DI*1), Y15, Y10
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMASKMOVPS  (BX)(R8*1), Y15, Y10
 	VMAXPS      Y10, Y0, Y10
 	VMINPS      Y10, Y1, Y11
 	VMOVAPS     Y3, Y12
@@ -5330,12 +5330,12 @@ after1:
 	VDIVPS      Y11, Y4, Y11
 	VADDPS      Y11, Y11, Y11
 	VSUBPS      Y4, Y11, Y11
-	VMASKMOVPS  Y11, Y15, (BX)(DI*1)
+	VMASKMOVPS  Y11, Y15, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -5346,72 +5346,72 @@ TEXT ·avx2TanhSlope(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// -15
-	MOVL         $0xc1700000, R10
-	VMOVD        R10, X0
+	MOVL         $0xc1700000, R11
+	VMOVD        R11, X0
 	VPBROADCASTD X0, Y0
 
 	// 15
-	MOVL         $0x41700000, R10
-	VMOVD        R10, X1
+	MOVL         $0x41700000, R11
+	VMOVD        R11, X1
 	VPBROADCASTD X1, Y1
 
 	// -2.88539
-	MOVL         $0xc038aa3b, R10
-	VMOVD        R10, X2
+	MOVL         $0xc038aa3b, R11
+	VMOVD        R11, X2
 	VPBROADCASTD X2, Y2
 
 	// 1.2583039e+07
-	MOVL         $0x4b40007f, R10
-	VMOVD        R10, X3
+	MOVL         $0x4b40007f, R11
+	VMOVD        R11, X3
 	VPBROADCASTD X3, Y3
 
 	// 1
-	MOVL         $0x3f800000, R10
-	VMOVD        R10, X4
+	MOVL         $0x3f800000, R11
+	VMOVD        R11, X4
 	VPBROADCASTD X4, Y4
 
 	// 0.693147
-	MOVL         $0x3f317215, R10
-	VMOVD        R10, X5
+	MOVL         $0x3f317215, R11
+	VMOVD        R11, X5
 	VPBROADCASTD X5, Y5
 
 	// 0.24022242
-	MOVL         $0x3e75fcde, R10
-	VMOVD        R10, X6
+	MOVL         $0x3e75fcde, R11
+	VMOVD        R11, X6
 	VPBROADCASTD X6, Y6
 
 	// 0.055507336
-	MOVL         $0x3d635ba9, R10
-	VMOVD        R10, X7
+	MOVL         $0x3d635ba9, R11
+	VMOVD        R11, X7
 	VPBROADCASTD X7, Y7
 
 	// 0.009671513
-	MOVL         $0x3c1e7544, R10
-	VMOVD        R10, X8
+	MOVL         $0x3c1e7544, R11
+	VMOVD        R11, X8
 	VPBROADCASTD X8, Y8
 
 	// 0.0013264727
-	MOVL         $0x3aaddd0a, R10
-	VMOVD        R10, X9
+	MOVL         $0x3aaddd0a, R11
+	VMOVD        R11, X9
 	VPBROADCASTD X9, Y9
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	SHLQ         $0x03, R8
-	BZHIQ        R8, R10, R10
-	VMOVQ        R10, X15
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	SHLQ         $0x03, R9
+	BZHIQ        R9, R11, R11
+	VMOVQ        R11, X15
 	VPMOVSXBD    X15, Y15
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 	MOVQ         applyArgs_data+8+0(AX), CX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors1:
-	CMPQ        R8, $+8
-	JLT         after1
-	VMOVUPS     (BX)(DI*1), Y10
+rowVectors1:
+	CMPQ        R9, $+8
+	JLT         rowAfter1
+	VMOVUPS     (BX)(R8*1), Y10
 	VMAXPS      Y10, Y0, Y10
 	VMINPS      Y10, Y1, Y11
 	VMOVAPS     Y3, Y12
@@ -5429,18 +5429,18 @@ vectors1:
 	VDIVPS      Y11, Y4, Y11
 	VADDPS      Y11, Y11, Y11
 	VSUBPS      Y4, Y11, Y11
-	VMOVUPS     Y11, (BX)(DI*1)
+	VMOVUPS     Y11, (BX)(R8*1)
 	VMULPS      Y11, Y11, Y11
 	VSUBPS      Y11, Y4, Y11
-	VMOVUPS     Y11, (CX)(DI*1)
-	ADDQ        $+32, DI
-	ADDQ        $-8, R8
-	JMP         vectors1
+	VMOVUPS     Y11, (CX)(R8*1)
+	ADDQ        $+32, R8
+	ADDQ        $-8, R9
+	JMP         rowVectors1
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMASKMOVPS  (BX)(DI*1), Y15, Y10
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMASKMOVPS  (BX)(R8*1), Y15, Y10
 	VMAXPS      Y10, Y0, Y10
 	VMINPS      Y10, Y1, Y11
 	VMOVAPS     Y3, Y12
@@ -5458,17 +5458,17 @@ after1:
 	VDIVPS      Y11, Y4, Y11
 	VADDPS      Y11, Y11, Y11
 	VSUBPS      Y4, Y11, Y11
-	VMASKMOVPS  Y11, Y15, (BX)(DI*1)
+	VMASKMOVPS  Y11, Y15, (BX)(R8*1)
 	VMULPS      Y11, Y11, Y11
 	VSUBPS      Y11, Y4, Y11
-	VMASKMOVPS  Y11, Y15, (CX)(DI*1)
+	VMASKMOVPS  Y11, Y15, (CX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -5479,71 +5479,71 @@ TEXT ·avx2Sigmoid(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// -30
-	MOVL         $0xc1f00000, R10
-	VMOVD        R10, X0
+	MOVL         $0xc1f00000, R11
+	VMOVD        R11, X0
 	VPBROADCASTD X0, Y0
 
 	// 30
-	MOVL         $0x41f00000, R10
-	VMOVD        R10, X1
+	MOVL         $0x41f00000, R11
+	VMOVD        R11, X1
 	VPBROADCASTD X1, Y1
 
 	// -1.442695
-	MOVL         $0xbfb8aa3b, R10
-	VMOVD        R10, X2
+	MOVL         $0xbfb8aa3b, R11
+	VMOVD        R11, X2
 	VPBROADCASTD X2, Y2
 
 	// 1.2583039e+07
-	MOVL         $0x4b40007f, R10
-	VMOVD        R10, X3
+	MOVL         $0x4b40007f, R11
+	VMOVD        R11, X3
 	VPBROADCASTD X3, Y3
 
 	// 1
-	MOVL         $0x3f800000, R10
-	VMOVD        R10, X4
+	MOVL         $0x3f800000, R11
+	VMOVD        R11, X4
 	VPBROADCASTD X4, Y4
 
 	// 0.693147
-	MOVL         $0x3f317215, R10
-	VMOVD        R10, X5
+	MOVL         $0x3f317215, R11
+	VMOVD        R11, X5
 	VPBROADCASTD X5, Y5
 
 	// 0.24022242
-	MOVL         $0x3e75fcde, R10
-	VMOVD        R10, X6
+	MOVL         $0x3e75fcde, R11
+	VMOVD        R11, X6
 	VPBROADCASTD X6, Y6
 
 	// 0.055507336
-	MOVL         $0x3d635ba9, R10
-	VMOVD        R10, X7
+	MOVL         $0x3d635ba9, R11
+	VMOVD        R11, X7
 	VPBROADCASTD X7, Y7
 
 	// 0.009671513
-	MOVL         $0x3c1e7544, R10
-	VMOVD        R10, X8
+	MOVL         $0x3c1e7544, R11
+	VMOVD        R11, X8
 	VPBROADCASTD X8, Y8
 
 	// 0.0013264727
-	MOVL         $0x3aaddd0a, R10
-	VMOVD        R10, X9
+	MOVL         $0x3aaddd0a, R11
+	VMOVD        R11, X9
 	VPBROADCASTD X9, Y9
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	SHLQ         $0x03, R8
-	BZHIQ        R8, R10, R10
-	VMOVQ        R10, X15
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	SHLQ         $0x03, R9
+	BZHIQ        R9, R11, R11
+	VMOVQ        R11, X15
 	VPMOVSXBD    X15, Y15
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors1:
-	CMPQ        R8, $+8
-	JLT         after1
-	VMOVUPS     (BX)(DI*1), Y10
+rowVectors1:
+	CMPQ        R9, $+8
+	JLT         rowAfter1
+	VMOVUPS     (BX)(R8*1), Y10
 	VMAXPS      Y10, Y0, Y10
 	VMINPS      Y10, Y1, Y11
 	VMOVAPS     Y3, Y12
@@ -5559,15 +5559,15 @@ vectors1:
 	VFMADD213PS Y4, Y13, Y11
 	VFMADD213PS Y4, Y12, Y11
 	VDIVPS      Y11, Y4, Y11
-	VMOVUPS     Y11, (BX)(DI*1)
-	ADDQ        $+32, DI
-	ADDQ        $-8, R8
-	JMP         vectors1
+	VMOVUPS     Y11, (BX)(R8*1)
+	ADDQ        $+32, R8
+	ADDQ        $-8, R9
+	JMP         rowVectors1
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMASKMOVPS  (BX)(DI*1), Y15, Y10
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMASKMOVPS  (BX)(R8*1), Y15, Y10
 	VMAXPS      Y10, Y0, Y10
 	VMINPS      Y10, Y1, Y11
 	VMOVAPS     Y3, Y12
@@ -5583,12 +5583,12 @@ after1:
 	VFMADD213PS Y4, Y13, Y11
 	VFMADD213PS Y4, Y12, Y11
 	VDIVPS      Y11, Y4, Y11
-	VMASKMOVPS  Y11, Y15, (BX)(DI*1)
+	VMASKMOVPS  Y11, Y15, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -5599,72 +5599,72 @@ TEXT ·avx2SigmoidSlope(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// -30
-	MOVL         $0xc1f00000, R10
-	VMOVD        R10, X0
+	MOVL         $0xc1f00000, R11
+	VMOVD        R11, X0
 	VPBROADCASTD X0, Y0
 
 	// 30
-	MOVL         $0x41f00000, R10
-	VMOVD        R10, X1
+	MOVL         $0x41f00000, R11
+	VMOVD        R11, X1
 	VPBROADCASTD X1, Y1
 
 	// -1.442695
-	MOVL         $0xbfb8aa3b, R10
-	VMOVD        R10, X2
+	MOVL         $0xbfb8aa3b, R11
+	VMOVD        R11, X2
 	VPBROADCASTD X2, Y2
 
 	// 1.2583039e+07
-	MOVL         $0x4b40007f, R10
-	VMOVD        R10, X3
+	MOVL         $0x4b40007f, R11
+	VMOVD        R11, X3
 	VPBROADCASTD X3, Y3
 
 	// 1
-	MOVL         $0x3f800000, R10
-	VMOVD        R10, X4
+	MOVL         $0x3f800000, R11
+	VMOVD        R11, X4
 	VPBROADCASTD X4, Y4
 
 	// 0.693147
-	MOVL         $0x3f317215, R10
-	VMOVD        R10, X5
+	MOVL         $0x3f317215, R11
+	VMOVD        R11, X5
 	VPBROADCASTD X5, Y5
 
 	// 0.24022242
-	MOVL         $0x3e75fcde, R10
-	VMOVD        R10, X6
+	MOVL         $0x3e75fcde, R11
+	VMOVD        R11, X6
 	VPBROADCASTD X6, Y6
 
 	// 0.055507336
-	MOVL         $0x3d635ba9, R10
-	VMOVD        R10, X7
+	MOVL         $0x3d635ba9, R11
+	VMOVD        R11, X7
 	VPBROADCASTD X7, Y7
 
 	// 0.009671513
-	MOVL         $0x3c1e7544, R10
-	VMOVD        R10, X8
+	MOVL         $0x3c1e7544, R11
+	VMOVD        R11, X8
 	VPBROADCASTD X8, Y8
 
 	// 0.0013264727
-	MOVL         $0x3aaddd0a, R10
-	VMOVD        R10, X9
+	MOVL         $0x3aaddd0a, R11
+	VMOVD        R11, X9
 	VPBROADCASTD X9, Y9
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	SHLQ         $0x03, R8
-	BZHIQ        R8, R10, R10
-	VMOVQ        R10, X15
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	SHLQ         $0x03, R9
+	BZHIQ        R9, R11, R11
+	VMOVQ        R11, X15
 	VPMOVSXBD    X15, Y15
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 	MOVQ         applyArgs_data+8+0(AX), CX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors1:
-	CMPQ        R8, $+8
-	JLT         after1
-	VMOVUPS     (BX)(DI*1), Y10
+rowVectors1:
+	CMPQ        R9, $+8
+	JLT         rowAfter1
+	VMOVUPS     (BX)(R8*1), Y10
 	VMAXPS      Y10, Y0, Y10
 	VMINPS      Y10, Y1, Y11
 	VMOVAPS     Y3, Y12
@@ -5680,18 +5680,18 @@ vectors1:
 	VFMADD213PS Y4, Y13, Y11
 	VFMADD213PS Y4, Y12, Y11
 	VDIVPS      Y11, Y4, Y11
-	VMOVUPS     Y11, (BX)(DI*1)
+	VMOVUPS     Y11, (BX)(R8*1)
 	VSUBPS      Y11, Y4, Y12
 	VMULPS      Y11, Y12, Y12
-	VMOVUPS     Y12, (CX)(DI*1)
-	ADDQ        $+32, DI
-	ADDQ        $-8, R8
-	JMP         vectors1
+	VMOVUPS     Y12, (CX)(R8*1)
+	ADDQ        $+32, R8
+	ADDQ        $-8, R9
+	JMP         rowVectors1
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMASKMOVPS  (BX)(DI*1), Y15, Y10
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMASKMOVPS  (BX)(R8*1), Y15, Y10
 	VMAXPS      Y10, Y0, Y10
 	VMINPS      Y10, Y1, Y11
 	VMOVAPS     Y3, Y12
@@ -5707,17 +5707,17 @@ after1:
 	VFMADD213PS Y4, Y13, Y11
 	VFMADD213PS Y4, Y12, Y11
 	VDIVPS      Y11, Y4, Y11
-	VMASKMOVPS  Y11, Y15, (BX)(DI*1)
+	VMASKMOVPS  Y11, Y15, (BX)(R8*1)
 	VSUBPS      Y11, Y4, Y12
 	VMULPS      Y11, Y12, Y12
-	VMASKMOVPS  Y12, Y15, (CX)(DI*1)
+	VMASKMOVPS  Y12, Y15, (CX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -5729,34 +5729,34 @@ TEXT ·avx2Leaky(SB), NOSPLIT, $0-8
 	VBROADCASTSS applyArgs_s+0(AX), Y0
 
 	// 1
-	MOVL         $0x3f800000, R10
-	VMOVD        R10, X1
+	MOVL         $0x3f800000, R11
+	VMOVD        R11, X1
 	VPBROADCASTD X1, Y1
 
 	// 3.4028235e+38
-	MOVL         $0x7f7fffff, R10
-	VMOVD        R10, X2
+	MOVL         $0x7f7fffff, R11
+	VMOVD        R11, X2
 	VPBROADCASTD X2, Y2
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	SHLQ         $0x03, R8
-	BZHIQ        R8, R10, R10
-	VMOVQ        R10, X15
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	SHLQ         $0x03, R9
+	BZHIQ        R9, R11, R11
+	VMOVQ        R11, X15
 	VPMOVSXBD    X15, Y15
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ    R8, $+32
-	JLT     after4
-	VMOVUPS (BX)(DI*1), Y3
-	VMOVUPS 32(BX)(DI*1), Y4
-	VMOVUPS 64(BX)(DI*1), Y5
-	VMOVUPS 96(BX)(DI*1), Y6
+rowVectors4:
+	CMPQ    R9, $+32
+	JLT     rowAfter4
+	VMOVUPS (BX)(R8*1), Y3
+	VMOVUPS 32(BX)(R8*1), Y4
+	VMOVUPS 64(BX)(R8*1), Y5
+	VMOVUPS 96(BX)(R8*1), Y6
 	VMULPS  Y0, Y3, Y7
 	VMULPS  Y0, Y4, Y8
 	VMULPS  Y0, Y5, Y9
@@ -5765,50 +5765,50 @@ vectors4:
 	VMAXPS  Y4, Y8, Y8
 	VMAXPS  Y5, Y9, Y9
 	VMAXPS  Y6, Y10, Y10
-	VMOVUPS Y7, (BX)(DI*1)
-	VMOVUPS Y8, 32(BX)(DI*1)
-	VMOVUPS Y9, 64(BX)(DI*1)
-	VMOVUPS Y10, 96(BX)(DI*1)
-	ADDQ    $+128, DI
-	ADDQ    $-32, R8
-	JMP     vectors4
+	VMOVUPS Y7, (BX)(R8*1)
+	VMOVUPS Y8, 32(BX)(R8*1)
+	VMOVUPS Y9, 64(BX)(R8*1)
+	VMOVUPS Y10, 96(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
+	JMP     rowVectors4
 
-after4:
-	CMPQ    R8, $+16
-	JLT     after2
-	VMOVUPS (BX)(DI*1), Y3
-	VMOVUPS 32(BX)(DI*1), Y4
+rowAfter4:
+	CMPQ    R9, $+16
+	JLT     rowAfter2
+	VMOVUPS (BX)(R8*1), Y3
+	VMOVUPS 32(BX)(R8*1), Y4
 	VMULPS  Y0, Y3, Y7
 	VMULPS  Y0, Y4, Y8
 	VMAXPS  Y3, Y7, Y7
 	VMAXPS  Y4, Y8, Y8
-	VMOVUPS Y7, (BX)(DI*1)
-	VMOVUPS Y8, 32(BX)(DI*1)
-	ADDQ    $+64, DI
-	ADDQ    $-16, R8
+	VMOVUPS Y7, (BX)(R8*1)
+	VMOVUPS Y8, 32(BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
 
-after2:
-	CMPQ    R8, $+8
-	JLT     after1
-	VMOVUPS (BX)(DI*1), Y3
+rowAfter2:
+	CMPQ    R9, $+8
+	JLT     rowAfter1
+	VMOVUPS (BX)(R8*1), Y3
 	VMULPS  Y0, Y3, Y7
 	VMAXPS  Y3, Y7, Y7
-	VMOVUPS Y7, (BX)(DI*1)
-	ADDQ    $+32, DI
-	ADDQ    $-8, R8
+	VMOVUPS Y7, (BX)(R8*1)
+	ADDQ    $+32, R8
+	ADDQ    $-8, R9
 
-after1:
-	TESTQ      R8, R8
-	JEQ        next
-	VMASKMOVPS (BX)(DI*1), Y15, Y3
+rowAfter1:
+	TESTQ      R9, R9
+	JEQ        rowDone
+	VMASKMOVPS (BX)(R8*1), Y15, Y3
 	VMULPS     Y0, Y3, Y7
 	VMAXPS     Y3, Y7, Y7
-	VMASKMOVPS Y7, Y15, (BX)(DI*1)
+	VMASKMOVPS Y7, Y15, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -5820,35 +5820,35 @@ TEXT ·avx2LeakySlope(SB), NOSPLIT, $0-8
 	VBROADCASTSS applyArgs_s+0(AX), Y0
 
 	// 1
-	MOVL         $0x3f800000, R10
-	VMOVD        R10, X1
+	MOVL         $0x3f800000, R11
+	VMOVD        R11, X1
 	VPBROADCASTD X1, Y1
 
 	// 3.4028235e+38
-	MOVL         $0x7f7fffff, R10
-	VMOVD        R10, X2
+	MOVL         $0x7f7fffff, R11
+	VMOVD        R11, X2
 	VPBROADCASTD X2, Y2
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	SHLQ         $0x03, R8
-	BZHIQ        R8, R10, R10
-	VMOVQ        R10, X15
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	SHLQ         $0x03, R9
+	BZHIQ        R9, R11, R11
+	VMOVQ        R11, X15
 	VPMOVSXBD    X15, Y15
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 	MOVQ         applyArgs_data+8+0(AX), CX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ    R8, $+32
-	JLT     after4
-	VMOVUPS (BX)(DI*1), Y3
-	VMOVUPS 32(BX)(DI*1), Y4
-	VMOVUPS 64(BX)(DI*1), Y5
-	VMOVUPS 96(BX)(DI*1), Y6
+rowVectors4:
+	CMPQ    R9, $+32
+	JLT     rowAfter4
+	VMOVUPS (BX)(R8*1), Y3
+	VMOVUPS 32(BX)(R8*1), Y4
+	VMOVUPS 64(BX)(R8*1), Y5
+	VMOVUPS 96(BX)(R8*1), Y6
 	VMULPS  Y0, Y3, Y7
 	VMULPS  Y0, Y4, Y8
 	VMULPS  Y0, Y5, Y9
@@ -5857,10 +5857,10 @@ vectors4:
 	VMAXPS  Y4, Y8, Y8
 	VMAXPS  Y5, Y9, Y9
 	VMAXPS  Y6, Y10, Y10
-	VMOVUPS Y7, (BX)(DI*1)
-	VMOVUPS Y8, 32(BX)(DI*1)
-	VMOVUPS Y9, 64(BX)(DI*1)
-	VMOVUPS Y10, 96(BX)(DI*1)
+	VMOVUPS Y7, (BX)(R8*1)
+	VMOVUPS Y8, 32(BX)(R8*1)
+	VMOVUPS Y9, 64(BX)(R8*1)
+	VMOVUPS Y10, 96(BX)(R8*1)
 	VMULPS  Y2, Y3, Y3
 	VMULPS  Y2, Y4, Y4
 	VMULPS  Y2, Y5, Y5
@@ -5873,68 +5873,68 @@ vectors4:
 	VMINPS  Y4, Y1, Y4
 	VMINPS  Y5, Y1, Y5
 	VMINPS  Y6, Y1, Y6
-	VMOVUPS Y3, (CX)(DI*1)
-	VMOVUPS Y4, 32(CX)(DI*1)
-	VMOVUPS Y5, 64(CX)(DI*1)
-	VMOVUPS Y6, 96(CX)(DI*1)
-	ADDQ    $+128, DI
-	ADDQ    $-32, R8
-	JMP     vectors4
+	VMOVUPS Y3, (CX)(R8*1)
+	VMOVUPS Y4, 32(CX)(R8*1)
+	VMOVUPS Y5, 64(CX)(R8*1)
+	VMOVUPS Y6, 96(CX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
+	JMP     rowVectors4
 
-after4:
-	CMPQ    R8, $+16
-	JLT     after2
-	VMOVUPS (BX)(DI*1), Y3
-	VMOVUPS 32(BX)(DI*1), Y4
+rowAfter4:
+	CMPQ    R9, $+16
+	JLT     rowAfter2
+	VMOVUPS (BX)(R8*1), Y3
+	VMOVUPS 32(BX)(R8*1), Y4
 	VMULPS  Y0, Y3, Y7
 	VMULPS  Y0, Y4, Y8
 	VMAXPS  Y3, Y7, Y7
 	VMAXPS  Y4, Y8, Y8
-	VMOVUPS Y7, (BX)(DI*1)
-	VMOVUPS Y8, 32(BX)(DI*1)
+	VMOVUPS Y7, (BX)(R8*1)
+	VMOVUPS Y8, 32(BX)(R8*1)
 	VMULPS  Y2, Y3, Y3
 	VMULPS  Y2, Y4, Y4
 	VMAXPS  Y3, Y0, Y3
 	VMAXPS  Y4, Y0, Y4
 	VMINPS  Y3, Y1, Y3
 	VMINPS  Y4, Y1, Y4
-	VMOVUPS Y3, (CX)(DI*1)
-	VMOVUPS Y4, 32(CX)(DI*1)
-	ADDQ    $+64, DI
-	ADDQ    $-16, R8
+	VMOVUPS Y3, (CX)(R8*1)
+	VMOVUPS Y4, 32(CX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
 
-after2:
-	CMPQ    R8, $+8
-	JLT     after1
-	VMOVUPS (BX)(DI*1), Y3
+rowAfter2:
+	CMPQ    R9, $+8
+	JLT     rowAfter1
+	VMOVUPS (BX)(R8*1), Y3
 	VMULPS  Y0, Y3, Y7
 	VMAXPS  Y3, Y7, Y7
-	VMOVUPS Y7, (BX)(DI*1)
+	VMOVUPS Y7, (BX)(R8*1)
 	VMULPS  Y2, Y3, Y3
 	VMAXPS  Y3, Y0, Y3
 	VMINPS  Y3, Y1, Y3
-	VMOVUPS Y3, (CX)(DI*1)
-	ADDQ    $+32, DI
-	ADDQ    $-8, R8
+	VMOVUPS Y3, (CX)(R8*1)
+	ADDQ    $+32, R8
+	ADDQ    $-8, R9
 
-after1:
-	TESTQ      R8, R8
-	JEQ        next
-	VMASKMOVPS (BX)(DI*1), Y15, Y3
+rowAfter1:
+	TESTQ      R9, R9
+	JEQ        rowDone
+	VMASKMOVPS (BX)(R8*1), Y15, Y3
 	VMULPS     Y0, Y3, Y7
 	VMAXPS     Y3, Y7, Y7
-	VMASKMOVPS Y7, Y15, (BX)(DI*1)
+	VMASKMOVPS Y7, Y15, (BX)(R8*1)
 	VMULPS     Y2, Y3, Y3
 	VMAXPS     Y3, Y0, Y3
 	VMINPS     Y3, Y1, Y3
-	VMASKMOVPS Y3, Y15, (CX)(DI*1)
+	VMASKMOVPS Y3, Y15, (CX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -5943,65 +5943,65 @@ next:
 // Requires: AVX, AVX2, BMI2
 TEXT ·avx2Copy(SB), NOSPLIT, $0-8
 	MOVQ      args+0(FP), AX
-	MOVQ      applyArgs_tail+0(AX), R8
-	MOVQ      $-1, R10
-	SHLQ      $0x03, R8
-	BZHIQ     R8, R10, R10
-	VMOVQ     R10, X15
+	MOVQ      applyArgs_tail+0(AX), R9
+	MOVQ      $-1, R11
+	SHLQ      $0x03, R9
+	BZHIQ     R9, R11, R11
+	VMOVQ     R11, X15
 	VPMOVSXBD X15, Y15
-	MOVQ      applyArgs_rows+0(AX), R9
+	MOVQ      applyArgs_rows+0(AX), R10
 	MOVQ      applyArgs_data+0+0(AX), BX
 	MOVQ      applyArgs_data+8+0(AX), CX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ    R8, $+32
-	JLT     after4
-	VMOVUPS (CX)(DI*1), Y0
-	VMOVUPS 32(CX)(DI*1), Y1
-	VMOVUPS 64(CX)(DI*1), Y2
-	VMOVUPS 96(CX)(DI*1), Y3
-	VMOVUPS Y0, (BX)(DI*1)
-	VMOVUPS Y1, 32(BX)(DI*1)
-	VMOVUPS Y2, 64(BX)(DI*1)
-	VMOVUPS Y3, 96(BX)(DI*1)
-	ADDQ    $+128, DI
-	ADDQ    $-32, R8
-	JMP     vectors4
+rowVectors4:
+	CMPQ    R9, $+32
+	JLT     rowAfter4
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS 32(CX)(R8*1), Y1
+	VMOVUPS 64(CX)(R8*1), Y2
+	VMOVUPS 96(CX)(R8*1), Y3
+	VMOVUPS Y0, (BX)(R8*1)
+	VMOVUPS Y1, 32(BX)(R8*1)
+	VMOVUPS Y2, 64(BX)(R8*1)
+	VMOVUPS Y3, 96(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
+	JMP     rowVectors4
 
-after4:
-	CMPQ    R8, $+16
-	JLT     after2
-	VMOVUPS (CX)(DI*1), Y0
-	VMOVUPS 32(CX)(DI*1), Y1
-	VMOVUPS Y0, (BX)(DI*1)
-	VMOVUPS Y1, 32(BX)(DI*1)
-	ADDQ    $+64, DI
-	ADDQ    $-16, R8
+rowAfter4:
+	CMPQ    R9, $+16
+	JLT     rowAfter2
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS 32(CX)(R8*1), Y1
+	VMOVUPS Y0, (BX)(R8*1)
+	VMOVUPS Y1, 32(BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
 
-after2:
-	CMPQ    R8, $+8
-	JLT     after1
-	VMOVUPS (CX)(DI*1), Y0
-	VMOVUPS Y0, (BX)(DI*1)
-	ADDQ    $+32, DI
-	ADDQ    $-8, R8
+rowAfter2:
+	CMPQ    R9, $+8
+	JLT     rowAfter1
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS Y0, (BX)(R8*1)
+	ADDQ    $+32, R8
+	ADDQ    $-8, R9
 
-after1:
-	TESTQ      R8, R8
-	JEQ        next
-	VMASKMOVPS (CX)(DI*1), Y15, Y0
-	VMASKMOVPS Y0, Y15, (BX)(DI*1)
+rowAfter1:
+	TESTQ      R9, R9
+	JEQ        rowDone
+	VMASKMOVPS (CX)(R8*1), Y15, Y0
+	VMASKMOVPS Y0, Y15, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -6012,77 +6012,77 @@ TEXT ·avx2Exp(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// -87.3
-	MOVL         $0xc2ae999a, R10
-	VMOVD        R10, X0
+	MOVL         $0xc2ae999a, R11
+	VMOVD        R11, X0
 	VPBROADCASTD X0, Y0
 
 	// 88
-	MOVL         $0x42b00000, R10
-	VMOVD        R10, X1
+	MOVL         $0x42b00000, R11
+	VMOVD        R11, X1
 	VPBROADCASTD X1, Y1
 
 	// 1.442695
-	MOVL         $0x3fb8aa3b, R10
-	VMOVD        R10, X2
+	MOVL         $0x3fb8aa3b, R11
+	VMOVD        R11, X2
 	VPBROADCASTD X2, Y2
 
 	// 1.925963e-08
-	MOVL         $0x32a57060, R10
-	VMOVD        R10, X3
+	MOVL         $0x32a57060, R11
+	VMOVD        R11, X3
 	VPBROADCASTD X3, Y3
 
 	// 1.2583038e+07
-	MOVL         $0x4b40007e, R10
-	VMOVD        R10, X4
+	MOVL         $0x4b40007e, R11
+	VMOVD        R11, X4
 	VPBROADCASTD X4, Y4
 
 	// 2
-	MOVL         $0x40000000, R10
-	VMOVD        R10, X5
+	MOVL         $0x40000000, R11
+	VMOVD        R11, X5
 	VPBROADCASTD X5, Y5
 
 	// 1.386294
-	MOVL         $0x3fb17215, R10
-	VMOVD        R10, X6
+	MOVL         $0x3fb17215, R11
+	VMOVD        R11, X6
 	VPBROADCASTD X6, Y6
 
 	// 0.48044485
-	MOVL         $0x3ef5fcde, R10
-	VMOVD        R10, X7
+	MOVL         $0x3ef5fcde, R11
+	VMOVD        R11, X7
 	VPBROADCASTD X7, Y7
 
 	// 0.11101467
-	MOVL         $0x3de35ba9, R10
-	VMOVD        R10, X8
+	MOVL         $0x3de35ba9, R11
+	VMOVD        R11, X8
 	VPBROADCASTD X8, Y8
 
 	// 0.019343026
-	MOVL         $0x3c9e7544, R10
-	VMOVD        R10, X9
+	MOVL         $0x3c9e7544, R11
+	VMOVD        R11, X9
 	VPBROADCASTD X9, Y9
 
 	// 0.0026529455
-	MOVL         $0x3b2ddd0a, R10
-	VMOVD        R10, X10
+	MOVL         $0x3b2ddd0a, R11
+	VMOVD        R11, X10
 	VPBROADCASTD X10, Y10
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	SHLQ         $0x03, R8
-	BZHIQ        R8, R10, R10
-	VMOVQ        R10, X15
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	SHLQ         $0x03, R9
+	BZHIQ        R9, R11, R11
+	VMOVQ        R11, X15
 	VPMOVSXBD    X15, Y15
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 	MOVQ         applyArgs_data+8+0(AX), CX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors1:
-	CMPQ        R8, $+8
-	JLT         after1
-	VMOVUPS     (CX)(DI*1), Y11
+rowVectors1:
+	CMPQ        R9, $+8
+	JLT         rowAfter1
+	VMOVUPS     (CX)(R8*1), Y11
 	VMAXPS      Y11, Y0, Y11
 	VMINPS      Y11, Y1, Y11
 	VMOVAPS     Y4, Y12
@@ -6098,15 +6098,15 @@ vectors1:
 	VFMADD213PS Y6, Y13, Y11
 	VFMADD213PS Y5, Y13, Y11
 	VMULPS      Y12, Y11, Y11
-	VMOVUPS     Y11, (BX)(DI*1)
-	ADDQ        $+32, DI
-	ADDQ        $-8, R8
-	JMP         vectors1
+	VMOVUPS     Y11, (BX)(R8*1)
+	ADDQ        $+32, R8
+	ADDQ        $-8, R9
+	JMP         rowVectors1
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMASKMOVPS  (CX)(DI*1), Y15, Y11
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMASKMOVPS  (CX)(R8*1), Y15, Y11
 	VMAXPS      Y11, Y0, Y11
 	VMINPS      Y11, Y1, Y11
 	VMOVAPS     Y4, Y12
@@ -6122,14 +6122,14 @@ after1:
 	VFMADD213PS Y6, Y13, Y11
 	VFMADD213PS Y5, Y13, Y11
 	VMULPS      Y12, Y11, Y11
-	VMASKMOVPS  Y11, Y15, (BX)(DI*1)
+	VMASKMOVPS  Y11, Y15, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -6138,84 +6138,84 @@ next:
 // Requires: AVX, AVX2, BMI2
 TEXT ·avx2Add(SB), NOSPLIT, $0-8
 	MOVQ      args+0(FP), AX
-	MOVQ      applyArgs_tail+0(AX), R8
-	MOVQ      $-1, R10
-	SHLQ      $0x03, R8
-	BZHIQ     R8, R10, R10
-	VMOVQ     R10, X15
+	MOVQ      applyArgs_tail+0(AX), R9
+	MOVQ      $-1, R11
+	SHLQ      $0x03, R9
+	BZHIQ     R9, R11, R11
+	VMOVQ     R11, X15
 	VPMOVSXBD X15, Y15
-	MOVQ      applyArgs_rows+0(AX), R9
+	MOVQ      applyArgs_rows+0(AX), R10
 	MOVQ      applyArgs_data+0+0(AX), BX
 	MOVQ      applyArgs_data+8+0(AX), CX
 	MOVQ      applyArgs_data+16+0(AX), DX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ    R8, $+32
-	JLT     after4
-	VMOVUPS (CX)(DI*1), Y0
-	VMOVUPS 32(CX)(DI*1), Y1
-	VMOVUPS 64(CX)(DI*1), Y2
-	VMOVUPS 96(CX)(DI*1), Y3
-	VMOVUPS (DX)(DI*1), Y4
-	VMOVUPS 32(DX)(DI*1), Y5
-	VMOVUPS 64(DX)(DI*1), Y6
-	VMOVUPS 96(DX)(DI*1), Y7
+rowVectors4:
+	CMPQ    R9, $+32
+	JLT     rowAfter4
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS 32(CX)(R8*1), Y1
+	VMOVUPS 64(CX)(R8*1), Y2
+	VMOVUPS 96(CX)(R8*1), Y3
+	VMOVUPS (DX)(R8*1), Y4
+	VMOVUPS 32(DX)(R8*1), Y5
+	VMOVUPS 64(DX)(R8*1), Y6
+	VMOVUPS 96(DX)(R8*1), Y7
 	VADDPS  Y4, Y0, Y0
 	VADDPS  Y5, Y1, Y1
 	VADDPS  Y6, Y2, Y2
 	VADDPS  Y7, Y3, Y3
-	VMOVUPS Y0, (BX)(DI*1)
-	VMOVUPS Y1, 32(BX)(DI*1)
-	VMOVUPS Y2, 64(BX)(DI*1)
-	VMOVUPS Y3, 96(BX)(DI*1)
-	ADDQ    $+128, DI
-	ADDQ    $-32, R8
-	JMP     vectors4
+	VMOVUPS Y0, (BX)(R8*1)
+	VMOVUPS Y1, 32(BX)(R8*1)
+	VMOVUPS Y2, 64(BX)(R8*1)
+	VMOVUPS Y3, 96(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
+	JMP     rowVectors4
 
-after4:
-	CMPQ    R8, $+16
-	JLT     after2
-	VMOVUPS (CX)(DI*1), Y0
-	VMOVUPS 32(CX)(DI*1), Y1
-	VMOVUPS (DX)(DI*1), Y4
-	VMOVUPS 32(DX)(DI*1), Y5
+rowAfter4:
+	CMPQ    R9, $+16
+	JLT     rowAfter2
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS 32(CX)(R8*1), Y1
+	VMOVUPS (DX)(R8*1), Y4
+	VMOVUPS 32(DX)(R8*1), Y5
 	VADDPS  Y4, Y0, Y0
 	VADDPS  Y5, Y1, Y1
-	VMOVUPS Y0, (BX)(DI*1)
-	VMOVUPS Y1, 32(BX)(DI*1)
-	ADDQ    $+64, DI
-	ADDQ    $-16, R8
+	VMOVUPS Y0, (BX)(R8*1)
+	VMOVUPS Y1, 32(BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
 
-after2:
-	CMPQ    R8, $+8
-	JLT     after1
-	VMOVUPS (CX)(DI*1), Y0
-	VMOVUPS (DX)(DI*1), Y4
+rowAfter2:
+	CMPQ    R9, $+8
+	JLT     rowAfter1
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS (DX)(R8*1), Y4
 	VADDPS  Y4, Y0, Y0
-	VMOVUPS Y0, (BX)(DI*1)
-	ADDQ    $+32, DI
-	ADDQ    $-8, R8
+	VMOVUPS Y0, (BX)(R8*1)
+	ADDQ    $+32, R8
+	ADDQ    $-8, R9
 
-after1:
-	TESTQ      R8, R8
-	JEQ        next
-	VMASKMOVPS (CX)(DI*1), Y15, Y0
-	VMASKMOVPS (DX)(DI*1), Y15, Y4
+rowAfter1:
+	TESTQ      R9, R9
+	JEQ        rowDone
+	VMASKMOVPS (CX)(R8*1), Y15, Y0
+	VMASKMOVPS (DX)(R8*1), Y15, Y4
 	VADDPS     Y4, Y0, Y0
-	VMASKMOVPS Y0, Y15, (BX)(DI*1)
+	VMASKMOVPS Y0, Y15, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	MOVQ applyArgs_stride+16+0(AX), R10
-	LEAQ (DX)(R10*1), DX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -6224,103 +6224,103 @@ next:
 // Requires: AVX, AVX2, BMI2
 TEXT ·avx2Add3(SB), NOSPLIT, $0-8
 	MOVQ      args+0(FP), AX
-	MOVQ      applyArgs_tail+0(AX), R8
-	MOVQ      $-1, R10
-	SHLQ      $0x03, R8
-	BZHIQ     R8, R10, R10
-	VMOVQ     R10, X15
+	MOVQ      applyArgs_tail+0(AX), R9
+	MOVQ      $-1, R11
+	SHLQ      $0x03, R9
+	BZHIQ     R9, R11, R11
+	VMOVQ     R11, X15
 	VPMOVSXBD X15, Y15
-	MOVQ      applyArgs_rows+0(AX), R9
+	MOVQ      applyArgs_rows+0(AX), R10
 	MOVQ      applyArgs_data+0+0(AX), BX
 	MOVQ      applyArgs_data+8+0(AX), CX
 	MOVQ      applyArgs_data+16+0(AX), DX
 	MOVQ      applyArgs_data+24+0(AX), SI
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ    R8, $+32
-	JLT     after4
-	VMOVUPS (CX)(DI*1), Y0
-	VMOVUPS 32(CX)(DI*1), Y1
-	VMOVUPS 64(CX)(DI*1), Y2
-	VMOVUPS 96(CX)(DI*1), Y3
-	VMOVUPS (DX)(DI*1), Y4
-	VMOVUPS 32(DX)(DI*1), Y5
-	VMOVUPS 64(DX)(DI*1), Y6
-	VMOVUPS 96(DX)(DI*1), Y7
+rowVectors4:
+	CMPQ    R9, $+32
+	JLT     rowAfter4
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS 32(CX)(R8*1), Y1
+	VMOVUPS 64(CX)(R8*1), Y2
+	VMOVUPS 96(CX)(R8*1), Y3
+	VMOVUPS (DX)(R8*1), Y4
+	VMOVUPS 32(DX)(R8*1), Y5
+	VMOVUPS 64(DX)(R8*1), Y6
+	VMOVUPS 96(DX)(R8*1), Y7
 	VADDPS  Y4, Y0, Y0
 	VADDPS  Y5, Y1, Y1
 	VADDPS  Y6, Y2, Y2
 	VADDPS  Y7, Y3, Y3
-	VMOVUPS (SI)(DI*1), Y4
-	VMOVUPS 32(SI)(DI*1), Y5
-	VMOVUPS 64(SI)(DI*1), Y6
-	VMOVUPS 96(SI)(DI*1), Y7
+	VMOVUPS (SI)(R8*1), Y4
+	VMOVUPS 32(SI)(R8*1), Y5
+	VMOVUPS 64(SI)(R8*1), Y6
+	VMOVUPS 96(SI)(R8*1), Y7
 	VADDPS  Y4, Y0, Y0
 	VADDPS  Y5, Y1, Y1
 	VADDPS  Y6, Y2, Y2
 	VADDPS  Y7, Y3, Y3
-	VMOVUPS Y0, (BX)(DI*1)
-	VMOVUPS Y1, 32(BX)(DI*1)
-	VMOVUPS Y2, 64(BX)(DI*1)
-	VMOVUPS Y3, 96(BX)(DI*1)
-	ADDQ    $+128, DI
-	ADDQ    $-32, R8
-	JMP     vectors4
+	VMOVUPS Y0, (BX)(R8*1)
+	VMOVUPS Y1, 32(BX)(R8*1)
+	VMOVUPS Y2, 64(BX)(R8*1)
+	VMOVUPS Y3, 96(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
+	JMP     rowVectors4
 
-after4:
-	CMPQ    R8, $+16
-	JLT     after2
-	VMOVUPS (CX)(DI*1), Y0
-	VMOVUPS 32(CX)(DI*1), Y1
-	VMOVUPS (DX)(DI*1), Y4
-	VMOVUPS 32(DX)(DI*1), Y5
+rowAfter4:
+	CMPQ    R9, $+16
+	JLT     rowAfter2
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS 32(CX)(R8*1), Y1
+	VMOVUPS (DX)(R8*1), Y4
+	VMOVUPS 32(DX)(R8*1), Y5
 	VADDPS  Y4, Y0, Y0
 	VADDPS  Y5, Y1, Y1
-	VMOVUPS (SI)(DI*1), Y4
-	VMOVUPS 32(SI)(DI*1), Y5
+	VMOVUPS (SI)(R8*1), Y4
+	VMOVUPS 32(SI)(R8*1), Y5
 	VADDPS  Y4, Y0, Y0
 	VADDPS  Y5, Y1, Y1
-	VMOVUPS Y0, (BX)(DI*1)
-	VMOVUPS Y1, 32(BX)(DI*1)
-	ADDQ    $+64, DI
-	ADDQ    $-16, R8
+	VMOVUPS Y0, (BX)(R8*1)
+	VMOVUPS Y1, 32(BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
 
-after2:
-	CMPQ    R8, $+8
-	JLT     after1
-	VMOVUPS (CX)(DI*1), Y0
-	VMOVUPS (DX)(DI*1), Y4
+rowAfter2:
+	CMPQ    R9, $+8
+	JLT     rowAfter1
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS (DX)(R8*1), Y4
 	VADDPS  Y4, Y0, Y0
-	VMOVUPS (SI)(DI*1), Y4
+	VMOVUPS (SI)(R8*1), Y4
 	VADDPS  Y4, Y0, Y0
-	VMOVUPS Y0, (BX)(DI*1)
-	ADDQ    $+32, DI
-	ADDQ    $-8, R8
+	VMOVUPS Y0, (BX)(R8*1)
+	ADDQ    $+32, R8
+	ADDQ    $-8, R9
 
-after1:
-	TESTQ      R8, R8
-	JEQ        next
-	VMASKMOVPS (CX)(DI*1), Y15, Y0
-	VMASKMOVPS (DX)(DI*1), Y15, Y4
+rowAfter1:
+	TESTQ      R9, R9
+	JEQ        rowDone
+	VMASKMOVPS (CX)(R8*1), Y15, Y0
+	VMASKMOVPS (DX)(R8*1), Y15, Y4
 	VADDPS     Y4, Y0, Y0
-	VMASKMOVPS (SI)(DI*1), Y15, Y4
+	VMASKMOVPS (SI)(R8*1), Y15, Y4
 	VADDPS     Y4, Y0, Y0
-	VMASKMOVPS Y0, Y15, (BX)(DI*1)
+	VMASKMOVPS Y0, Y15, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	MOVQ applyArgs_stride+16+0(AX), R10
-	LEAQ (DX)(R10*1), DX
-	MOVQ applyArgs_stride+24+0(AX), R10
-	LEAQ (SI)(R10*1), SI
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	MOVQ applyArgs_stride+24+0(AX), R11
+	LEAQ (SI)(R11*1), SI
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -6329,84 +6329,84 @@ next:
 // Requires: AVX, AVX2, BMI2
 TEXT ·avx2Mul(SB), NOSPLIT, $0-8
 	MOVQ      args+0(FP), AX
-	MOVQ      applyArgs_tail+0(AX), R8
-	MOVQ      $-1, R10
-	SHLQ      $0x03, R8
-	BZHIQ     R8, R10, R10
-	VMOVQ     R10, X15
+	MOVQ      applyArgs_tail+0(AX), R9
+	MOVQ      $-1, R11
+	SHLQ      $0x03, R9
+	BZHIQ     R9, R11, R11
+	VMOVQ     R11, X15
 	VPMOVSXBD X15, Y15
-	MOVQ      applyArgs_rows+0(AX), R9
+	MOVQ      applyArgs_rows+0(AX), R10
 	MOVQ      applyArgs_data+0+0(AX), BX
 	MOVQ      applyArgs_data+8+0(AX), CX
 	MOVQ      applyArgs_data+16+0(AX), DX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ    R8, $+32
-	JLT     after4
-	VMOVUPS (CX)(DI*1), Y0
-	VMOVUPS 32(CX)(DI*1), Y1
-	VMOVUPS 64(CX)(DI*1), Y2
-	VMOVUPS 96(CX)(DI*1), Y3
-	VMOVUPS (DX)(DI*1), Y4
-	VMOVUPS 32(DX)(DI*1), Y5
-	VMOVUPS 64(DX)(DI*1), Y6
-	VMOVUPS 96(DX)(DI*1), Y7
+rowVectors4:
+	CMPQ    R9, $+32
+	JLT     rowAfter4
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS 32(CX)(R8*1), Y1
+	VMOVUPS 64(CX)(R8*1), Y2
+	VMOVUPS 96(CX)(R8*1), Y3
+	VMOVUPS (DX)(R8*1), Y4
+	VMOVUPS 32(DX)(R8*1), Y5
+	VMOVUPS 64(DX)(R8*1), Y6
+	VMOVUPS 96(DX)(R8*1), Y7
 	VMULPS  Y4, Y0, Y0
 	VMULPS  Y5, Y1, Y1
 	VMULPS  Y6, Y2, Y2
 	VMULPS  Y7, Y3, Y3
-	VMOVUPS Y0, (BX)(DI*1)
-	VMOVUPS Y1, 32(BX)(DI*1)
-	VMOVUPS Y2, 64(BX)(DI*1)
-	VMOVUPS Y3, 96(BX)(DI*1)
-	ADDQ    $+128, DI
-	ADDQ    $-32, R8
-	JMP     vectors4
+	VMOVUPS Y0, (BX)(R8*1)
+	VMOVUPS Y1, 32(BX)(R8*1)
+	VMOVUPS Y2, 64(BX)(R8*1)
+	VMOVUPS Y3, 96(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
+	JMP     rowVectors4
 
-after4:
-	CMPQ    R8, $+16
-	JLT     after2
-	VMOVUPS (CX)(DI*1), Y0
-	VMOVUPS 32(CX)(DI*1), Y1
-	VMOVUPS (DX)(DI*1), Y4
-	VMOVUPS 32(DX)(DI*1), Y5
+rowAfter4:
+	CMPQ    R9, $+16
+	JLT     rowAfter2
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS 32(CX)(R8*1), Y1
+	VMOVUPS (DX)(R8*1), Y4
+	VMOVUPS 32(DX)(R8*1), Y5
 	VMULPS  Y4, Y0, Y0
 	VMULPS  Y5, Y1, Y1
-	VMOVUPS Y0, (BX)(DI*1)
-	VMOVUPS Y1, 32(BX)(DI*1)
-	ADDQ    $+64, DI
-	ADDQ    $-16, R8
+	VMOVUPS Y0, (BX)(R8*1)
+	VMOVUPS Y1, 32(BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
 
-after2:
-	CMPQ    R8, $+8
-	JLT     after1
-	VMOVUPS (CX)(DI*1), Y0
-	VMOVUPS (DX)(DI*1), Y4
+rowAfter2:
+	CMPQ    R9, $+8
+	JLT     rowAfter1
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS (DX)(R8*1), Y4
 	VMULPS  Y4, Y0, Y0
-	VMOVUPS Y0, (BX)(DI*1)
-	ADDQ    $+32, DI
-	ADDQ    $-8, R8
+	VMOVUPS Y0, (BX)(R8*1)
+	ADDQ    $+32, R8
+	ADDQ    $-8, R9
 
-after1:
-	TESTQ      R8, R8
-	JEQ        next
-	VMASKMOVPS (CX)(DI*1), Y15, Y0
-	VMASKMOVPS (DX)(DI*1), Y15, Y4
+rowAfter1:
+	TESTQ      R9, R9
+	JEQ        rowDone
+	VMASKMOVPS (CX)(R8*1), Y15, Y0
+	VMASKMOVPS (DX)(R8*1), Y15, Y4
 	VMULPS     Y4, Y0, Y0
-	VMASKMOVPS Y0, Y15, (BX)(DI*1)
+	VMASKMOVPS Y0, Y15, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	MOVQ applyArgs_stride+16+0(AX), R10
-	LEAQ (DX)(R10*1), DX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -6415,92 +6415,92 @@ next:
 // Requires: AVX, AVX2, BMI2, FMA3
 TEXT ·avx2MulAdd(SB), NOSPLIT, $0-8
 	MOVQ      args+0(FP), AX
-	MOVQ      applyArgs_tail+0(AX), R8
-	MOVQ      $-1, R10
-	SHLQ      $0x03, R8
-	BZHIQ     R8, R10, R10
-	VMOVQ     R10, X15
+	MOVQ      applyArgs_tail+0(AX), R9
+	MOVQ      $-1, R11
+	SHLQ      $0x03, R9
+	BZHIQ     R9, R11, R11
+	VMOVQ     R11, X15
 	VPMOVSXBD X15, Y15
-	MOVQ      applyArgs_rows+0(AX), R9
+	MOVQ      applyArgs_rows+0(AX), R10
 	MOVQ      applyArgs_data+0+0(AX), BX
 	MOVQ      applyArgs_data+8+0(AX), CX
 	MOVQ      applyArgs_data+16+0(AX), DX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ        R8, $+32
-	JLT         after4
-	VMOVUPS     (BX)(DI*1), Y0
-	VMOVUPS     32(BX)(DI*1), Y1
-	VMOVUPS     64(BX)(DI*1), Y2
-	VMOVUPS     96(BX)(DI*1), Y3
-	VMOVUPS     (CX)(DI*1), Y4
-	VMOVUPS     32(CX)(DI*1), Y5
-	VMOVUPS     64(CX)(DI*1), Y6
-	VMOVUPS     96(CX)(DI*1), Y7
-	VMOVUPS     (DX)(DI*1), Y8
-	VMOVUPS     32(DX)(DI*1), Y9
-	VMOVUPS     64(DX)(DI*1), Y10
-	VMOVUPS     96(DX)(DI*1), Y11
+rowVectors4:
+	CMPQ        R9, $+32
+	JLT         rowAfter4
+	VMOVUPS     (BX)(R8*1), Y0
+	VMOVUPS     32(BX)(R8*1), Y1
+	VMOVUPS     64(BX)(R8*1), Y2
+	VMOVUPS     96(BX)(R8*1), Y3
+	VMOVUPS     (CX)(R8*1), Y4
+	VMOVUPS     32(CX)(R8*1), Y5
+	VMOVUPS     64(CX)(R8*1), Y6
+	VMOVUPS     96(CX)(R8*1), Y7
+	VMOVUPS     (DX)(R8*1), Y8
+	VMOVUPS     32(DX)(R8*1), Y9
+	VMOVUPS     64(DX)(R8*1), Y10
+	VMOVUPS     96(DX)(R8*1), Y11
 	VFMADD231PS Y4, Y8, Y0
 	VFMADD231PS Y5, Y9, Y1
 	VFMADD231PS Y6, Y10, Y2
 	VFMADD231PS Y7, Y11, Y3
-	VMOVUPS     Y0, (BX)(DI*1)
-	VMOVUPS     Y1, 32(BX)(DI*1)
-	VMOVUPS     Y2, 64(BX)(DI*1)
-	VMOVUPS     Y3, 96(BX)(DI*1)
-	ADDQ        $+128, DI
-	ADDQ        $-32, R8
-	JMP         vectors4
+	VMOVUPS     Y0, (BX)(R8*1)
+	VMOVUPS     Y1, 32(BX)(R8*1)
+	VMOVUPS     Y2, 64(BX)(R8*1)
+	VMOVUPS     Y3, 96(BX)(R8*1)
+	ADDQ        $+128, R8
+	ADDQ        $-32, R9
+	JMP         rowVectors4
 
-after4:
-	CMPQ        R8, $+16
-	JLT         after2
-	VMOVUPS     (BX)(DI*1), Y0
-	VMOVUPS     32(BX)(DI*1), Y1
-	VMOVUPS     (CX)(DI*1), Y4
-	VMOVUPS     32(CX)(DI*1), Y5
-	VMOVUPS     (DX)(DI*1), Y8
-	VMOVUPS     32(DX)(DI*1), Y9
+rowAfter4:
+	CMPQ        R9, $+16
+	JLT         rowAfter2
+	VMOVUPS     (BX)(R8*1), Y0
+	VMOVUPS     32(BX)(R8*1), Y1
+	VMOVUPS     (CX)(R8*1), Y4
+	VMOVUPS     32(CX)(R8*1), Y5
+	VMOVUPS     (DX)(R8*1), Y8
+	VMOVUPS     32(DX)(R8*1), Y9
 	VFMADD231PS Y4, Y8, Y0
 	VFMADD231PS Y5, Y9, Y1
-	VMOVUPS     Y0, (BX)(DI*1)
-	VMOVUPS     Y1, 32(BX)(DI*1)
-	ADDQ        $+64, DI
-	ADDQ        $-16, R8
+	VMOVUPS     Y0, (BX)(R8*1)
+	VMOVUPS     Y1, 32(BX)(R8*1)
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
 
-after2:
-	CMPQ        R8, $+8
-	JLT         after1
-	VMOVUPS     (BX)(DI*1), Y0
-	VMOVUPS     (CX)(DI*1), Y4
-	VMOVUPS     (DX)(DI*1), Y8
+rowAfter2:
+	CMPQ        R9, $+8
+	JLT         rowAfter1
+	VMOVUPS     (BX)(R8*1), Y0
+	VMOVUPS     (CX)(R8*1), Y4
+	VMOVUPS     (DX)(R8*1), Y8
 	VFMADD231PS Y4, Y8, Y0
-	VMOVUPS     Y0, (BX)(DI*1)
-	ADDQ        $+32, DI
-	ADDQ        $-8, R8
+	VMOVUPS     Y0, (BX)(R8*1)
+	ADDQ        $+32, R8
+	ADDQ        $-8, R9
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMASKMOVPS  (BX)(DI*1), Y15, Y0
-	VMASKMOVPS  (CX)(DI*1), Y15, Y4
-	VMASKMOVPS  (DX)(DI*1), Y15, Y8
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMASKMOVPS  (BX)(R8*1), Y15, Y0
+	VMASKMOVPS  (CX)(R8*1), Y15, Y4
+	VMASKMOVPS  (DX)(R8*1), Y15, Y8
 	VFMADD231PS Y4, Y8, Y0
-	VMASKMOVPS  Y0, Y15, (BX)(DI*1)
+	VMASKMOVPS  Y0, Y15, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	MOVQ applyArgs_stride+16+0(AX), R10
-	LEAQ (DX)(R10*1), DX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -6511,31 +6511,31 @@ TEXT ·avx2Blend(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	VBROADCASTSS applyArgs_s+0(AX), Y0
 	VBROADCASTSS applyArgs_t+0(AX), Y1
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	SHLQ         $0x03, R8
-	BZHIQ        R8, R10, R10
-	VMOVQ        R10, X15
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	SHLQ         $0x03, R9
+	BZHIQ        R9, R11, R11
+	VMOVQ        R11, X15
 	VPMOVSXBD    X15, Y15
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 	MOVQ         applyArgs_data+8+0(AX), CX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ    R8, $+32
-	JLT     after4
-	VMOVUPS (BX)(DI*1), Y2
-	VMOVUPS 32(BX)(DI*1), Y3
-	VMOVUPS 64(BX)(DI*1), Y4
-	VMOVUPS 96(BX)(DI*1), Y5
-	VMOVUPS (CX)(DI*1), Y6
-	VMOVUPS 32(CX)(DI*1), Y7
-	VMOVUPS 64(CX)(DI*1), Y8
-	VMOVUPS 96(CX)(DI*1), Y9
+rowVectors4:
+	CMPQ    R9, $+32
+	JLT     rowAfter4
+	VMOVUPS (BX)(R8*1), Y2
+	VMOVUPS 32(BX)(R8*1), Y3
+	VMOVUPS 64(BX)(R8*1), Y4
+	VMOVUPS 96(BX)(R8*1), Y5
+	VMOVUPS (CX)(R8*1), Y6
+	VMOVUPS 32(CX)(R8*1), Y7
+	VMOVUPS 64(CX)(R8*1), Y8
+	VMOVUPS 96(CX)(R8*1), Y9
 	VMULPS  Y0, Y2, Y2
 	VMULPS  Y0, Y3, Y3
 	VMULPS  Y0, Y4, Y4
@@ -6548,60 +6548,60 @@ vectors4:
 	VADDPS  Y7, Y3, Y3
 	VADDPS  Y8, Y4, Y4
 	VADDPS  Y9, Y5, Y5
-	VMOVUPS Y2, (BX)(DI*1)
-	VMOVUPS Y3, 32(BX)(DI*1)
-	VMOVUPS Y4, 64(BX)(DI*1)
-	VMOVUPS Y5, 96(BX)(DI*1)
-	ADDQ    $+128, DI
-	ADDQ    $-32, R8
-	JMP     vectors4
+	VMOVUPS Y2, (BX)(R8*1)
+	VMOVUPS Y3, 32(BX)(R8*1)
+	VMOVUPS Y4, 64(BX)(R8*1)
+	VMOVUPS Y5, 96(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
+	JMP     rowVectors4
 
-after4:
-	CMPQ    R8, $+16
-	JLT     after2
-	VMOVUPS (BX)(DI*1), Y2
-	VMOVUPS 32(BX)(DI*1), Y3
-	VMOVUPS (CX)(DI*1), Y6
-	VMOVUPS 32(CX)(DI*1), Y7
+rowAfter4:
+	CMPQ    R9, $+16
+	JLT     rowAfter2
+	VMOVUPS (BX)(R8*1), Y2
+	VMOVUPS 32(BX)(R8*1), Y3
+	VMOVUPS (CX)(R8*1), Y6
+	VMOVUPS 32(CX)(R8*1), Y7
 	VMULPS  Y0, Y2, Y2
 	VMULPS  Y0, Y3, Y3
 	VMULPS  Y1, Y6, Y6
 	VMULPS  Y1, Y7, Y7
 	VADDPS  Y6, Y2, Y2
 	VADDPS  Y7, Y3, Y3
-	VMOVUPS Y2, (BX)(DI*1)
-	VMOVUPS Y3, 32(BX)(DI*1)
-	ADDQ    $+64, DI
-	ADDQ    $-16, R8
+	VMOVUPS Y2, (BX)(R8*1)
+	VMOVUPS Y3, 32(BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
 
-after2:
-	CMPQ    R8, $+8
-	JLT     after1
-	VMOVUPS (BX)(DI*1), Y2
-	VMOVUPS (CX)(DI*1), Y6
+rowAfter2:
+	CMPQ    R9, $+8
+	JLT     rowAfter1
+	VMOVUPS (BX)(R8*1), Y2
+	VMOVUPS (CX)(R8*1), Y6
 	VMULPS  Y0, Y2, Y2
 	VMULPS  Y1, Y6, Y6
 	VADDPS  Y6, Y2, Y2
-	VMOVUPS Y2, (BX)(DI*1)
-	ADDQ    $+32, DI
-	ADDQ    $-8, R8
+	VMOVUPS Y2, (BX)(R8*1)
+	ADDQ    $+32, R8
+	ADDQ    $-8, R9
 
-after1:
-	TESTQ      R8, R8
-	JEQ        next
-	VMASKMOVPS (BX)(DI*1), Y15, Y2
-	VMASKMOVPS (CX)(DI*1), Y15, Y6
+rowAfter1:
+	TESTQ      R9, R9
+	JEQ        rowDone
+	VMASKMOVPS (BX)(R8*1), Y15, Y2
+	VMASKMOVPS (CX)(R8*1), Y15, Y6
 	VMULPS     Y0, Y2, Y2
 	VMULPS     Y1, Y6, Y6
 	VADDPS     Y6, Y2, Y2
-	VMASKMOVPS Y2, Y15, (BX)(DI*1)
+	VMASKMOVPS Y2, Y15, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -6612,49 +6612,49 @@ TEXT ·avx2Normalize(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// -5
-	MOVL         $0xc0a00000, R10
-	VMOVD        R10, X0
+	MOVL         $0xc0a00000, R11
+	VMOVD        R11, X0
 	VPBROADCASTD X0, Y0
 
 	// 5
-	MOVL         $0x40a00000, R10
-	VMOVD        R10, X1
+	MOVL         $0x40a00000, R11
+	VMOVD        R11, X1
 	VPBROADCASTD X1, Y1
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	SHLQ         $0x03, R8
-	BZHIQ        R8, R10, R10
-	VMOVQ        R10, X15
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	SHLQ         $0x03, R9
+	BZHIQ        R9, R11, R11
+	VMOVQ        R11, X15
 	VPMOVSXBD    X15, Y15
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 	MOVQ         applyArgs_data+8+0(AX), CX
 	MOVQ         applyArgs_data+16+0(AX), DX
 	MOVQ         applyArgs_data+24+0(AX), SI
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ    R8, $+32
-	JLT     after4
-	VMOVUPS (CX)(DI*1), Y2
-	VMOVUPS 32(CX)(DI*1), Y3
-	VMOVUPS 64(CX)(DI*1), Y4
-	VMOVUPS 96(CX)(DI*1), Y5
-	VMOVUPS (DX)(DI*1), Y6
-	VMOVUPS 32(DX)(DI*1), Y7
-	VMOVUPS 64(DX)(DI*1), Y8
-	VMOVUPS 96(DX)(DI*1), Y9
+rowVectors4:
+	CMPQ    R9, $+32
+	JLT     rowAfter4
+	VMOVUPS (CX)(R8*1), Y2
+	VMOVUPS 32(CX)(R8*1), Y3
+	VMOVUPS 64(CX)(R8*1), Y4
+	VMOVUPS 96(CX)(R8*1), Y5
+	VMOVUPS (DX)(R8*1), Y6
+	VMOVUPS 32(DX)(R8*1), Y7
+	VMOVUPS 64(DX)(R8*1), Y8
+	VMOVUPS 96(DX)(R8*1), Y9
 	VSUBPS  Y6, Y2, Y2
 	VSUBPS  Y7, Y3, Y3
 	VSUBPS  Y8, Y4, Y4
 	VSUBPS  Y9, Y5, Y5
-	VMOVUPS (SI)(DI*1), Y6
-	VMOVUPS 32(SI)(DI*1), Y7
-	VMOVUPS 64(SI)(DI*1), Y8
-	VMOVUPS 96(SI)(DI*1), Y9
+	VMOVUPS (SI)(R8*1), Y6
+	VMOVUPS 32(SI)(R8*1), Y7
+	VMOVUPS 64(SI)(R8*1), Y8
+	VMOVUPS 96(SI)(R8*1), Y9
 	VMULPS  Y6, Y2, Y2
 	VMULPS  Y7, Y3, Y3
 	VMULPS  Y8, Y4, Y4
@@ -6667,72 +6667,72 @@ vectors4:
 	VMINPS  Y3, Y1, Y3
 	VMINPS  Y4, Y1, Y4
 	VMINPS  Y5, Y1, Y5
-	VMOVUPS Y2, (BX)(DI*1)
-	VMOVUPS Y3, 32(BX)(DI*1)
-	VMOVUPS Y4, 64(BX)(DI*1)
-	VMOVUPS Y5, 96(BX)(DI*1)
-	ADDQ    $+128, DI
-	ADDQ    $-32, R8
-	JMP     vectors4
+	VMOVUPS Y2, (BX)(R8*1)
+	VMOVUPS Y3, 32(BX)(R8*1)
+	VMOVUPS Y4, 64(BX)(R8*1)
+	VMOVUPS Y5, 96(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
+	JMP     rowVectors4
 
-after4:
-	CMPQ    R8, $+16
-	JLT     after2
-	VMOVUPS (CX)(DI*1), Y2
-	VMOVUPS 32(CX)(DI*1), Y3
-	VMOVUPS (DX)(DI*1), Y6
-	VMOVUPS 32(DX)(DI*1), Y7
+rowAfter4:
+	CMPQ    R9, $+16
+	JLT     rowAfter2
+	VMOVUPS (CX)(R8*1), Y2
+	VMOVUPS 32(CX)(R8*1), Y3
+	VMOVUPS (DX)(R8*1), Y6
+	VMOVUPS 32(DX)(R8*1), Y7
 	VSUBPS  Y6, Y2, Y2
 	VSUBPS  Y7, Y3, Y3
-	VMOVUPS (SI)(DI*1), Y6
-	VMOVUPS 32(SI)(DI*1), Y7
+	VMOVUPS (SI)(R8*1), Y6
+	VMOVUPS 32(SI)(R8*1), Y7
 	VMULPS  Y6, Y2, Y2
 	VMULPS  Y7, Y3, Y3
 	VMAXPS  Y2, Y0, Y2
 	VMAXPS  Y3, Y0, Y3
 	VMINPS  Y2, Y1, Y2
 	VMINPS  Y3, Y1, Y3
-	VMOVUPS Y2, (BX)(DI*1)
-	VMOVUPS Y3, 32(BX)(DI*1)
-	ADDQ    $+64, DI
-	ADDQ    $-16, R8
+	VMOVUPS Y2, (BX)(R8*1)
+	VMOVUPS Y3, 32(BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
 
-after2:
-	CMPQ    R8, $+8
-	JLT     after1
-	VMOVUPS (CX)(DI*1), Y2
-	VMOVUPS (DX)(DI*1), Y6
+rowAfter2:
+	CMPQ    R9, $+8
+	JLT     rowAfter1
+	VMOVUPS (CX)(R8*1), Y2
+	VMOVUPS (DX)(R8*1), Y6
 	VSUBPS  Y6, Y2, Y2
-	VMOVUPS (SI)(DI*1), Y6
+	VMOVUPS (SI)(R8*1), Y6
 	VMULPS  Y6, Y2, Y2
 	VMAXPS  Y2, Y0, Y2
 	VMINPS  Y2, Y1, Y2
-	VMOVUPS Y2, (BX)(DI*1)
-	ADDQ    $+32, DI
-	ADDQ    $-8, R8
+	VMOVUPS Y2, (BX)(R8*1)
+	ADDQ    $+32, R8
+	ADDQ    $-8, R9
 
-after1:
-	TESTQ      R8, R8
-	JEQ        next
-	VMASKMOVPS (CX)(DI*1), Y15, Y2
-	VMASKMOVPS (DX)(DI*1), Y15, Y6
+rowAfter1:
+	TESTQ      R9, R9
+	JEQ        rowDone
+	VMASKMOVPS (CX)(R8*1), Y15, Y2
+	VMASKMOVPS (DX)(R8*1), Y15, Y6
 	VSUBPS     Y6, Y2, Y2
-	VMASKMOVPS (SI)(DI*1), Y15, Y6
+	VMASKMOVPS (SI)(R8*1), Y15, Y6
 	VMULPS     Y6, Y2, Y2
 	VMAXPS     Y2, Y0, Y2
 	VMINPS     Y2, Y1, Y2
-	VMASKMOVPS Y2, Y15, (BX)(DI*1)
+	VMASKMOVPS Y2, Y15, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	MOVQ applyArgs_stride+16+0(AX), R10
-	LEAQ (DX)(R10*1), DX
-	MOVQ applyArgs_stride+24+0(AX), R10
-	LEAQ (SI)(R10*1), SI
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	MOVQ applyArgs_stride+24+0(AX), R11
+	LEAQ (SI)(R11*1), SI
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -6743,59 +6743,59 @@ TEXT ·avx2Adam(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// 0.9
-	MOVL         $0x3f666666, R10
-	VMOVD        R10, X0
+	MOVL         $0x3f666666, R11
+	VMOVD        R11, X0
 	VPBROADCASTD X0, Y0
 
 	// 0.1
-	MOVL         $0x3dcccccd, R10
-	VMOVD        R10, X1
+	MOVL         $0x3dcccccd, R11
+	VMOVD        R11, X1
 	VPBROADCASTD X1, Y1
 
 	// 0.999
-	MOVL         $0x3f7fbe77, R10
-	VMOVD        R10, X2
+	MOVL         $0x3f7fbe77, R11
+	VMOVD        R11, X2
 	VPBROADCASTD X2, Y2
 
 	// 0.001
-	MOVL         $0x3a83126f, R10
-	VMOVD        R10, X3
+	MOVL         $0x3a83126f, R11
+	VMOVD        R11, X3
 	VPBROADCASTD X3, Y3
 
 	// 1e-20
-	MOVL         $0x1e3ce508, R10
-	VMOVD        R10, X4
+	MOVL         $0x1e3ce508, R11
+	VMOVD        R11, X4
 	VPBROADCASTD X4, Y4
 
 	// 1e-30
-	MOVL         $0x0da24260, R10
-	VMOVD        R10, X5
+	MOVL         $0x0da24260, R11
+	VMOVD        R11, X5
 	VPBROADCASTD X5, Y5
 	VBROADCASTSS applyArgs_s+0(AX), Y6
 	VBROADCASTSS applyArgs_t+0(AX), Y7
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	SHLQ         $0x03, R8
-	BZHIQ        R8, R10, R10
-	VMOVQ        R10, X15
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	SHLQ         $0x03, R9
+	BZHIQ        R9, R11, R11
+	VMOVQ        R11, X15
 	VPMOVSXBD    X15, Y15
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 	MOVQ         applyArgs_data+8+0(AX), CX
 	MOVQ         applyArgs_data+16+0(AX), DX
 	MOVQ         applyArgs_data+24+0(AX), SI
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors2:
-	CMPQ        R8, $+16
-	JLT         after2
-	VMOVUPS     (SI)(DI*1), Y8
-	VMOVUPS     32(SI)(DI*1), Y9
-	VMOVUPS     (DX)(DI*1), Y12
-	VMOVUPS     32(DX)(DI*1), Y13
+rowVectors2:
+	CMPQ        R9, $+16
+	JLT         rowAfter2
+	VMOVUPS     (SI)(R8*1), Y8
+	VMOVUPS     32(SI)(R8*1), Y9
+	VMOVUPS     (DX)(R8*1), Y12
+	VMOVUPS     32(DX)(R8*1), Y13
 	VMULPS      Y2, Y12, Y12
 	VMULPS      Y2, Y13, Y13
 	VMULPS      Y3, Y8, Y10
@@ -6804,90 +6804,436 @@ vectors2:
 	VFMADD231PS Y11, Y9, Y13
 	VMAXPS      Y12, Y5, Y12
 	VMAXPS      Y13, Y5, Y13
-	VMOVUPS     Y12, (DX)(DI*1)
-	VMOVUPS     Y13, 32(DX)(DI*1)
-	VMOVUPS     (CX)(DI*1), Y10
-	VMOVUPS     32(CX)(DI*1), Y11
+	VMOVUPS     Y12, (DX)(R8*1)
+	VMOVUPS     Y13, 32(DX)(R8*1)
+	VMOVUPS     (CX)(R8*1), Y10
+	VMOVUPS     32(CX)(R8*1), Y11
 	VFMADD213PS Y4, Y0, Y10
 	VFMADD213PS Y4, Y0, Y11
 	VFMADD231PS Y8, Y1, Y10
 	VFMADD231PS Y9, Y1, Y11
 	VSUBPS      Y4, Y10, Y10
 	VSUBPS      Y4, Y11, Y11
-	VMOVUPS     Y10, (CX)(DI*1)
-	VMOVUPS     Y11, 32(CX)(DI*1)
+	VMOVUPS     Y10, (CX)(R8*1)
+	VMOVUPS     Y11, 32(CX)(R8*1)
 	VSQRTPS     Y12, Y12
 	VSQRTPS     Y13, Y13
 	VADDPS      Y7, Y12, Y12
 	VADDPS      Y7, Y13, Y13
 	VDIVPS      Y12, Y10, Y10
 	VDIVPS      Y13, Y11, Y11
-	VMOVUPS     (BX)(DI*1), Y8
-	VMOVUPS     32(BX)(DI*1), Y9
+	VMOVUPS     (BX)(R8*1), Y8
+	VMOVUPS     32(BX)(R8*1), Y9
 	VFMADD231PS Y10, Y6, Y8
 	VFMADD231PS Y11, Y6, Y9
-	VMOVUPS     Y8, (BX)(DI*1)
-	VMOVUPS     Y9, 32(BX)(DI*1)
-	ADDQ        $+64, DI
-	ADDQ        $-16, R8
-	JMP         vectors2
+	VMOVUPS     Y8, (BX)(R8*1)
+	VMOVUPS     Y9, 32(BX)(R8*1)
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
+	JMP         rowVectors2
 
-after2:
-	CMPQ        R8, $+8
-	JLT         after1
-	VMOVUPS     (SI)(DI*1), Y8
-	VMOVUPS     (DX)(DI*1), Y12
+rowAfter2:
+	CMPQ        R9, $+8
+	JLT         rowAfter1
+	VMOVUPS     (SI)(R8*1), Y8
+	VMOVUPS     (DX)(R8*1), Y12
 	VMULPS      Y2, Y12, Y12
 	VMULPS      Y3, Y8, Y10
 	VFMADD231PS Y10, Y8, Y12
 	VMAXPS      Y12, Y5, Y12
-	VMOVUPS     Y12, (DX)(DI*1)
-	VMOVUPS     (CX)(DI*1), Y10
+	VMOVUPS     Y12, (DX)(R8*1)
+	VMOVUPS     (CX)(R8*1), Y10
 	VFMADD213PS Y4, Y0, Y10
 	VFMADD231PS Y8, Y1, Y10
 	VSUBPS      Y4, Y10, Y10
-	VMOVUPS     Y10, (CX)(DI*1)
+	VMOVUPS     Y10, (CX)(R8*1)
 	VSQRTPS     Y12, Y12
 	VADDPS      Y7, Y12, Y12
 	VDIVPS      Y12, Y10, Y10
-	VMOVUPS     (BX)(DI*1), Y8
+	VMOVUPS     (BX)(R8*1), Y8
 	VFMADD231PS Y10, Y6, Y8
-	VMOVUPS     Y8, (BX)(DI*1)
-	ADDQ        $+32, DI
-	ADDQ        $-8, R8
+	VMOVUPS     Y8, (BX)(R8*1)
+	ADDQ        $+32, R8
+	ADDQ        $-8, R9
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMASKMOVPS  (SI)(DI*1), Y15, Y8
-	VMASKMOVPS  (DX)(DI*1), Y15, Y12
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMASKMOVPS  (SI)(R8*1), Y15, Y8
+	VMASKMOVPS  (DX)(R8*1), Y15, Y12
 	VMULPS      Y2, Y12, Y12
 	VMULPS      Y3, Y8, Y10
 	VFMADD231PS Y10, Y8, Y12
 	VMAXPS      Y12, Y5, Y12
-	VMASKMOVPS  Y12, Y15, (DX)(DI*1)
-	VMASKMOVPS  (CX)(DI*1), Y15, Y10
+	VMASKMOVPS  Y12, Y15, (DX)(R8*1)
+	VMASKMOVPS  (CX)(R8*1), Y15, Y10
 	VFMADD213PS Y4, Y0, Y10
 	VFMADD231PS Y8, Y1, Y10
 	VSUBPS      Y4, Y10, Y10
-	VMASKMOVPS  Y10, Y15, (CX)(DI*1)
+	VMASKMOVPS  Y10, Y15, (CX)(R8*1)
 	VSQRTPS     Y12, Y12
 	VADDPS      Y7, Y12, Y12
 	VDIVPS      Y12, Y10, Y10
-	VMASKMOVPS  (BX)(DI*1), Y15, Y8
+	VMASKMOVPS  (BX)(R8*1), Y15, Y8
 	VFMADD231PS Y10, Y6, Y8
-	VMASKMOVPS  Y8, Y15, (BX)(DI*1)
+	VMASKMOVPS  Y8, Y15, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	MOVQ applyArgs_stride+16+0(AX), R10
-	LEAQ (DX)(R10*1), DX
-	MOVQ applyArgs_stride+24+0(AX), R10
-	LEAQ (SI)(R10*1), SI
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	MOVQ applyArgs_stride+24+0(AX), R11
+	LEAQ (SI)(R11*1), SI
+	DECQ R10
+	JNE  row
+	VZEROUPPER
+	RET
+
+// func avx2LayerNorm(args *struct{})
+// Requires: AVX, AVX2, BMI2, FMA3
+TEXT ·avx2LayerNorm(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	VBROADCASTSS applyArgs_s+0(AX), Y0
+	VBROADCASTSS applyArgs_t+0(AX), Y1
+
+	// 1
+	MOVL         $0x3f800000, R11
+	VMOVD        R11, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	SHLQ         $0x03, R9
+	BZHIQ        R9, R11, R11
+	VMOVQ        R11, X15
+	VPMOVSXBD    X15, Y15
+	MOVQ         applyArgs_rows+0(AX), R10
+	MOVQ         applyArgs_data+0+0(AX), BX
+	MOVQ         applyArgs_data+8+0(AX), CX
+	MOVQ         applyArgs_data+16+0(AX), DX
+	MOVQ         applyArgs_data+24+0(AX), SI
+	MOVQ         applyArgs_data+32+0(AX), DI
+
+row:
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	MOVQ   $+0, R8
+	MOVQ   applyArgs_cols+0(AX), R9
+
+meanVectors2:
+	CMPQ    R9, $+16
+	JLT     meanAfter2
+	VMOVUPS (BX)(R8*1), Y7
+	VMOVUPS 32(BX)(R8*1), Y8
+	VADDPS  Y7, Y5, Y5
+	VADDPS  Y8, Y6, Y6
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
+	JMP     meanVectors2
+
+meanAfter2:
+	CMPQ    R9, $+8
+	JLT     meanAfter1
+	VMOVUPS (BX)(R8*1), Y7
+	VADDPS  Y7, Y5, Y5
+	ADDQ    $+32, R8
+	ADDQ    $-8, R9
+
+meanAfter1:
+	TESTQ      R9, R9
+	JEQ        meanDone
+	VMASKMOVPS (BX)(R8*1), Y15, Y7
+	VADDPS     Y7, Y5, Y5
+
+meanDone:
+	VADDPS       Y6, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X3
+	VADDPS       X3, X5, X5
+	VUNPCKLPS    Y5, Y5, Y3
+	VUNPCKHPS    Y5, Y5, Y5
+	VADDPS       Y3, Y5, Y5
+	VUNPCKLPS    Y5, Y5, Y3
+	VUNPCKHPS    Y5, Y5, Y5
+	VADDPS       Y3, Y5, Y5
+	VBROADCASTSS X5, Y5
+	VMULPS       Y0, Y5, Y3
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	MOVQ         $+0, R8
+	MOVQ         applyArgs_cols+0(AX), R9
+
+varianceVectors2:
+	CMPQ        R9, $+16
+	JLT         varianceAfter2
+	VMOVUPS     (BX)(R8*1), Y7
+	VMOVUPS     32(BX)(R8*1), Y8
+	VSUBPS      Y3, Y7, Y7
+	VSUBPS      Y3, Y8, Y8
+	VMOVUPS     Y7, (CX)(R8*1)
+	VMOVUPS     Y8, 32(CX)(R8*1)
+	VFMADD231PS Y7, Y7, Y5
+	VFMADD231PS Y8, Y8, Y6
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
+	JMP         varianceVectors2
+
+varianceAfter2:
+	CMPQ        R9, $+8
+	JLT         varianceAfter1
+	VMOVUPS     (BX)(R8*1), Y7
+	VSUBPS      Y3, Y7, Y7
+	VMOVUPS     Y7, (CX)(R8*1)
+	VFMADD231PS Y7, Y7, Y5
+	ADDQ        $+32, R8
+	ADDQ        $-8, R9
+
+varianceAfter1:
+	TESTQ       R9, R9
+	JEQ         varianceDone
+	VMASKMOVPS  (BX)(R8*1), Y15, Y7
+	VSUBPS      Y3, Y7, Y7
+	VMASKMOVPS  Y7, Y15, (CX)(R8*1)
+	VMASKMOVPS  (CX)(R8*1), Y15, Y7
+	VFMADD231PS Y7, Y7, Y5
+
+varianceDone:
+	VADDPS       Y6, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X4
+	VADDPS       X4, X5, X5
+	VUNPCKLPS    Y5, Y5, Y4
+	VUNPCKHPS    Y5, Y5, Y5
+	VADDPS       Y4, Y5, Y5
+	VUNPCKLPS    Y5, Y5, Y4
+	VUNPCKHPS    Y5, Y5, Y5
+	VADDPS       Y4, Y5, Y5
+	VBROADCASTSS X5, Y5
+	VMULPS       Y0, Y5, Y4
+	VADDPS       Y1, Y4, Y4
+	VSQRTPS      Y4, Y4
+	VDIVPS       Y4, Y2, Y4
+	VEXTRACTPS   $0x00, X4, (DX)
+	MOVQ         $+0, R8
+	MOVQ         applyArgs_cols+0(AX), R9
+
+outputVectors2:
+	CMPQ        R9, $+16
+	JLT         outputAfter2
+	VMOVUPS     (CX)(R8*1), Y7
+	VMOVUPS     32(CX)(R8*1), Y8
+	VMULPS      Y4, Y7, Y7
+	VMULPS      Y4, Y8, Y8
+	VMOVUPS     Y7, (CX)(R8*1)
+	VMOVUPS     Y8, 32(CX)(R8*1)
+	VMOVUPS     (SI)(R8*1), Y5
+	VMOVUPS     32(SI)(R8*1), Y6
+	VMOVUPS     (DI)(R8*1), Y9
+	VMOVUPS     32(DI)(R8*1), Y10
+	VFMADD231PS Y7, Y5, Y9
+	VFMADD231PS Y8, Y6, Y10
+	VMOVUPS     Y9, (BX)(R8*1)
+	VMOVUPS     Y10, 32(BX)(R8*1)
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
+	JMP         outputVectors2
+
+outputAfter2:
+	CMPQ        R9, $+8
+	JLT         outputAfter1
+	VMOVUPS     (CX)(R8*1), Y7
+	VMULPS      Y4, Y7, Y7
+	VMOVUPS     Y7, (CX)(R8*1)
+	VMOVUPS     (SI)(R8*1), Y5
+	VMOVUPS     (DI)(R8*1), Y9
+	VFMADD231PS Y7, Y5, Y9
+	VMOVUPS     Y9, (BX)(R8*1)
+	ADDQ        $+32, R8
+	ADDQ        $-8, R9
+
+outputAfter1:
+	TESTQ       R9, R9
+	JEQ         outputDone
+	VMASKMOVPS  (CX)(R8*1), Y15, Y7
+	VMULPS      Y4, Y7, Y7
+	VMASKMOVPS  Y7, Y15, (CX)(R8*1)
+	VMASKMOVPS  (SI)(R8*1), Y15, Y5
+	VMASKMOVPS  (DI)(R8*1), Y15, Y9
+	VFMADD231PS Y7, Y5, Y9
+	VMASKMOVPS  Y9, Y15, (BX)(R8*1)
+
+outputDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	MOVQ applyArgs_stride+24+0(AX), R11
+	LEAQ (SI)(R11*1), SI
+	MOVQ applyArgs_stride+32+0(AX), R11
+	LEAQ (DI)(R11*1), DI
+	DECQ R10
+	JNE  row
+	VZEROUPPER
+	RET
+
+// func avx2LayerNormBackward(args *struct{})
+// Requires: AVX, AVX2, BMI2, FMA3
+TEXT ·avx2LayerNormBackward(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	VBROADCASTSS applyArgs_s+0(AX), Y0
+
+	// 1
+	MOVL         $0x3f800000, R11
+	VMOVD        R11, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	SHLQ         $0x03, R9
+	BZHIQ        R9, R11, R11
+	VMOVQ        R11, X15
+	VPMOVSXBD    X15, Y15
+	MOVQ         applyArgs_rows+0(AX), R10
+	MOVQ         applyArgs_data+0+0(AX), BX
+	MOVQ         applyArgs_data+8+0(AX), CX
+	MOVQ         applyArgs_data+16+0(AX), DX
+	MOVQ         applyArgs_data+24+0(AX), SI
+
+row:
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	MOVQ   $+0, R8
+	MOVQ   applyArgs_cols+0(AX), R9
+
+meansVectors2:
+	CMPQ        R9, $+16
+	JLT         meansAfter2
+	VMOVUPS     (BX)(R8*1), Y9
+	VMOVUPS     32(BX)(R8*1), Y10
+	VMOVUPS     (SI)(R8*1), Y11
+	VMOVUPS     32(SI)(R8*1), Y12
+	VMULPS      Y11, Y9, Y9
+	VMULPS      Y12, Y10, Y10
+	VMOVUPS     Y9, (BX)(R8*1)
+	VMOVUPS     Y10, 32(BX)(R8*1)
+	VADDPS      Y9, Y5, Y5
+	VADDPS      Y10, Y6, Y6
+	VMOVUPS     (CX)(R8*1), Y11
+	VMOVUPS     32(CX)(R8*1), Y12
+	VFMADD231PS Y9, Y11, Y7
+	VFMADD231PS Y10, Y12, Y8
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
+	JMP         meansVectors2
+
+meansAfter2:
+	CMPQ        R9, $+8
+	JLT         meansAfter1
+	VMOVUPS     (BX)(R8*1), Y9
+	VMOVUPS     (SI)(R8*1), Y11
+	VMULPS      Y11, Y9, Y9
+	VMOVUPS     Y9, (BX)(R8*1)
+	VADDPS      Y9, Y5, Y5
+	VMOVUPS     (CX)(R8*1), Y11
+	VFMADD231PS Y9, Y11, Y7
+	ADDQ        $+32, R8
+	ADDQ        $-8, R9
+
+meansAfter1:
+	TESTQ       R9, R9
+	JEQ         meansDone
+	VMASKMOVPS  (BX)(R8*1), Y15, Y9
+	VMASKMOVPS  (SI)(R8*1), Y15, Y11
+	VMULPS      Y11, Y9, Y9
+	VMASKMOVPS  Y9, Y15, (BX)(R8*1)
+	VADDPS      Y9, Y5, Y5
+	VMASKMOVPS  (CX)(R8*1), Y15, Y11
+	VFMADD231PS Y9, Y11, Y7
+
+meansDone:
+	VADDPS       Y6, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X2
+	VADDPS       X2, X5, X5
+	VUNPCKLPS    Y5, Y5, Y2
+	VUNPCKHPS    Y5, Y5, Y5
+	VADDPS       Y2, Y5, Y5
+	VUNPCKLPS    Y5, Y5, Y2
+	VUNPCKHPS    Y5, Y5, Y5
+	VADDPS       Y2, Y5, Y5
+	VBROADCASTSS X5, Y5
+	VMULPS       Y0, Y5, Y2
+	VADDPS       Y8, Y7, Y7
+	VEXTRACTF128 $0x01, Y7, X3
+	VADDPS       X3, X7, X7
+	VUNPCKLPS    Y7, Y7, Y3
+	VUNPCKHPS    Y7, Y7, Y7
+	VADDPS       Y3, Y7, Y7
+	VUNPCKLPS    Y7, Y7, Y3
+	VUNPCKHPS    Y7, Y7, Y7
+	VADDPS       Y3, Y7, Y7
+	VBROADCASTSS X7, Y7
+	VMULPS       Y0, Y7, Y3
+	MOVQ         $+0, R11
+	VBROADCASTSS (DX)(R11*4), Y9
+	VXORPS       Y4, Y4, Y4
+	VFMADD231PS  Y1, Y9, Y4
+	MOVQ         $+0, R8
+	MOVQ         applyArgs_cols+0(AX), R9
+
+outputVectors2:
+	CMPQ        R9, $+16
+	JLT         outputAfter2
+	VMOVUPS     (BX)(R8*1), Y9
+	VMOVUPS     32(BX)(R8*1), Y10
+	VMOVUPS     (CX)(R8*1), Y11
+	VMOVUPS     32(CX)(R8*1), Y12
+	VADDPS      Y2, Y9, Y9
+	VADDPS      Y2, Y10, Y10
+	VFMADD231PS Y11, Y3, Y9
+	VFMADD231PS Y12, Y3, Y10
+	VMULPS      Y4, Y9, Y9
+	VMULPS      Y4, Y10, Y10
+	VMOVUPS     Y9, (BX)(R8*1)
+	VMOVUPS     Y10, 32(BX)(R8*1)
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
+	JMP         outputVectors2
+
+outputAfter2:
+	CMPQ        R9, $+8
+	JLT         outputAfter1
+	VMOVUPS     (BX)(R8*1), Y9
+	VMOVUPS     (CX)(R8*1), Y11
+	VADDPS      Y2, Y9, Y9
+	VFMADD231PS Y11, Y3, Y9
+	VMULPS      Y4, Y9, Y9
+	VMOVUPS     Y9, (BX)(R8*1)
+	ADDQ        $+32, R8
+	ADDQ        $-8, R9
+
+outputAfter1:
+	TESTQ       R9, R9
+	JEQ         outputDone
+	VMASKMOVPS  (BX)(R8*1), Y15, Y9
+	VMASKMOVPS  (CX)(R8*1), Y15, Y11
+	VADDPS      Y2, Y9, Y9
+	VFMADD231PS Y11, Y3, Y9
+	VMULPS      Y4, Y9, Y9
+	VMASKMOVPS  Y9, Y15, (BX)(R8*1)
+
+outputDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	MOVQ applyArgs_stride+24+0(AX), R11
+	LEAQ (SI)(R11*1), SI
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET

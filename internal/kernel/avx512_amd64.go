@@ -360,6 +360,12 @@ func avx512Normalize(args *applyArgs)
 //go:noescape
 func avx512Adam(args *applyArgs)
 
+//go:noescape
+func avx512LayerNorm(args *applyArgs)
+
+//go:noescape
+func avx512LayerNormBackward(args *applyArgs)
+
 func avx512Apply(key operation, args *applyArgs) {
 	switch key {
 	case opSwish:
@@ -396,6 +402,10 @@ func avx512Apply(key operation, args *applyArgs) {
 		avx512Normalize(args)
 	case opAdam:
 		avx512Adam(args)
+	case opLayerNorm:
+		avx512LayerNorm(args)
+	case opLayerNormBackward:
+		avx512LayerNormBackward(args)
 	}
 }
 

@@ -13461,62 +13461,62 @@ TEXT ·avx512Swish(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// -30
-	MOVL         $0xc1f00000, R10
-	VPBROADCASTD R10, Z0
+	MOVL         $0xc1f00000, R11
+	VPBROADCASTD R11, Z0
 
 	// 30
-	MOVL         $0x41f00000, R10
-	VPBROADCASTD R10, Z1
+	MOVL         $0x41f00000, R11
+	VPBROADCASTD R11, Z1
 
 	// -1.442695
-	MOVL         $0xbfb8aa3b, R10
-	VPBROADCASTD R10, Z2
+	MOVL         $0xbfb8aa3b, R11
+	VPBROADCASTD R11, Z2
 
 	// 1.2583039e+07
-	MOVL         $0x4b40007f, R10
-	VPBROADCASTD R10, Z3
+	MOVL         $0x4b40007f, R11
+	VPBROADCASTD R11, Z3
 
 	// 1
-	MOVL         $0x3f800000, R10
-	VPBROADCASTD R10, Z4
+	MOVL         $0x3f800000, R11
+	VPBROADCASTD R11, Z4
 
 	// 0.693147
-	MOVL         $0x3f317215, R10
-	VPBROADCASTD R10, Z5
+	MOVL         $0x3f317215, R11
+	VPBROADCASTD R11, Z5
 
 	// 0.24022242
-	MOVL         $0x3e75fcde, R10
-	VPBROADCASTD R10, Z6
+	MOVL         $0x3e75fcde, R11
+	VPBROADCASTD R11, Z6
 
 	// 0.055507336
-	MOVL         $0x3d635ba9, R10
-	VPBROADCASTD R10, Z7
+	MOVL         $0x3d635ba9, R11
+	VPBROADCASTD R11, Z7
 
 	// 0.009671513
-	MOVL         $0x3c1e7544, R10
-	VPBROADCASTD R10, Z8
+	MOVL         $0x3c1e7544, R11
+	VPBROADCASTD R11, Z8
 
 	// 0.0013264727
-	MOVL         $0x3aaddd0a, R10
-	VPBROADCASTD R10, Z9
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	BZHIQ        R8, R10, R10
-	KMOVW        R10, K1
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVL         $0x3aaddd0a, R11
+	VPBROADCASTD R11, Z9
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	BZHIQ        R9, R11, R11
+	KMOVW        R11, K1
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ        R8, $+64
-	JLT         after4
-	VMOVUPS     (BX)(DI*1), Z10
-	VMOVUPS     64(BX)(DI*1), Z11
-	VMOVUPS     128(BX)(DI*1), Z12
-	VMOVUPS     192(BX)(DI*1), Z13
+rowVectors4:
+	CMPQ        R9, $+64
+	JLT         rowAfter4
+	VMOVUPS     (BX)(R8*1), Z10
+	VMOVUPS     64(BX)(R8*1), Z11
+	VMOVUPS     128(BX)(R8*1), Z12
+	VMOVUPS     192(BX)(R8*1), Z13
 	VMAXPS      Z10, Z0, Z10
 	VMAXPS      Z11, Z0, Z11
 	VMAXPS      Z12, Z0, Z12
@@ -13581,19 +13581,19 @@ vectors4:
 	VMULPS      Z15, Z11, Z11
 	VMULPS      Z16, Z12, Z12
 	VMULPS      Z17, Z13, Z13
-	VMOVUPS     Z10, (BX)(DI*1)
-	VMOVUPS     Z11, 64(BX)(DI*1)
-	VMOVUPS     Z12, 128(BX)(DI*1)
-	VMOVUPS     Z13, 192(BX)(DI*1)
-	ADDQ        $+256, DI
-	ADDQ        $-64, R8
-	JMP         vectors4
+	VMOVUPS     Z10, (BX)(R8*1)
+	VMOVUPS     Z11, 64(BX)(R8*1)
+	VMOVUPS     Z12, 128(BX)(R8*1)
+	VMOVUPS     Z13, 192(BX)(R8*1)
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	JMP         rowVectors4
 
-after4:
-	CMPQ        R8, $+32
-	JLT         after2
-	VMOVUPS     (BX)(DI*1), Z10
-	VMOVUPS     64(BX)(DI*1), Z11
+rowAfter4:
+	CMPQ        R9, $+32
+	JLT         rowAfter2
+	VMOVUPS     (BX)(R8*1), Z10
+	VMOVUPS     64(BX)(R8*1), Z11
 	VMAXPS      Z10, Z0, Z10
 	VMAXPS      Z11, Z0, Z11
 	VMINPS      Z10, Z1, Z14
@@ -13626,15 +13626,15 @@ after4:
 	VDIVPS      Z15, Z4, Z15
 	VMULPS      Z14, Z10, Z10
 	VMULPS      Z15, Z11, Z11
-	VMOVUPS     Z10, (BX)(DI*1)
-	VMOVUPS     Z11, 64(BX)(DI*1)
-	ADDQ        $+128, DI
-	ADDQ        $-32, R8
+	VMOVUPS     Z10, (BX)(R8*1)
+	VMOVUPS     Z11, 64(BX)(R8*1)
+	ADDQ        $+128, R8
+	ADDQ        $-32, R9
 
-after2:
-	CMPQ        R8, $+16
-	JLT         after1
-	VMOVUPS     (BX)(DI*1), Z10
+rowAfter2:
+	CMPQ        R9, $+16
+	JLT         rowAfter1
+	VMOVUPS     (BX)(R8*1), Z10
 	VMAXPS      Z10, Z0, Z10
 	VMINPS      Z10, Z1, Z14
 	VMOVAPS     Z3, Z18
@@ -13651,14 +13651,14 @@ after2:
 	VFMADD213PS Z4, Z18, Z14
 	VDIVPS      Z14, Z4, Z14
 	VMULPS      Z14, Z10, Z10
-	VMOVUPS     Z10, (BX)(DI*1)
-	ADDQ        $+64, DI
-	ADDQ        $-16, R8
+	VMOVUPS     Z10, (BX)(R8*1)
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMOVUPS.Z   (BX)(DI*1), K1, Z10
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMOVUPS.Z   (BX)(R8*1), K1, Z10
 	VMAXPS      Z10, Z0, Z10
 	VMINPS      Z10, Z1, Z14
 	VMOVAPS     Z3, Z18
@@ -13675,12 +13675,12 @@ after1:
 	VFMADD213PS Z4, Z18, Z14
 	VDIVPS      Z14, Z4, Z14
 	VMULPS      Z14, Z10, Z10
-	VMOVUPS     Z10, K1, (BX)(DI*1)
+	VMOVUPS     Z10, K1, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -13691,63 +13691,63 @@ TEXT ·avx512SwishSlope(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// -30
-	MOVL         $0xc1f00000, R10
-	VPBROADCASTD R10, Z0
+	MOVL         $0xc1f00000, R11
+	VPBROADCASTD R11, Z0
 
 	// 30
-	MOVL         $0x41f00000, R10
-	VPBROADCASTD R10, Z1
+	MOVL         $0x41f00000, R11
+	VPBROADCASTD R11, Z1
 
 	// -1.442695
-	MOVL         $0xbfb8aa3b, R10
-	VPBROADCASTD R10, Z2
+	MOVL         $0xbfb8aa3b, R11
+	VPBROADCASTD R11, Z2
 
 	// 1.2583039e+07
-	MOVL         $0x4b40007f, R10
-	VPBROADCASTD R10, Z3
+	MOVL         $0x4b40007f, R11
+	VPBROADCASTD R11, Z3
 
 	// 1
-	MOVL         $0x3f800000, R10
-	VPBROADCASTD R10, Z4
+	MOVL         $0x3f800000, R11
+	VPBROADCASTD R11, Z4
 
 	// 0.693147
-	MOVL         $0x3f317215, R10
-	VPBROADCASTD R10, Z5
+	MOVL         $0x3f317215, R11
+	VPBROADCASTD R11, Z5
 
 	// 0.24022242
-	MOVL         $0x3e75fcde, R10
-	VPBROADCASTD R10, Z6
+	MOVL         $0x3e75fcde, R11
+	VPBROADCASTD R11, Z6
 
 	// 0.055507336
-	MOVL         $0x3d635ba9, R10
-	VPBROADCASTD R10, Z7
+	MOVL         $0x3d635ba9, R11
+	VPBROADCASTD R11, Z7
 
 	// 0.009671513
-	MOVL         $0x3c1e7544, R10
-	VPBROADCASTD R10, Z8
+	MOVL         $0x3c1e7544, R11
+	VPBROADCASTD R11, Z8
 
 	// 0.0013264727
-	MOVL         $0x3aaddd0a, R10
-	VPBROADCASTD R10, Z9
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	BZHIQ        R8, R10, R10
-	KMOVW        R10, K1
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVL         $0x3aaddd0a, R11
+	VPBROADCASTD R11, Z9
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	BZHIQ        R9, R11, R11
+	KMOVW        R11, K1
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 	MOVQ         applyArgs_data+8+0(AX), CX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ        R8, $+64
-	JLT         after4
-	VMOVUPS     (BX)(DI*1), Z10
-	VMOVUPS     64(BX)(DI*1), Z11
-	VMOVUPS     128(BX)(DI*1), Z12
-	VMOVUPS     192(BX)(DI*1), Z13
+rowVectors4:
+	CMPQ        R9, $+64
+	JLT         rowAfter4
+	VMOVUPS     (BX)(R8*1), Z10
+	VMOVUPS     64(BX)(R8*1), Z11
+	VMOVUPS     128(BX)(R8*1), Z12
+	VMOVUPS     192(BX)(R8*1), Z13
 	VMAXPS      Z10, Z0, Z10
 	VMAXPS      Z11, Z0, Z11
 	VMAXPS      Z12, Z0, Z12
@@ -13812,10 +13812,10 @@ vectors4:
 	VMULPS      Z15, Z11, Z11
 	VMULPS      Z16, Z12, Z12
 	VMULPS      Z17, Z13, Z13
-	VMOVUPS     Z10, (BX)(DI*1)
-	VMOVUPS     Z11, 64(BX)(DI*1)
-	VMOVUPS     Z12, 128(BX)(DI*1)
-	VMOVUPS     Z13, 192(BX)(DI*1)
+	VMOVUPS     Z10, (BX)(R8*1)
+	VMOVUPS     Z11, 64(BX)(R8*1)
+	VMOVUPS     Z12, 128(BX)(R8*1)
+	VMOVUPS     Z13, 192(BX)(R8*1)
 	VSUBPS      Z14, Z4, Z18
 	VSUBPS      Z15, Z4, Z19
 	VSUBPS      Z16, Z4, Z20
@@ -13824,19 +13824,19 @@ vectors4:
 	VFMADD231PS Z11, Z19, Z15
 	VFMADD231PS Z12, Z20, Z16
 	VFMADD231PS Z13, Z21, Z17
-	VMOVUPS     Z14, (CX)(DI*1)
-	VMOVUPS     Z15, 64(CX)(DI*1)
-	VMOVUPS     Z16, 128(CX)(DI*1)
-	VMOVUPS     Z17, 192(CX)(DI*1)
-	ADDQ        $+256, DI
-	ADDQ        $-64, R8
-	JMP         vectors4
+	VMOVUPS     Z14, (CX)(R8*1)
+	VMOVUPS     Z15, 64(CX)(R8*1)
+	VMOVUPS     Z16, 128(CX)(R8*1)
+	VMOVUPS     Z17, 192(CX)(R8*1)
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	JMP         rowVectors4
 
-after4:
-	CMPQ        R8, $+32
-	JLT         after2
-	VMOVUPS     (BX)(DI*1), Z10
-	VMOVUPS     64(BX)(DI*1), Z11
+rowAfter4:
+	CMPQ        R9, $+32
+	JLT         rowAfter2
+	VMOVUPS     (BX)(R8*1), Z10
+	VMOVUPS     64(BX)(R8*1), Z11
 	VMAXPS      Z10, Z0, Z10
 	VMAXPS      Z11, Z0, Z11
 	VMINPS      Z10, Z1, Z14
@@ -13869,21 +13869,21 @@ after4:
 	VDIVPS      Z15, Z4, Z15
 	VMULPS      Z14, Z10, Z10
 	VMULPS      Z15, Z11, Z11
-	VMOVUPS     Z10, (BX)(DI*1)
-	VMOVUPS     Z11, 64(BX)(DI*1)
+	VMOVUPS     Z10, (BX)(R8*1)
+	VMOVUPS     Z11, 64(BX)(R8*1)
 	VSUBPS      Z14, Z4, Z18
 	VSUBPS      Z15, Z4, Z19
 	VFMADD231PS Z10, Z18, Z14
 	VFMADD231PS Z11, Z19, Z15
-	VMOVUPS     Z14, (CX)(DI*1)
-	VMOVUPS     Z15, 64(CX)(DI*1)
-	ADDQ        $+128, DI
-	ADDQ        $-32, R8
+	VMOVUPS     Z14, (CX)(R8*1)
+	VMOVUPS     Z15, 64(CX)(R8*1)
+	ADDQ        $+128, R8
+	ADDQ        $-32, R9
 
-after2:
-	CMPQ        R8, $+16
-	JLT         after1
-	VMOVUPS     (BX)(DI*1), Z10
+rowAfter2:
+	CMPQ        R9, $+16
+	JLT         rowAfter1
+	VMOVUPS     (BX)(R8*1), Z10
 	VMAXPS      Z10, Z0, Z10
 	VMINPS      Z10, Z1, Z14
 	VMOVAPS     Z3, Z18
@@ -13900,17 +13900,17 @@ after2:
 	VFMADD213PS Z4, Z18, Z14
 	VDIVPS      Z14, Z4, Z14
 	VMULPS      Z14, Z10, Z10
-	VMOVUPS     Z10, (BX)(DI*1)
+	VMOVUPS     Z10, (BX)(R8*1)
 	VSUBPS      Z14, Z4, Z18
 	VFMADD231PS Z10, Z18, Z14
-	VMOVUPS     Z14, (CX)(DI*1)
-	ADDQ        $+64, DI
-	ADDQ        $-16, R8
+	VMOVUPS     Z14, (CX)(R8*1)
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMOVUPS.Z   (BX)(DI*1), K1, Z10
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMOVUPS.Z   (BX)(R8*1), K1, Z10
 	VMAXPS      Z10, Z0, Z10
 	VMINPS      Z10, Z1, Z14
 	VMOVAPS     Z3, Z18
@@ -13927,17 +13927,17 @@ after1:
 	VFMADD213PS Z4, Z18, Z14
 	VDIVPS      Z14, Z4, Z14
 	VMULPS      Z14, Z10, Z10
-	VMOVUPS     Z10, K1, (BX)(DI*1)
+	VMOVUPS     Z10, K1, (BX)(R8*1)
 	VSUBPS      Z14, Z4, Z18
 	VFMADD231PS Z10, Z18, Z14
-	VMOVUPS     Z14, K1, (CX)(DI*1)
+	VMOVUPS     Z14, K1, (CX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -13948,62 +13948,62 @@ TEXT ·avx512Tanh(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// -15
-	MOVL         $0xc1700000, R10
-	VPBROADCASTD R10, Z0
+	MOVL         $0xc1700000, R11
+	VPBROADCASTD R11, Z0
 
 	// 15
-	MOVL         $0x41700000, R10
-	VPBROADCASTD R10, Z1
+	MOVL         $0x41700000, R11
+	VPBROADCASTD R11, Z1
 
 	// -2.88539
-	MOVL         $0xc038aa3b, R10
-	VPBROADCASTD R10, Z2
+	MOVL         $0xc038aa3b, R11
+	VPBROADCASTD R11, Z2
 
 	// 1.2583039e+07
-	MOVL         $0x4b40007f, R10
-	VPBROADCASTD R10, Z3
+	MOVL         $0x4b40007f, R11
+	VPBROADCASTD R11, Z3
 
 	// 1
-	MOVL         $0x3f800000, R10
-	VPBROADCASTD R10, Z4
+	MOVL         $0x3f800000, R11
+	VPBROADCASTD R11, Z4
 
 	// 0.693147
-	MOVL         $0x3f317215, R10
-	VPBROADCASTD R10, Z5
+	MOVL         $0x3f317215, R11
+	VPBROADCASTD R11, Z5
 
 	// 0.24022242
-	MOVL         $0x3e75fcde, R10
-	VPBROADCASTD R10, Z6
+	MOVL         $0x3e75fcde, R11
+	VPBROADCASTD R11, Z6
 
 	// 0.055507336
-	MOVL         $0x3d635ba9, R10
-	VPBROADCASTD R10, Z7
+	MOVL         $0x3d635ba9, R11
+	VPBROADCASTD R11, Z7
 
 	// 0.009671513
-	MOVL         $0x3c1e7544, R10
-	VPBROADCASTD R10, Z8
+	MOVL         $0x3c1e7544, R11
+	VPBROADCASTD R11, Z8
 
 	// 0.0013264727
-	MOVL         $0x3aaddd0a, R10
-	VPBROADCASTD R10, Z9
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	BZHIQ        R8, R10, R10
-	KMOVW        R10, K1
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVL         $0x3aaddd0a, R11
+	VPBROADCASTD R11, Z9
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	BZHIQ        R9, R11, R11
+	KMOVW        R11, K1
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ        R8, $+64
-	JLT         after4
-	VMOVUPS     (BX)(DI*1), Z10
-	VMOVUPS     64(BX)(DI*1), Z11
-	VMOVUPS     128(BX)(DI*1), Z12
-	VMOVUPS     192(BX)(DI*1), Z13
+rowVectors4:
+	CMPQ        R9, $+64
+	JLT         rowAfter4
+	VMOVUPS     (BX)(R8*1), Z10
+	VMOVUPS     64(BX)(R8*1), Z11
+	VMOVUPS     128(BX)(R8*1), Z12
+	VMOVUPS     192(BX)(R8*1), Z13
 	VMAXPS      Z10, Z0, Z10
 	VMAXPS      Z11, Z0, Z11
 	VMAXPS      Z12, Z0, Z12
@@ -14072,19 +14072,19 @@ vectors4:
 	VSUBPS      Z4, Z15, Z15
 	VSUBPS      Z4, Z16, Z16
 	VSUBPS      Z4, Z17, Z17
-	VMOVUPS     Z14, (BX)(DI*1)
-	VMOVUPS     Z15, 64(BX)(DI*1)
-	VMOVUPS     Z16, 128(BX)(DI*1)
-	VMOVUPS     Z17, 192(BX)(DI*1)
-	ADDQ        $+256, DI
-	ADDQ        $-64, R8
-	JMP         vectors4
+	VMOVUPS     Z14, (BX)(R8*1)
+	VMOVUPS     Z15, 64(BX)(R8*1)
+	VMOVUPS     Z16, 128(BX)(R8*1)
+	VMOVUPS     Z17, 192(BX)(R8*1)
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	JMP         rowVectors4
 
-after4:
-	CMPQ        R8, $+32
-	JLT         after2
-	VMOVUPS     (BX)(DI*1), Z10
-	VMOVUPS     64(BX)(DI*1), Z11
+rowAfter4:
+	CMPQ        R9, $+32
+	JLT         rowAfter2
+	VMOVUPS     (BX)(R8*1), Z10
+	VMOVUPS     64(BX)(R8*1), Z11
 	VMAXPS      Z10, Z0, Z10
 	VMAXPS      Z11, Z0, Z11
 	VMINPS      Z10, Z1, Z14
@@ -14119,15 +14119,15 @@ after4:
 	VADDPS      Z15, Z15, Z15
 	VSUBPS      Z4, Z14, Z14
 	VSUBPS      Z4, Z15, Z15
-	VMOVUPS     Z14, (BX)(DI*1)
-	VMOVUPS     Z15, 64(BX)(DI*1)
-	ADDQ        $+128, DI
-	ADDQ        $-32, R8
+	VMOVUPS     Z14, (BX)(R8*1)
+	VMOVUPS     Z15, 64(BX)(R8*1)
+	ADDQ        $+128, R8
+	ADDQ        $-32, R9
 
-after2:
-	CMPQ        R8, $+16
-	JLT         after1
-	VMOVUPS     (BX)(DI*1), Z10
+rowAfter2:
+	CMPQ        R9, $+16
+	JLT         rowAfter1
+	VMOVUPS     (BX)(R8*1), Z10
 	VMAXPS      Z10, Z0, Z10
 	VMINPS      Z10, Z1, Z14
 	VMOVAPS     Z3, Z18
@@ -14145,14 +14145,14 @@ after2:
 	VDIVPS      Z14, Z4, Z14
 	VADDPS      Z14, Z14, Z14
 	VSUBPS      Z4, Z14, Z14
-	VMOVUPS     Z14, (BX)(DI*1)
-	ADDQ        $+64, DI
-	ADDQ        $-16, R8
+	VMOVUPS     Z14, (BX)(R8*1)
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMOVUPS.Z   (BX)(DI*1), K1, Z10
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMOVUPS.Z   (BX)(R8*1), K1, Z10
 	VMAXPS      Z10, Z0, Z10
 	VMINPS      Z10, Z1, Z14
 	VMOVAPS     Z3, Z18
@@ -14170,12 +14170,12 @@ after1:
 	VDIVPS      Z14, Z4, Z14
 	VADDPS      Z14, Z14, Z14
 	VSUBPS      Z4, Z14, Z14
-	VMOVUPS     Z14, K1, (BX)(DI*1)
+	VMOVUPS     Z14, K1, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -14186,63 +14186,63 @@ TEXT ·avx512TanhSlope(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// -15
-	MOVL         $0xc1700000, R10
-	VPBROADCASTD R10, Z0
+	MOVL         $0xc1700000, R11
+	VPBROADCASTD R11, Z0
 
 	// 15
-	MOVL         $0x41700000, R10
-	VPBROADCASTD R10, Z1
+	MOVL         $0x41700000, R11
+	VPBROADCASTD R11, Z1
 
 	// -2.88539
-	MOVL         $0xc038aa3b, R10
-	VPBROADCASTD R10, Z2
+	MOVL         $0xc038aa3b, R11
+	VPBROADCASTD R11, Z2
 
 	// 1.2583039e+07
-	MOVL         $0x4b40007f, R10
-	VPBROADCASTD R10, Z3
+	MOVL         $0x4b40007f, R11
+	VPBROADCASTD R11, Z3
 
 	// 1
-	MOVL         $0x3f800000, R10
-	VPBROADCASTD R10, Z4
+	MOVL         $0x3f800000, R11
+	VPBROADCASTD R11, Z4
 
 	// 0.693147
-	MOVL         $0x3f317215, R10
-	VPBROADCASTD R10, Z5
+	MOVL         $0x3f317215, R11
+	VPBROADCASTD R11, Z5
 
 	// 0.24022242
-	MOVL         $0x3e75fcde, R10
-	VPBROADCASTD R10, Z6
+	MOVL         $0x3e75fcde, R11
+	VPBROADCASTD R11, Z6
 
 	// 0.055507336
-	MOVL         $0x3d635ba9, R10
-	VPBROADCASTD R10, Z7
+	MOVL         $0x3d635ba9, R11
+	VPBROADCASTD R11, Z7
 
 	// 0.009671513
-	MOVL         $0x3c1e7544, R10
-	VPBROADCASTD R10, Z8
+	MOVL         $0x3c1e7544, R11
+	VPBROADCASTD R11, Z8
 
 	// 0.0013264727
-	MOVL         $0x3aaddd0a, R10
-	VPBROADCASTD R10, Z9
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	BZHIQ        R8, R10, R10
-	KMOVW        R10, K1
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVL         $0x3aaddd0a, R11
+	VPBROADCASTD R11, Z9
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	BZHIQ        R9, R11, R11
+	KMOVW        R11, K1
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 	MOVQ         applyArgs_data+8+0(AX), CX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ        R8, $+64
-	JLT         after4
-	VMOVUPS     (BX)(DI*1), Z10
-	VMOVUPS     64(BX)(DI*1), Z11
-	VMOVUPS     128(BX)(DI*1), Z12
-	VMOVUPS     192(BX)(DI*1), Z13
+rowVectors4:
+	CMPQ        R9, $+64
+	JLT         rowAfter4
+	VMOVUPS     (BX)(R8*1), Z10
+	VMOVUPS     64(BX)(R8*1), Z11
+	VMOVUPS     128(BX)(R8*1), Z12
+	VMOVUPS     192(BX)(R8*1), Z13
 	VMAXPS      Z10, Z0, Z10
 	VMAXPS      Z11, Z0, Z11
 	VMAXPS      Z12, Z0, Z12
@@ -14311,10 +14311,10 @@ vectors4:
 	VSUBPS      Z4, Z15, Z15
 	VSUBPS      Z4, Z16, Z16
 	VSUBPS      Z4, Z17, Z17
-	VMOVUPS     Z14, (BX)(DI*1)
-	VMOVUPS     Z15, 64(BX)(DI*1)
-	VMOVUPS     Z16, 128(BX)(DI*1)
-	VMOVUPS     Z17, 192(BX)(DI*1)
+	VMOVUPS     Z14, (BX)(R8*1)
+	VMOVUPS     Z15, 64(BX)(R8*1)
+	VMOVUPS     Z16, 128(BX)(R8*1)
+	VMOVUPS     Z17, 192(BX)(R8*1)
 	VMULPS      Z14, Z14, Z14
 	VMULPS      Z15, Z15, Z15
 	VMULPS      Z16, Z16, Z16
@@ -14323,19 +14323,19 @@ vectors4:
 	VSUBPS      Z15, Z4, Z15
 	VSUBPS      Z16, Z4, Z16
 	VSUBPS      Z17, Z4, Z17
-	VMOVUPS     Z14, (CX)(DI*1)
-	VMOVUPS     Z15, 64(CX)(DI*1)
-	VMOVUPS     Z16, 128(CX)(DI*1)
-	VMOVUPS     Z17, 192(CX)(DI*1)
-	ADDQ        $+256, DI
-	ADDQ        $-64, R8
-	JMP         vectors4
+	VMOVUPS     Z14, (CX)(R8*1)
+	VMOVUPS     Z15, 64(CX)(R8*1)
+	VMOVUPS     Z16, 128(CX)(R8*1)
+	VMOVUPS     Z17, 192(CX)(R8*1)
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	JMP         rowVectors4
 
-after4:
-	CMPQ        R8, $+32
-	JLT         after2
-	VMOVUPS     (BX)(DI*1), Z10
-	VMOVUPS     64(BX)(DI*1), Z11
+rowAfter4:
+	CMPQ        R9, $+32
+	JLT         rowAfter2
+	VMOVUPS     (BX)(R8*1), Z10
+	VMOVUPS     64(BX)(R8*1), Z11
 	VMAXPS      Z10, Z0, Z10
 	VMAXPS      Z11, Z0, Z11
 	VMINPS      Z10, Z1, Z14
@@ -14370,21 +14370,21 @@ after4:
 	VADDPS      Z15, Z15, Z15
 	VSUBPS      Z4, Z14, Z14
 	VSUBPS      Z4, Z15, Z15
-	VMOVUPS     Z14, (BX)(DI*1)
-	VMOVUPS     Z15, 64(BX)(DI*1)
+	VMOVUPS     Z14, (BX)(R8*1)
+	VMOVUPS     Z15, 64(BX)(R8*1)
 	VMULPS      Z14, Z14, Z14
 	VMULPS      Z15, Z15, Z15
 	VSUBPS      Z14, Z4, Z14
 	VSUBPS      Z15, Z4, Z15
-	VMOVUPS     Z14, (CX)(DI*1)
-	VMOVUPS     Z15, 64(CX)(DI*1)
-	ADDQ        $+128, DI
-	ADDQ        $-32, R8
+	VMOVUPS     Z14, (CX)(R8*1)
+	VMOVUPS     Z15, 64(CX)(R8*1)
+	ADDQ        $+128, R8
+	ADDQ        $-32, R9
 
-after2:
-	CMPQ        R8, $+16
-	JLT         after1
-	VMOVUPS     (BX)(DI*1), Z10
+rowAfter2:
+	CMPQ        R9, $+16
+	JLT         rowAfter1
+	VMOVUPS     (BX)(R8*1), Z10
 	VMAXPS      Z10, Z0, Z10
 	VMINPS      Z10, Z1, Z14
 	VMOVAPS     Z3, Z18
@@ -14402,17 +14402,17 @@ after2:
 	VDIVPS      Z14, Z4, Z14
 	VADDPS      Z14, Z14, Z14
 	VSUBPS      Z4, Z14, Z14
-	VMOVUPS     Z14, (BX)(DI*1)
+	VMOVUPS     Z14, (BX)(R8*1)
 	VMULPS      Z14, Z14, Z14
 	VSUBPS      Z14, Z4, Z14
-	VMOVUPS     Z14, (CX)(DI*1)
-	ADDQ        $+64, DI
-	ADDQ        $-16, R8
+	VMOVUPS     Z14, (CX)(R8*1)
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMOVUPS.Z   (BX)(DI*1), K1, Z10
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMOVUPS.Z   (BX)(R8*1), K1, Z10
 	VMAXPS      Z10, Z0, Z10
 	VMINPS      Z10, Z1, Z14
 	VMOVAPS     Z3, Z18
@@ -14430,17 +14430,17 @@ after1:
 	VDIVPS      Z14, Z4, Z14
 	VADDPS      Z14, Z14, Z14
 	VSUBPS      Z4, Z14, Z14
-	VMOVUPS     Z14, K1, (BX)(DI*1)
+	VMOVUPS     Z14, K1, (BX)(R8*1)
 	VMULPS      Z14, Z14, Z14
 	VSUBPS      Z14, Z4, Z14
-	VMOVUPS     Z14, K1, (CX)(DI*1)
+	VMOVUPS     Z14, K1, (CX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -14451,62 +14451,62 @@ TEXT ·avx512Sigmoid(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// -30
-	MOVL         $0xc1f00000, R10
-	VPBROADCASTD R10, Z0
+	MOVL         $0xc1f00000, R11
+	VPBROADCASTD R11, Z0
 
 	// 30
-	MOVL         $0x41f00000, R10
-	VPBROADCASTD R10, Z1
+	MOVL         $0x41f00000, R11
+	VPBROADCASTD R11, Z1
 
 	// -1.442695
-	MOVL         $0xbfb8aa3b, R10
-	VPBROADCASTD R10, Z2
+	MOVL         $0xbfb8aa3b, R11
+	VPBROADCASTD R11, Z2
 
 	// 1.2583039e+07
-	MOVL         $0x4b40007f, R10
-	VPBROADCASTD R10, Z3
+	MOVL         $0x4b40007f, R11
+	VPBROADCASTD R11, Z3
 
 	// 1
-	MOVL         $0x3f800000, R10
-	VPBROADCASTD R10, Z4
+	MOVL         $0x3f800000, R11
+	VPBROADCASTD R11, Z4
 
 	// 0.693147
-	MOVL         $0x3f317215, R10
-	VPBROADCASTD R10, Z5
+	MOVL         $0x3f317215, R11
+	VPBROADCASTD R11, Z5
 
 	// 0.24022242
-	MOVL         $0x3e75fcde, R10
-	VPBROADCASTD R10, Z6
+	MOVL         $0x3e75fcde, R11
+	VPBROADCASTD R11, Z6
 
 	// 0.055507336
-	MOVL         $0x3d635ba9, R10
-	VPBROADCASTD R10, Z7
+	MOVL         $0x3d635ba9, R11
+	VPBROADCASTD R11, Z7
 
 	// 0.009671513
-	MOVL         $0x3c1e7544, R10
-	VPBROADCASTD R10, Z8
+	MOVL         $0x3c1e7544, R11
+	VPBROADCASTD R11, Z8
 
 	// 0.0013264727
-	MOVL         $0x3aaddd0a, R10
-	VPBROADCASTD R10, Z9
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	BZHIQ        R8, R10, R10
-	KMOVW        R10, K1
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVL         $0x3aaddd0a, R11
+	VPBROADCASTD R11, Z9
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	BZHIQ        R9, R11, R11
+	KMOVW        R11, K1
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ        R8, $+64
-	JLT         after4
-	VMOVUPS     (BX)(DI*1), Z10
-	VMOVUPS     64(BX)(DI*1), Z11
-	VMOVUPS     128(BX)(DI*1), Z12
-	VMOVUPS     192(BX)(DI*1), Z13
+rowVectors4:
+	CMPQ        R9, $+64
+	JLT         rowAfter4
+	VMOVUPS     (BX)(R8*1), Z10
+	VMOVUPS     64(BX)(R8*1), Z11
+	VMOVUPS     128(BX)(R8*1), Z12
+	VMOVUPS     192(BX)(R8*1), Z13
 	VMAXPS      Z10, Z0, Z10
 	VMAXPS      Z11, Z0, Z11
 	VMAXPS      Z12, Z0, Z12
@@ -14567,19 +14567,19 @@ vectors4:
 	VDIVPS      Z15, Z4, Z15
 	VDIVPS      Z16, Z4, Z16
 	VDIVPS      Z17, Z4, Z17
-	VMOVUPS     Z14, (BX)(DI*1)
-	VMOVUPS     Z15, 64(BX)(DI*1)
-	VMOVUPS     Z16, 128(BX)(DI*1)
-	VMOVUPS     Z17, 192(BX)(DI*1)
-	ADDQ        $+256, DI
-	ADDQ        $-64, R8
-	JMP         vectors4
+	VMOVUPS     Z14, (BX)(R8*1)
+	VMOVUPS     Z15, 64(BX)(R8*1)
+	VMOVUPS     Z16, 128(BX)(R8*1)
+	VMOVUPS     Z17, 192(BX)(R8*1)
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	JMP         rowVectors4
 
-after4:
-	CMPQ        R8, $+32
-	JLT         after2
-	VMOVUPS     (BX)(DI*1), Z10
-	VMOVUPS     64(BX)(DI*1), Z11
+rowAfter4:
+	CMPQ        R9, $+32
+	JLT         rowAfter2
+	VMOVUPS     (BX)(R8*1), Z10
+	VMOVUPS     64(BX)(R8*1), Z11
 	VMAXPS      Z10, Z0, Z10
 	VMAXPS      Z11, Z0, Z11
 	VMINPS      Z10, Z1, Z14
@@ -14610,15 +14610,15 @@ after4:
 	VFMADD213PS Z4, Z19, Z15
 	VDIVPS      Z14, Z4, Z14
 	VDIVPS      Z15, Z4, Z15
-	VMOVUPS     Z14, (BX)(DI*1)
-	VMOVUPS     Z15, 64(BX)(DI*1)
-	ADDQ        $+128, DI
-	ADDQ        $-32, R8
+	VMOVUPS     Z14, (BX)(R8*1)
+	VMOVUPS     Z15, 64(BX)(R8*1)
+	ADDQ        $+128, R8
+	ADDQ        $-32, R9
 
-after2:
-	CMPQ        R8, $+16
-	JLT         after1
-	VMOVUPS     (BX)(DI*1), Z10
+rowAfter2:
+	CMPQ        R9, $+16
+	JLT         rowAfter1
+	VMOVUPS     (BX)(R8*1), Z10
 	VMAXPS      Z10, Z0, Z10
 	VMINPS      Z10, Z1, Z14
 	VMOVAPS     Z3, Z18
@@ -14634,14 +14634,14 @@ after2:
 	VFMADD213PS Z4, Z22, Z14
 	VFMADD213PS Z4, Z18, Z14
 	VDIVPS      Z14, Z4, Z14
-	VMOVUPS     Z14, (BX)(DI*1)
-	ADDQ        $+64, DI
-	ADDQ        $-16, R8
+	VMOVUPS     Z14, (BX)(R8*1)
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMOVUPS.Z   (BX)(DI*1), K1, Z10
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMOVUPS.Z   (BX)(R8*1), K1, Z10
 	VMAXPS      Z10, Z0, Z10
 	VMINPS      Z10, Z1, Z14
 	VMOVAPS     Z3, Z18
@@ -14657,12 +14657,12 @@ after1:
 	VFMADD213PS Z4, Z22, Z14
 	VFMADD213PS Z4, Z18, Z14
 	VDIVPS      Z14, Z4, Z14
-	VMOVUPS     Z14, K1, (BX)(DI*1)
+	VMOVUPS     Z14, K1, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -14673,63 +14673,63 @@ TEXT ·avx512SigmoidSlope(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// -30
-	MOVL         $0xc1f00000, R10
-	VPBROADCASTD R10, Z0
+	MOVL         $0xc1f00000, R11
+	VPBROADCASTD R11, Z0
 
 	// 30
-	MOVL         $0x41f00000, R10
-	VPBROADCASTD R10, Z1
+	MOVL         $0x41f00000, R11
+	VPBROADCASTD R11, Z1
 
 	// -1.442695
-	MOVL         $0xbfb8aa3b, R10
-	VPBROADCASTD R10, Z2
+	MOVL         $0xbfb8aa3b, R11
+	VPBROADCASTD R11, Z2
 
 	// 1.2583039e+07
-	MOVL         $0x4b40007f, R10
-	VPBROADCASTD R10, Z3
+	MOVL         $0x4b40007f, R11
+	VPBROADCASTD R11, Z3
 
 	// 1
-	MOVL         $0x3f800000, R10
-	VPBROADCASTD R10, Z4
+	MOVL         $0x3f800000, R11
+	VPBROADCASTD R11, Z4
 
 	// 0.693147
-	MOVL         $0x3f317215, R10
-	VPBROADCASTD R10, Z5
+	MOVL         $0x3f317215, R11
+	VPBROADCASTD R11, Z5
 
 	// 0.24022242
-	MOVL         $0x3e75fcde, R10
-	VPBROADCASTD R10, Z6
+	MOVL         $0x3e75fcde, R11
+	VPBROADCASTD R11, Z6
 
 	// 0.055507336
-	MOVL         $0x3d635ba9, R10
-	VPBROADCASTD R10, Z7
+	MOVL         $0x3d635ba9, R11
+	VPBROADCASTD R11, Z7
 
 	// 0.009671513
-	MOVL         $0x3c1e7544, R10
-	VPBROADCASTD R10, Z8
+	MOVL         $0x3c1e7544, R11
+	VPBROADCASTD R11, Z8
 
 	// 0.0013264727
-	MOVL         $0x3aaddd0a, R10
-	VPBROADCASTD R10, Z9
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	BZHIQ        R8, R10, R10
-	KMOVW        R10, K1
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVL         $0x3aaddd0a, R11
+	VPBROADCASTD R11, Z9
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	BZHIQ        R9, R11, R11
+	KMOVW        R11, K1
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 	MOVQ         applyArgs_data+8+0(AX), CX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ        R8, $+64
-	JLT         after4
-	VMOVUPS     (BX)(DI*1), Z10
-	VMOVUPS     64(BX)(DI*1), Z11
-	VMOVUPS     128(BX)(DI*1), Z12
-	VMOVUPS     192(BX)(DI*1), Z13
+rowVectors4:
+	CMPQ        R9, $+64
+	JLT         rowAfter4
+	VMOVUPS     (BX)(R8*1), Z10
+	VMOVUPS     64(BX)(R8*1), Z11
+	VMOVUPS     128(BX)(R8*1), Z12
+	VMOVUPS     192(BX)(R8*1), Z13
 	VMAXPS      Z10, Z0, Z10
 	VMAXPS      Z11, Z0, Z11
 	VMAXPS      Z12, Z0, Z12
@@ -14790,10 +14790,10 @@ vectors4:
 	VDIVPS      Z15, Z4, Z15
 	VDIVPS      Z16, Z4, Z16
 	VDIVPS      Z17, Z4, Z17
-	VMOVUPS     Z14, (BX)(DI*1)
-	VMOVUPS     Z15, 64(BX)(DI*1)
-	VMOVUPS     Z16, 128(BX)(DI*1)
-	VMOVUPS     Z17, 192(BX)(DI*1)
+	VMOVUPS     Z14, (BX)(R8*1)
+	VMOVUPS     Z15, 64(BX)(R8*1)
+	VMOVUPS     Z16, 128(BX)(R8*1)
+	VMOVUPS     Z17, 192(BX)(R8*1)
 	VSUBPS      Z14, Z4, Z18
 	VSUBPS      Z15, Z4, Z19
 	VSUBPS      Z16, Z4, Z20
@@ -14802,19 +14802,19 @@ vectors4:
 	VMULPS      Z15, Z19, Z19
 	VMULPS      Z16, Z20, Z20
 	VMULPS      Z17, Z21, Z21
-	VMOVUPS     Z18, (CX)(DI*1)
-	VMOVUPS     Z19, 64(CX)(DI*1)
-	VMOVUPS     Z20, 128(CX)(DI*1)
-	VMOVUPS     Z21, 192(CX)(DI*1)
-	ADDQ        $+256, DI
-	ADDQ        $-64, R8
-	JMP         vectors4
+	VMOVUPS     Z18, (CX)(R8*1)
+	VMOVUPS     Z19, 64(CX)(R8*1)
+	VMOVUPS     Z20, 128(CX)(R8*1)
+	VMOVUPS     Z21, 192(CX)(R8*1)
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	JMP         rowVectors4
 
-after4:
-	CMPQ        R8, $+32
-	JLT         after2
-	VMOVUPS     (BX)(DI*1), Z10
-	VMOVUPS     64(BX)(DI*1), Z11
+rowAfter4:
+	CMPQ        R9, $+32
+	JLT         rowAfter2
+	VMOVUPS     (BX)(R8*1), Z10
+	VMOVUPS     64(BX)(R8*1), Z11
 	VMAXPS      Z10, Z0, Z10
 	VMAXPS      Z11, Z0, Z11
 	VMINPS      Z10, Z1, Z14
@@ -14845,21 +14845,21 @@ after4:
 	VFMADD213PS Z4, Z19, Z15
 	VDIVPS      Z14, Z4, Z14
 	VDIVPS      Z15, Z4, Z15
-	VMOVUPS     Z14, (BX)(DI*1)
-	VMOVUPS     Z15, 64(BX)(DI*1)
+	VMOVUPS     Z14, (BX)(R8*1)
+	VMOVUPS     Z15, 64(BX)(R8*1)
 	VSUBPS      Z14, Z4, Z18
 	VSUBPS      Z15, Z4, Z19
 	VMULPS      Z14, Z18, Z18
 	VMULPS      Z15, Z19, Z19
-	VMOVUPS     Z18, (CX)(DI*1)
-	VMOVUPS     Z19, 64(CX)(DI*1)
-	ADDQ        $+128, DI
-	ADDQ        $-32, R8
+	VMOVUPS     Z18, (CX)(R8*1)
+	VMOVUPS     Z19, 64(CX)(R8*1)
+	ADDQ        $+128, R8
+	ADDQ        $-32, R9
 
-after2:
-	CMPQ        R8, $+16
-	JLT         after1
-	VMOVUPS     (BX)(DI*1), Z10
+rowAfter2:
+	CMPQ        R9, $+16
+	JLT         rowAfter1
+	VMOVUPS     (BX)(R8*1), Z10
 	VMAXPS      Z10, Z0, Z10
 	VMINPS      Z10, Z1, Z14
 	VMOVAPS     Z3, Z18
@@ -14875,17 +14875,17 @@ after2:
 	VFMADD213PS Z4, Z22, Z14
 	VFMADD213PS Z4, Z18, Z14
 	VDIVPS      Z14, Z4, Z14
-	VMOVUPS     Z14, (BX)(DI*1)
+	VMOVUPS     Z14, (BX)(R8*1)
 	VSUBPS      Z14, Z4, Z18
 	VMULPS      Z14, Z18, Z18
-	VMOVUPS     Z18, (CX)(DI*1)
-	ADDQ        $+64, DI
-	ADDQ        $-16, R8
+	VMOVUPS     Z18, (CX)(R8*1)
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMOVUPS.Z   (BX)(DI*1), K1, Z10
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMOVUPS.Z   (BX)(R8*1), K1, Z10
 	VMAXPS      Z10, Z0, Z10
 	VMINPS      Z10, Z1, Z14
 	VMOVAPS     Z3, Z18
@@ -14901,17 +14901,17 @@ after1:
 	VFMADD213PS Z4, Z22, Z14
 	VFMADD213PS Z4, Z18, Z14
 	VDIVPS      Z14, Z4, Z14
-	VMOVUPS     Z14, K1, (BX)(DI*1)
+	VMOVUPS     Z14, K1, (BX)(R8*1)
 	VSUBPS      Z14, Z4, Z18
 	VMULPS      Z14, Z18, Z18
-	VMOVUPS     Z18, K1, (CX)(DI*1)
+	VMOVUPS     Z18, K1, (CX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -14923,30 +14923,30 @@ TEXT ·avx512Leaky(SB), NOSPLIT, $0-8
 	VBROADCASTSS applyArgs_s+0(AX), Z0
 
 	// 1
-	MOVL         $0x3f800000, R10
-	VPBROADCASTD R10, Z1
+	MOVL         $0x3f800000, R11
+	VPBROADCASTD R11, Z1
 
 	// 3.4028235e+38
-	MOVL         $0x7f7fffff, R10
-	VPBROADCASTD R10, Z2
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	BZHIQ        R8, R10, R10
-	KMOVW        R10, K1
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVL         $0x7f7fffff, R11
+	VPBROADCASTD R11, Z2
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	BZHIQ        R9, R11, R11
+	KMOVW        R11, K1
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ    R8, $+64
-	JLT     after4
-	VMOVUPS (BX)(DI*1), Z3
-	VMOVUPS 64(BX)(DI*1), Z4
-	VMOVUPS 128(BX)(DI*1), Z5
-	VMOVUPS 192(BX)(DI*1), Z6
+rowVectors4:
+	CMPQ    R9, $+64
+	JLT     rowAfter4
+	VMOVUPS (BX)(R8*1), Z3
+	VMOVUPS 64(BX)(R8*1), Z4
+	VMOVUPS 128(BX)(R8*1), Z5
+	VMOVUPS 192(BX)(R8*1), Z6
 	VMULPS  Z0, Z3, Z7
 	VMULPS  Z0, Z4, Z8
 	VMULPS  Z0, Z5, Z9
@@ -14955,50 +14955,50 @@ vectors4:
 	VMAXPS  Z4, Z8, Z8
 	VMAXPS  Z5, Z9, Z9
 	VMAXPS  Z6, Z10, Z10
-	VMOVUPS Z7, (BX)(DI*1)
-	VMOVUPS Z8, 64(BX)(DI*1)
-	VMOVUPS Z9, 128(BX)(DI*1)
-	VMOVUPS Z10, 192(BX)(DI*1)
-	ADDQ    $+256, DI
-	ADDQ    $-64, R8
-	JMP     vectors4
+	VMOVUPS Z7, (BX)(R8*1)
+	VMOVUPS Z8, 64(BX)(R8*1)
+	VMOVUPS Z9, 128(BX)(R8*1)
+	VMOVUPS Z10, 192(BX)(R8*1)
+	ADDQ    $+256, R8
+	ADDQ    $-64, R9
+	JMP     rowVectors4
 
-after4:
-	CMPQ    R8, $+32
-	JLT     after2
-	VMOVUPS (BX)(DI*1), Z3
-	VMOVUPS 64(BX)(DI*1), Z4
+rowAfter4:
+	CMPQ    R9, $+32
+	JLT     rowAfter2
+	VMOVUPS (BX)(R8*1), Z3
+	VMOVUPS 64(BX)(R8*1), Z4
 	VMULPS  Z0, Z3, Z7
 	VMULPS  Z0, Z4, Z8
 	VMAXPS  Z3, Z7, Z7
 	VMAXPS  Z4, Z8, Z8
-	VMOVUPS Z7, (BX)(DI*1)
-	VMOVUPS Z8, 64(BX)(DI*1)
-	ADDQ    $+128, DI
-	ADDQ    $-32, R8
+	VMOVUPS Z7, (BX)(R8*1)
+	VMOVUPS Z8, 64(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
 
-after2:
-	CMPQ    R8, $+16
-	JLT     after1
-	VMOVUPS (BX)(DI*1), Z3
+rowAfter2:
+	CMPQ    R9, $+16
+	JLT     rowAfter1
+	VMOVUPS (BX)(R8*1), Z3
 	VMULPS  Z0, Z3, Z7
 	VMAXPS  Z3, Z7, Z7
-	VMOVUPS Z7, (BX)(DI*1)
-	ADDQ    $+64, DI
-	ADDQ    $-16, R8
+	VMOVUPS Z7, (BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
 
-after1:
-	TESTQ     R8, R8
-	JEQ       next
-	VMOVUPS.Z (BX)(DI*1), K1, Z3
+rowAfter1:
+	TESTQ     R9, R9
+	JEQ       rowDone
+	VMOVUPS.Z (BX)(R8*1), K1, Z3
 	VMULPS    Z0, Z3, Z7
 	VMAXPS    Z3, Z7, Z7
-	VMOVUPS   Z7, K1, (BX)(DI*1)
+	VMOVUPS   Z7, K1, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -15010,31 +15010,31 @@ TEXT ·avx512LeakySlope(SB), NOSPLIT, $0-8
 	VBROADCASTSS applyArgs_s+0(AX), Z0
 
 	// 1
-	MOVL         $0x3f800000, R10
-	VPBROADCASTD R10, Z1
+	MOVL         $0x3f800000, R11
+	VPBROADCASTD R11, Z1
 
 	// 3.4028235e+38
-	MOVL         $0x7f7fffff, R10
-	VPBROADCASTD R10, Z2
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	BZHIQ        R8, R10, R10
-	KMOVW        R10, K1
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVL         $0x7f7fffff, R11
+	VPBROADCASTD R11, Z2
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	BZHIQ        R9, R11, R11
+	KMOVW        R11, K1
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 	MOVQ         applyArgs_data+8+0(AX), CX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ    R8, $+64
-	JLT     after4
-	VMOVUPS (BX)(DI*1), Z3
-	VMOVUPS 64(BX)(DI*1), Z4
-	VMOVUPS 128(BX)(DI*1), Z5
-	VMOVUPS 192(BX)(DI*1), Z6
+rowVectors4:
+	CMPQ    R9, $+64
+	JLT     rowAfter4
+	VMOVUPS (BX)(R8*1), Z3
+	VMOVUPS 64(BX)(R8*1), Z4
+	VMOVUPS 128(BX)(R8*1), Z5
+	VMOVUPS 192(BX)(R8*1), Z6
 	VMULPS  Z0, Z3, Z7
 	VMULPS  Z0, Z4, Z8
 	VMULPS  Z0, Z5, Z9
@@ -15043,10 +15043,10 @@ vectors4:
 	VMAXPS  Z4, Z8, Z8
 	VMAXPS  Z5, Z9, Z9
 	VMAXPS  Z6, Z10, Z10
-	VMOVUPS Z7, (BX)(DI*1)
-	VMOVUPS Z8, 64(BX)(DI*1)
-	VMOVUPS Z9, 128(BX)(DI*1)
-	VMOVUPS Z10, 192(BX)(DI*1)
+	VMOVUPS Z7, (BX)(R8*1)
+	VMOVUPS Z8, 64(BX)(R8*1)
+	VMOVUPS Z9, 128(BX)(R8*1)
+	VMOVUPS Z10, 192(BX)(R8*1)
 	VMULPS  Z2, Z3, Z3
 	VMULPS  Z2, Z4, Z4
 	VMULPS  Z2, Z5, Z5
@@ -15059,68 +15059,68 @@ vectors4:
 	VMINPS  Z4, Z1, Z4
 	VMINPS  Z5, Z1, Z5
 	VMINPS  Z6, Z1, Z6
-	VMOVUPS Z3, (CX)(DI*1)
-	VMOVUPS Z4, 64(CX)(DI*1)
-	VMOVUPS Z5, 128(CX)(DI*1)
-	VMOVUPS Z6, 192(CX)(DI*1)
-	ADDQ    $+256, DI
-	ADDQ    $-64, R8
-	JMP     vectors4
+	VMOVUPS Z3, (CX)(R8*1)
+	VMOVUPS Z4, 64(CX)(R8*1)
+	VMOVUPS Z5, 128(CX)(R8*1)
+	VMOVUPS Z6, 192(CX)(R8*1)
+	ADDQ    $+256, R8
+	ADDQ    $-64, R9
+	JMP     rowVectors4
 
-after4:
-	CMPQ    R8, $+32
-	JLT     after2
-	VMOVUPS (BX)(DI*1), Z3
-	VMOVUPS 64(BX)(DI*1), Z4
+rowAfter4:
+	CMPQ    R9, $+32
+	JLT     rowAfter2
+	VMOVUPS (BX)(R8*1), Z3
+	VMOVUPS 64(BX)(R8*1), Z4
 	VMULPS  Z0, Z3, Z7
 	VMULPS  Z0, Z4, Z8
 	VMAXPS  Z3, Z7, Z7
 	VMAXPS  Z4, Z8, Z8
-	VMOVUPS Z7, (BX)(DI*1)
-	VMOVUPS Z8, 64(BX)(DI*1)
+	VMOVUPS Z7, (BX)(R8*1)
+	VMOVUPS Z8, 64(BX)(R8*1)
 	VMULPS  Z2, Z3, Z3
 	VMULPS  Z2, Z4, Z4
 	VMAXPS  Z3, Z0, Z3
 	VMAXPS  Z4, Z0, Z4
 	VMINPS  Z3, Z1, Z3
 	VMINPS  Z4, Z1, Z4
-	VMOVUPS Z3, (CX)(DI*1)
-	VMOVUPS Z4, 64(CX)(DI*1)
-	ADDQ    $+128, DI
-	ADDQ    $-32, R8
+	VMOVUPS Z3, (CX)(R8*1)
+	VMOVUPS Z4, 64(CX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
 
-after2:
-	CMPQ    R8, $+16
-	JLT     after1
-	VMOVUPS (BX)(DI*1), Z3
+rowAfter2:
+	CMPQ    R9, $+16
+	JLT     rowAfter1
+	VMOVUPS (BX)(R8*1), Z3
 	VMULPS  Z0, Z3, Z7
 	VMAXPS  Z3, Z7, Z7
-	VMOVUPS Z7, (BX)(DI*1)
+	VMOVUPS Z7, (BX)(R8*1)
 	VMULPS  Z2, Z3, Z3
 	VMAXPS  Z3, Z0, Z3
 	VMINPS  Z3, Z1, Z3
-	VMOVUPS Z3, (CX)(DI*1)
-	ADDQ    $+64, DI
-	ADDQ    $-16, R8
+	VMOVUPS Z3, (CX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
 
-after1:
-	TESTQ     R8, R8
-	JEQ       next
-	VMOVUPS.Z (BX)(DI*1), K1, Z3
+rowAfter1:
+	TESTQ     R9, R9
+	JEQ       rowDone
+	VMOVUPS.Z (BX)(R8*1), K1, Z3
 	VMULPS    Z0, Z3, Z7
 	VMAXPS    Z3, Z7, Z7
-	VMOVUPS   Z7, K1, (BX)(DI*1)
+	VMOVUPS   Z7, K1, (BX)(R8*1)
 	VMULPS    Z2, Z3, Z3
 	VMAXPS    Z3, Z0, Z3
 	VMINPS    Z3, Z1, Z3
-	VMOVUPS   Z3, K1, (CX)(DI*1)
+	VMOVUPS   Z3, K1, (CX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -15129,63 +15129,63 @@ next:
 // Requires: AVX, AVX512F, BMI2
 TEXT ·avx512Copy(SB), NOSPLIT, $0-8
 	MOVQ  args+0(FP), AX
-	MOVQ  applyArgs_tail+0(AX), R8
-	MOVQ  $-1, R10
-	BZHIQ R8, R10, R10
-	KMOVW R10, K1
-	MOVQ  applyArgs_rows+0(AX), R9
+	MOVQ  applyArgs_tail+0(AX), R9
+	MOVQ  $-1, R11
+	BZHIQ R9, R11, R11
+	KMOVW R11, K1
+	MOVQ  applyArgs_rows+0(AX), R10
 	MOVQ  applyArgs_data+0+0(AX), BX
 	MOVQ  applyArgs_data+8+0(AX), CX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ    R8, $+64
-	JLT     after4
-	VMOVUPS (CX)(DI*1), Z0
-	VMOVUPS 64(CX)(DI*1), Z1
-	VMOVUPS 128(CX)(DI*1), Z2
-	VMOVUPS 192(CX)(DI*1), Z3
-	VMOVUPS Z0, (BX)(DI*1)
-	VMOVUPS Z1, 64(BX)(DI*1)
-	VMOVUPS Z2, 128(BX)(DI*1)
-	VMOVUPS Z3, 192(BX)(DI*1)
-	ADDQ    $+256, DI
-	ADDQ    $-64, R8
-	JMP     vectors4
+rowVectors4:
+	CMPQ    R9, $+64
+	JLT     rowAfter4
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS 64(CX)(R8*1), Z1
+	VMOVUPS 128(CX)(R8*1), Z2
+	VMOVUPS 192(CX)(R8*1), Z3
+	VMOVUPS Z0, (BX)(R8*1)
+	VMOVUPS Z1, 64(BX)(R8*1)
+	VMOVUPS Z2, 128(BX)(R8*1)
+	VMOVUPS Z3, 192(BX)(R8*1)
+	ADDQ    $+256, R8
+	ADDQ    $-64, R9
+	JMP     rowVectors4
 
-after4:
-	CMPQ    R8, $+32
-	JLT     after2
-	VMOVUPS (CX)(DI*1), Z0
-	VMOVUPS 64(CX)(DI*1), Z1
-	VMOVUPS Z0, (BX)(DI*1)
-	VMOVUPS Z1, 64(BX)(DI*1)
-	ADDQ    $+128, DI
-	ADDQ    $-32, R8
+rowAfter4:
+	CMPQ    R9, $+32
+	JLT     rowAfter2
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS 64(CX)(R8*1), Z1
+	VMOVUPS Z0, (BX)(R8*1)
+	VMOVUPS Z1, 64(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
 
-after2:
-	CMPQ    R8, $+16
-	JLT     after1
-	VMOVUPS (CX)(DI*1), Z0
-	VMOVUPS Z0, (BX)(DI*1)
-	ADDQ    $+64, DI
-	ADDQ    $-16, R8
+rowAfter2:
+	CMPQ    R9, $+16
+	JLT     rowAfter1
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS Z0, (BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
 
-after1:
-	TESTQ     R8, R8
-	JEQ       next
-	VMOVUPS.Z (CX)(DI*1), K1, Z0
-	VMOVUPS   Z0, K1, (BX)(DI*1)
+rowAfter1:
+	TESTQ     R9, R9
+	JEQ       rowDone
+	VMOVUPS.Z (CX)(R8*1), K1, Z0
+	VMOVUPS   Z0, K1, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -15196,67 +15196,67 @@ TEXT ·avx512Exp(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// -87.3
-	MOVL         $0xc2ae999a, R10
-	VPBROADCASTD R10, Z0
+	MOVL         $0xc2ae999a, R11
+	VPBROADCASTD R11, Z0
 
 	// 88
-	MOVL         $0x42b00000, R10
-	VPBROADCASTD R10, Z1
+	MOVL         $0x42b00000, R11
+	VPBROADCASTD R11, Z1
 
 	// 1.442695
-	MOVL         $0x3fb8aa3b, R10
-	VPBROADCASTD R10, Z2
+	MOVL         $0x3fb8aa3b, R11
+	VPBROADCASTD R11, Z2
 
 	// 1.925963e-08
-	MOVL         $0x32a57060, R10
-	VPBROADCASTD R10, Z3
+	MOVL         $0x32a57060, R11
+	VPBROADCASTD R11, Z3
 
 	// 1.2583038e+07
-	MOVL         $0x4b40007e, R10
-	VPBROADCASTD R10, Z4
+	MOVL         $0x4b40007e, R11
+	VPBROADCASTD R11, Z4
 
 	// 2
-	MOVL         $0x40000000, R10
-	VPBROADCASTD R10, Z5
+	MOVL         $0x40000000, R11
+	VPBROADCASTD R11, Z5
 
 	// 1.386294
-	MOVL         $0x3fb17215, R10
-	VPBROADCASTD R10, Z6
+	MOVL         $0x3fb17215, R11
+	VPBROADCASTD R11, Z6
 
 	// 0.48044485
-	MOVL         $0x3ef5fcde, R10
-	VPBROADCASTD R10, Z7
+	MOVL         $0x3ef5fcde, R11
+	VPBROADCASTD R11, Z7
 
 	// 0.11101467
-	MOVL         $0x3de35ba9, R10
-	VPBROADCASTD R10, Z8
+	MOVL         $0x3de35ba9, R11
+	VPBROADCASTD R11, Z8
 
 	// 0.019343026
-	MOVL         $0x3c9e7544, R10
-	VPBROADCASTD R10, Z9
+	MOVL         $0x3c9e7544, R11
+	VPBROADCASTD R11, Z9
 
 	// 0.0026529455
-	MOVL         $0x3b2ddd0a, R10
-	VPBROADCASTD R10, Z10
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	BZHIQ        R8, R10, R10
-	KMOVW        R10, K1
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVL         $0x3b2ddd0a, R11
+	VPBROADCASTD R11, Z10
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	BZHIQ        R9, R11, R11
+	KMOVW        R11, K1
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 	MOVQ         applyArgs_data+8+0(AX), CX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ        R8, $+64
-	JLT         after4
-	VMOVUPS     (CX)(DI*1), Z11
-	VMOVUPS     64(CX)(DI*1), Z12
-	VMOVUPS     128(CX)(DI*1), Z13
-	VMOVUPS     192(CX)(DI*1), Z14
+rowVectors4:
+	CMPQ        R9, $+64
+	JLT         rowAfter4
+	VMOVUPS     (CX)(R8*1), Z11
+	VMOVUPS     64(CX)(R8*1), Z12
+	VMOVUPS     128(CX)(R8*1), Z13
+	VMOVUPS     192(CX)(R8*1), Z14
 	VMAXPS      Z11, Z0, Z11
 	VMAXPS      Z12, Z0, Z12
 	VMAXPS      Z13, Z0, Z13
@@ -15317,19 +15317,19 @@ vectors4:
 	VMULPS      Z16, Z12, Z12
 	VMULPS      Z17, Z13, Z13
 	VMULPS      Z18, Z14, Z14
-	VMOVUPS     Z11, (BX)(DI*1)
-	VMOVUPS     Z12, 64(BX)(DI*1)
-	VMOVUPS     Z13, 128(BX)(DI*1)
-	VMOVUPS     Z14, 192(BX)(DI*1)
-	ADDQ        $+256, DI
-	ADDQ        $-64, R8
-	JMP         vectors4
+	VMOVUPS     Z11, (BX)(R8*1)
+	VMOVUPS     Z12, 64(BX)(R8*1)
+	VMOVUPS     Z13, 128(BX)(R8*1)
+	VMOVUPS     Z14, 192(BX)(R8*1)
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	JMP         rowVectors4
 
-after4:
-	CMPQ        R8, $+32
-	JLT         after2
-	VMOVUPS     (CX)(DI*1), Z11
-	VMOVUPS     64(CX)(DI*1), Z12
+rowAfter4:
+	CMPQ        R9, $+32
+	JLT         rowAfter2
+	VMOVUPS     (CX)(R8*1), Z11
+	VMOVUPS     64(CX)(R8*1), Z12
 	VMAXPS      Z11, Z0, Z11
 	VMAXPS      Z12, Z0, Z12
 	VMINPS      Z11, Z1, Z11
@@ -15360,15 +15360,15 @@ after4:
 	VFMADD213PS Z5, Z20, Z12
 	VMULPS      Z15, Z11, Z11
 	VMULPS      Z16, Z12, Z12
-	VMOVUPS     Z11, (BX)(DI*1)
-	VMOVUPS     Z12, 64(BX)(DI*1)
-	ADDQ        $+128, DI
-	ADDQ        $-32, R8
+	VMOVUPS     Z11, (BX)(R8*1)
+	VMOVUPS     Z12, 64(BX)(R8*1)
+	ADDQ        $+128, R8
+	ADDQ        $-32, R9
 
-after2:
-	CMPQ        R8, $+16
-	JLT         after1
-	VMOVUPS     (CX)(DI*1), Z11
+rowAfter2:
+	CMPQ        R9, $+16
+	JLT         rowAfter1
+	VMOVUPS     (CX)(R8*1), Z11
 	VMAXPS      Z11, Z0, Z11
 	VMINPS      Z11, Z1, Z11
 	VMOVAPS     Z4, Z15
@@ -15384,14 +15384,14 @@ after2:
 	VFMADD213PS Z6, Z19, Z11
 	VFMADD213PS Z5, Z19, Z11
 	VMULPS      Z15, Z11, Z11
-	VMOVUPS     Z11, (BX)(DI*1)
-	ADDQ        $+64, DI
-	ADDQ        $-16, R8
+	VMOVUPS     Z11, (BX)(R8*1)
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMOVUPS.Z   (CX)(DI*1), K1, Z11
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMOVUPS.Z   (CX)(R8*1), K1, Z11
 	VMAXPS      Z11, Z0, Z11
 	VMINPS      Z11, Z1, Z11
 	VMOVAPS     Z4, Z15
@@ -15407,14 +15407,14 @@ after1:
 	VFMADD213PS Z6, Z19, Z11
 	VFMADD213PS Z5, Z19, Z11
 	VMULPS      Z15, Z11, Z11
-	VMOVUPS     Z11, K1, (BX)(DI*1)
+	VMOVUPS     Z11, K1, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -15423,82 +15423,82 @@ next:
 // Requires: AVX, AVX512F, BMI2
 TEXT ·avx512Add(SB), NOSPLIT, $0-8
 	MOVQ  args+0(FP), AX
-	MOVQ  applyArgs_tail+0(AX), R8
-	MOVQ  $-1, R10
-	BZHIQ R8, R10, R10
-	KMOVW R10, K1
-	MOVQ  applyArgs_rows+0(AX), R9
+	MOVQ  applyArgs_tail+0(AX), R9
+	MOVQ  $-1, R11
+	BZHIQ R9, R11, R11
+	KMOVW R11, K1
+	MOVQ  applyArgs_rows+0(AX), R10
 	MOVQ  applyArgs_data+0+0(AX), BX
 	MOVQ  applyArgs_data+8+0(AX), CX
 	MOVQ  applyArgs_data+16+0(AX), DX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ    R8, $+64
-	JLT     after4
-	VMOVUPS (CX)(DI*1), Z0
-	VMOVUPS 64(CX)(DI*1), Z1
-	VMOVUPS 128(CX)(DI*1), Z2
-	VMOVUPS 192(CX)(DI*1), Z3
-	VMOVUPS (DX)(DI*1), Z4
-	VMOVUPS 64(DX)(DI*1), Z5
-	VMOVUPS 128(DX)(DI*1), Z6
-	VMOVUPS 192(DX)(DI*1), Z7
+rowVectors4:
+	CMPQ    R9, $+64
+	JLT     rowAfter4
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS 64(CX)(R8*1), Z1
+	VMOVUPS 128(CX)(R8*1), Z2
+	VMOVUPS 192(CX)(R8*1), Z3
+	VMOVUPS (DX)(R8*1), Z4
+	VMOVUPS 64(DX)(R8*1), Z5
+	VMOVUPS 128(DX)(R8*1), Z6
+	VMOVUPS 192(DX)(R8*1), Z7
 	VADDPS  Z4, Z0, Z0
 	VADDPS  Z5, Z1, Z1
 	VADDPS  Z6, Z2, Z2
 	VADDPS  Z7, Z3, Z3
-	VMOVUPS Z0, (BX)(DI*1)
-	VMOVUPS Z1, 64(BX)(DI*1)
-	VMOVUPS Z2, 128(BX)(DI*1)
-	VMOVUPS Z3, 192(BX)(DI*1)
-	ADDQ    $+256, DI
-	ADDQ    $-64, R8
-	JMP     vectors4
+	VMOVUPS Z0, (BX)(R8*1)
+	VMOVUPS Z1, 64(BX)(R8*1)
+	VMOVUPS Z2, 128(BX)(R8*1)
+	VMOVUPS Z3, 192(BX)(R8*1)
+	ADDQ    $+256, R8
+	ADDQ    $-64, R9
+	JMP     rowVectors4
 
-after4:
-	CMPQ    R8, $+32
-	JLT     after2
-	VMOVUPS (CX)(DI*1), Z0
-	VMOVUPS 64(CX)(DI*1), Z1
-	VMOVUPS (DX)(DI*1), Z4
-	VMOVUPS 64(DX)(DI*1), Z5
+rowAfter4:
+	CMPQ    R9, $+32
+	JLT     rowAfter2
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS 64(CX)(R8*1), Z1
+	VMOVUPS (DX)(R8*1), Z4
+	VMOVUPS 64(DX)(R8*1), Z5
 	VADDPS  Z4, Z0, Z0
 	VADDPS  Z5, Z1, Z1
-	VMOVUPS Z0, (BX)(DI*1)
-	VMOVUPS Z1, 64(BX)(DI*1)
-	ADDQ    $+128, DI
-	ADDQ    $-32, R8
+	VMOVUPS Z0, (BX)(R8*1)
+	VMOVUPS Z1, 64(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
 
-after2:
-	CMPQ    R8, $+16
-	JLT     after1
-	VMOVUPS (CX)(DI*1), Z0
-	VMOVUPS (DX)(DI*1), Z4
+rowAfter2:
+	CMPQ    R9, $+16
+	JLT     rowAfter1
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS (DX)(R8*1), Z4
 	VADDPS  Z4, Z0, Z0
-	VMOVUPS Z0, (BX)(DI*1)
-	ADDQ    $+64, DI
-	ADDQ    $-16, R8
+	VMOVUPS Z0, (BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
 
-after1:
-	TESTQ     R8, R8
-	JEQ       next
-	VMOVUPS.Z (CX)(DI*1), K1, Z0
-	VMOVUPS.Z (DX)(DI*1), K1, Z4
+rowAfter1:
+	TESTQ     R9, R9
+	JEQ       rowDone
+	VMOVUPS.Z (CX)(R8*1), K1, Z0
+	VMOVUPS.Z (DX)(R8*1), K1, Z4
 	VADDPS    Z4, Z0, Z0
-	VMOVUPS   Z0, K1, (BX)(DI*1)
+	VMOVUPS   Z0, K1, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	MOVQ applyArgs_stride+16+0(AX), R10
-	LEAQ (DX)(R10*1), DX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -15507,101 +15507,101 @@ next:
 // Requires: AVX, AVX512F, BMI2
 TEXT ·avx512Add3(SB), NOSPLIT, $0-8
 	MOVQ  args+0(FP), AX
-	MOVQ  applyArgs_tail+0(AX), R8
-	MOVQ  $-1, R10
-	BZHIQ R8, R10, R10
-	KMOVW R10, K1
-	MOVQ  applyArgs_rows+0(AX), R9
+	MOVQ  applyArgs_tail+0(AX), R9
+	MOVQ  $-1, R11
+	BZHIQ R9, R11, R11
+	KMOVW R11, K1
+	MOVQ  applyArgs_rows+0(AX), R10
 	MOVQ  applyArgs_data+0+0(AX), BX
 	MOVQ  applyArgs_data+8+0(AX), CX
 	MOVQ  applyArgs_data+16+0(AX), DX
 	MOVQ  applyArgs_data+24+0(AX), SI
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ    R8, $+64
-	JLT     after4
-	VMOVUPS (CX)(DI*1), Z0
-	VMOVUPS 64(CX)(DI*1), Z1
-	VMOVUPS 128(CX)(DI*1), Z2
-	VMOVUPS 192(CX)(DI*1), Z3
-	VMOVUPS (DX)(DI*1), Z4
-	VMOVUPS 64(DX)(DI*1), Z5
-	VMOVUPS 128(DX)(DI*1), Z6
-	VMOVUPS 192(DX)(DI*1), Z7
+rowVectors4:
+	CMPQ    R9, $+64
+	JLT     rowAfter4
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS 64(CX)(R8*1), Z1
+	VMOVUPS 128(CX)(R8*1), Z2
+	VMOVUPS 192(CX)(R8*1), Z3
+	VMOVUPS (DX)(R8*1), Z4
+	VMOVUPS 64(DX)(R8*1), Z5
+	VMOVUPS 128(DX)(R8*1), Z6
+	VMOVUPS 192(DX)(R8*1), Z7
 	VADDPS  Z4, Z0, Z0
 	VADDPS  Z5, Z1, Z1
 	VADDPS  Z6, Z2, Z2
 	VADDPS  Z7, Z3, Z3
-	VMOVUPS (SI)(DI*1), Z4
-	VMOVUPS 64(SI)(DI*1), Z5
-	VMOVUPS 128(SI)(DI*1), Z6
-	VMOVUPS 192(SI)(DI*1), Z7
+	VMOVUPS (SI)(R8*1), Z4
+	VMOVUPS 64(SI)(R8*1), Z5
+	VMOVUPS 128(SI)(R8*1), Z6
+	VMOVUPS 192(SI)(R8*1), Z7
 	VADDPS  Z4, Z0, Z0
 	VADDPS  Z5, Z1, Z1
 	VADDPS  Z6, Z2, Z2
 	VADDPS  Z7, Z3, Z3
-	VMOVUPS Z0, (BX)(DI*1)
-	VMOVUPS Z1, 64(BX)(DI*1)
-	VMOVUPS Z2, 128(BX)(DI*1)
-	VMOVUPS Z3, 192(BX)(DI*1)
-	ADDQ    $+256, DI
-	ADDQ    $-64, R8
-	JMP     vectors4
+	VMOVUPS Z0, (BX)(R8*1)
+	VMOVUPS Z1, 64(BX)(R8*1)
+	VMOVUPS Z2, 128(BX)(R8*1)
+	VMOVUPS Z3, 192(BX)(R8*1)
+	ADDQ    $+256, R8
+	ADDQ    $-64, R9
+	JMP     rowVectors4
 
-after4:
-	CMPQ    R8, $+32
-	JLT     after2
-	VMOVUPS (CX)(DI*1), Z0
-	VMOVUPS 64(CX)(DI*1), Z1
-	VMOVUPS (DX)(DI*1), Z4
-	VMOVUPS 64(DX)(DI*1), Z5
+rowAfter4:
+	CMPQ    R9, $+32
+	JLT     rowAfter2
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS 64(CX)(R8*1), Z1
+	VMOVUPS (DX)(R8*1), Z4
+	VMOVUPS 64(DX)(R8*1), Z5
 	VADDPS  Z4, Z0, Z0
 	VADDPS  Z5, Z1, Z1
-	VMOVUPS (SI)(DI*1), Z4
-	VMOVUPS 64(SI)(DI*1), Z5
+	VMOVUPS (SI)(R8*1), Z4
+	VMOVUPS 64(SI)(R8*1), Z5
 	VADDPS  Z4, Z0, Z0
 	VADDPS  Z5, Z1, Z1
-	VMOVUPS Z0, (BX)(DI*1)
-	VMOVUPS Z1, 64(BX)(DI*1)
-	ADDQ    $+128, DI
-	ADDQ    $-32, R8
+	VMOVUPS Z0, (BX)(R8*1)
+	VMOVUPS Z1, 64(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
 
-after2:
-	CMPQ    R8, $+16
-	JLT     after1
-	VMOVUPS (CX)(DI*1), Z0
-	VMOVUPS (DX)(DI*1), Z4
+rowAfter2:
+	CMPQ    R9, $+16
+	JLT     rowAfter1
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS (DX)(R8*1), Z4
 	VADDPS  Z4, Z0, Z0
-	VMOVUPS (SI)(DI*1), Z4
+	VMOVUPS (SI)(R8*1), Z4
 	VADDPS  Z4, Z0, Z0
-	VMOVUPS Z0, (BX)(DI*1)
-	ADDQ    $+64, DI
-	ADDQ    $-16, R8
+	VMOVUPS Z0, (BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
 
-after1:
-	TESTQ     R8, R8
-	JEQ       next
-	VMOVUPS.Z (CX)(DI*1), K1, Z0
-	VMOVUPS.Z (DX)(DI*1), K1, Z4
+rowAfter1:
+	TESTQ     R9, R9
+	JEQ       rowDone
+	VMOVUPS.Z (CX)(R8*1), K1, Z0
+	VMOVUPS.Z (DX)(R8*1), K1, Z4
 	VADDPS    Z4, Z0, Z0
-	VMOVUPS.Z (SI)(DI*1), K1, Z4
+	VMOVUPS.Z (SI)(R8*1), K1, Z4
 	VADDPS    Z4, Z0, Z0
-	VMOVUPS   Z0, K1, (BX)(DI*1)
+	VMOVUPS   Z0, K1, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	MOVQ applyArgs_stride+16+0(AX), R10
-	LEAQ (DX)(R10*1), DX
-	MOVQ applyArgs_stride+24+0(AX), R10
-	LEAQ (SI)(R10*1), SI
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	MOVQ applyArgs_stride+24+0(AX), R11
+	LEAQ (SI)(R11*1), SI
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -15610,82 +15610,82 @@ next:
 // Requires: AVX, AVX512F, BMI2
 TEXT ·avx512Mul(SB), NOSPLIT, $0-8
 	MOVQ  args+0(FP), AX
-	MOVQ  applyArgs_tail+0(AX), R8
-	MOVQ  $-1, R10
-	BZHIQ R8, R10, R10
-	KMOVW R10, K1
-	MOVQ  applyArgs_rows+0(AX), R9
+	MOVQ  applyArgs_tail+0(AX), R9
+	MOVQ  $-1, R11
+	BZHIQ R9, R11, R11
+	KMOVW R11, K1
+	MOVQ  applyArgs_rows+0(AX), R10
 	MOVQ  applyArgs_data+0+0(AX), BX
 	MOVQ  applyArgs_data+8+0(AX), CX
 	MOVQ  applyArgs_data+16+0(AX), DX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ    R8, $+64
-	JLT     after4
-	VMOVUPS (CX)(DI*1), Z0
-	VMOVUPS 64(CX)(DI*1), Z1
-	VMOVUPS 128(CX)(DI*1), Z2
-	VMOVUPS 192(CX)(DI*1), Z3
-	VMOVUPS (DX)(DI*1), Z4
-	VMOVUPS 64(DX)(DI*1), Z5
-	VMOVUPS 128(DX)(DI*1), Z6
-	VMOVUPS 192(DX)(DI*1), Z7
+rowVectors4:
+	CMPQ    R9, $+64
+	JLT     rowAfter4
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS 64(CX)(R8*1), Z1
+	VMOVUPS 128(CX)(R8*1), Z2
+	VMOVUPS 192(CX)(R8*1), Z3
+	VMOVUPS (DX)(R8*1), Z4
+	VMOVUPS 64(DX)(R8*1), Z5
+	VMOVUPS 128(DX)(R8*1), Z6
+	VMOVUPS 192(DX)(R8*1), Z7
 	VMULPS  Z4, Z0, Z0
 	VMULPS  Z5, Z1, Z1
 	VMULPS  Z6, Z2, Z2
 	VMULPS  Z7, Z3, Z3
-	VMOVUPS Z0, (BX)(DI*1)
-	VMOVUPS Z1, 64(BX)(DI*1)
-	VMOVUPS Z2, 128(BX)(DI*1)
-	VMOVUPS Z3, 192(BX)(DI*1)
-	ADDQ    $+256, DI
-	ADDQ    $-64, R8
-	JMP     vectors4
+	VMOVUPS Z0, (BX)(R8*1)
+	VMOVUPS Z1, 64(BX)(R8*1)
+	VMOVUPS Z2, 128(BX)(R8*1)
+	VMOVUPS Z3, 192(BX)(R8*1)
+	ADDQ    $+256, R8
+	ADDQ    $-64, R9
+	JMP     rowVectors4
 
-after4:
-	CMPQ    R8, $+32
-	JLT     after2
-	VMOVUPS (CX)(DI*1), Z0
-	VMOVUPS 64(CX)(DI*1), Z1
-	VMOVUPS (DX)(DI*1), Z4
-	VMOVUPS 64(DX)(DI*1), Z5
+rowAfter4:
+	CMPQ    R9, $+32
+	JLT     rowAfter2
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS 64(CX)(R8*1), Z1
+	VMOVUPS (DX)(R8*1), Z4
+	VMOVUPS 64(DX)(R8*1), Z5
 	VMULPS  Z4, Z0, Z0
 	VMULPS  Z5, Z1, Z1
-	VMOVUPS Z0, (BX)(DI*1)
-	VMOVUPS Z1, 64(BX)(DI*1)
-	ADDQ    $+128, DI
-	ADDQ    $-32, R8
+	VMOVUPS Z0, (BX)(R8*1)
+	VMOVUPS Z1, 64(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
 
-after2:
-	CMPQ    R8, $+16
-	JLT     after1
-	VMOVUPS (CX)(DI*1), Z0
-	VMOVUPS (DX)(DI*1), Z4
+rowAfter2:
+	CMPQ    R9, $+16
+	JLT     rowAfter1
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS (DX)(R8*1), Z4
 	VMULPS  Z4, Z0, Z0
-	VMOVUPS Z0, (BX)(DI*1)
-	ADDQ    $+64, DI
-	ADDQ    $-16, R8
+	VMOVUPS Z0, (BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
 
-after1:
-	TESTQ     R8, R8
-	JEQ       next
-	VMOVUPS.Z (CX)(DI*1), K1, Z0
-	VMOVUPS.Z (DX)(DI*1), K1, Z4
+rowAfter1:
+	TESTQ     R9, R9
+	JEQ       rowDone
+	VMOVUPS.Z (CX)(R8*1), K1, Z0
+	VMOVUPS.Z (DX)(R8*1), K1, Z4
 	VMULPS    Z4, Z0, Z0
-	VMOVUPS   Z0, K1, (BX)(DI*1)
+	VMOVUPS   Z0, K1, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	MOVQ applyArgs_stride+16+0(AX), R10
-	LEAQ (DX)(R10*1), DX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -15694,90 +15694,90 @@ next:
 // Requires: AVX, AVX512F, BMI2
 TEXT ·avx512MulAdd(SB), NOSPLIT, $0-8
 	MOVQ  args+0(FP), AX
-	MOVQ  applyArgs_tail+0(AX), R8
-	MOVQ  $-1, R10
-	BZHIQ R8, R10, R10
-	KMOVW R10, K1
-	MOVQ  applyArgs_rows+0(AX), R9
+	MOVQ  applyArgs_tail+0(AX), R9
+	MOVQ  $-1, R11
+	BZHIQ R9, R11, R11
+	KMOVW R11, K1
+	MOVQ  applyArgs_rows+0(AX), R10
 	MOVQ  applyArgs_data+0+0(AX), BX
 	MOVQ  applyArgs_data+8+0(AX), CX
 	MOVQ  applyArgs_data+16+0(AX), DX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ        R8, $+64
-	JLT         after4
-	VMOVUPS     (BX)(DI*1), Z0
-	VMOVUPS     64(BX)(DI*1), Z1
-	VMOVUPS     128(BX)(DI*1), Z2
-	VMOVUPS     192(BX)(DI*1), Z3
-	VMOVUPS     (CX)(DI*1), Z4
-	VMOVUPS     64(CX)(DI*1), Z5
-	VMOVUPS     128(CX)(DI*1), Z6
-	VMOVUPS     192(CX)(DI*1), Z7
-	VMOVUPS     (DX)(DI*1), Z8
-	VMOVUPS     64(DX)(DI*1), Z9
-	VMOVUPS     128(DX)(DI*1), Z10
-	VMOVUPS     192(DX)(DI*1), Z11
+rowVectors4:
+	CMPQ        R9, $+64
+	JLT         rowAfter4
+	VMOVUPS     (BX)(R8*1), Z0
+	VMOVUPS     64(BX)(R8*1), Z1
+	VMOVUPS     128(BX)(R8*1), Z2
+	VMOVUPS     192(BX)(R8*1), Z3
+	VMOVUPS     (CX)(R8*1), Z4
+	VMOVUPS     64(CX)(R8*1), Z5
+	VMOVUPS     128(CX)(R8*1), Z6
+	VMOVUPS     192(CX)(R8*1), Z7
+	VMOVUPS     (DX)(R8*1), Z8
+	VMOVUPS     64(DX)(R8*1), Z9
+	VMOVUPS     128(DX)(R8*1), Z10
+	VMOVUPS     192(DX)(R8*1), Z11
 	VFMADD231PS Z4, Z8, Z0
 	VFMADD231PS Z5, Z9, Z1
 	VFMADD231PS Z6, Z10, Z2
 	VFMADD231PS Z7, Z11, Z3
-	VMOVUPS     Z0, (BX)(DI*1)
-	VMOVUPS     Z1, 64(BX)(DI*1)
-	VMOVUPS     Z2, 128(BX)(DI*1)
-	VMOVUPS     Z3, 192(BX)(DI*1)
-	ADDQ        $+256, DI
-	ADDQ        $-64, R8
-	JMP         vectors4
+	VMOVUPS     Z0, (BX)(R8*1)
+	VMOVUPS     Z1, 64(BX)(R8*1)
+	VMOVUPS     Z2, 128(BX)(R8*1)
+	VMOVUPS     Z3, 192(BX)(R8*1)
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	JMP         rowVectors4
 
-after4:
-	CMPQ        R8, $+32
-	JLT         after2
-	VMOVUPS     (BX)(DI*1), Z0
-	VMOVUPS     64(BX)(DI*1), Z1
-	VMOVUPS     (CX)(DI*1), Z4
-	VMOVUPS     64(CX)(DI*1), Z5
-	VMOVUPS     (DX)(DI*1), Z8
-	VMOVUPS     64(DX)(DI*1), Z9
+rowAfter4:
+	CMPQ        R9, $+32
+	JLT         rowAfter2
+	VMOVUPS     (BX)(R8*1), Z0
+	VMOVUPS     64(BX)(R8*1), Z1
+	VMOVUPS     (CX)(R8*1), Z4
+	VMOVUPS     64(CX)(R8*1), Z5
+	VMOVUPS     (DX)(R8*1), Z8
+	VMOVUPS     64(DX)(R8*1), Z9
 	VFMADD231PS Z4, Z8, Z0
 	VFMADD231PS Z5, Z9, Z1
-	VMOVUPS     Z0, (BX)(DI*1)
-	VMOVUPS     Z1, 64(BX)(DI*1)
-	ADDQ        $+128, DI
-	ADDQ        $-32, R8
+	VMOVUPS     Z0, (BX)(R8*1)
+	VMOVUPS     Z1, 64(BX)(R8*1)
+	ADDQ        $+128, R8
+	ADDQ        $-32, R9
 
-after2:
-	CMPQ        R8, $+16
-	JLT         after1
-	VMOVUPS     (BX)(DI*1), Z0
-	VMOVUPS     (CX)(DI*1), Z4
-	VMOVUPS     (DX)(DI*1), Z8
+rowAfter2:
+	CMPQ        R9, $+16
+	JLT         rowAfter1
+	VMOVUPS     (BX)(R8*1), Z0
+	VMOVUPS     (CX)(R8*1), Z4
+	VMOVUPS     (DX)(R8*1), Z8
 	VFMADD231PS Z4, Z8, Z0
-	VMOVUPS     Z0, (BX)(DI*1)
-	ADDQ        $+64, DI
-	ADDQ        $-16, R8
+	VMOVUPS     Z0, (BX)(R8*1)
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMOVUPS.Z   (BX)(DI*1), K1, Z0
-	VMOVUPS.Z   (CX)(DI*1), K1, Z4
-	VMOVUPS.Z   (DX)(DI*1), K1, Z8
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMOVUPS.Z   (BX)(R8*1), K1, Z0
+	VMOVUPS.Z   (CX)(R8*1), K1, Z4
+	VMOVUPS.Z   (DX)(R8*1), K1, Z8
 	VFMADD231PS Z4, Z8, Z0
-	VMOVUPS     Z0, K1, (BX)(DI*1)
+	VMOVUPS     Z0, K1, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	MOVQ applyArgs_stride+16+0(AX), R10
-	LEAQ (DX)(R10*1), DX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -15788,29 +15788,29 @@ TEXT ·avx512Blend(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	VBROADCASTSS applyArgs_s+0(AX), Z0
 	VBROADCASTSS applyArgs_t+0(AX), Z1
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	BZHIQ        R8, R10, R10
-	KMOVW        R10, K1
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	BZHIQ        R9, R11, R11
+	KMOVW        R11, K1
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 	MOVQ         applyArgs_data+8+0(AX), CX
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ    R8, $+64
-	JLT     after4
-	VMOVUPS (BX)(DI*1), Z2
-	VMOVUPS 64(BX)(DI*1), Z3
-	VMOVUPS 128(BX)(DI*1), Z4
-	VMOVUPS 192(BX)(DI*1), Z5
-	VMOVUPS (CX)(DI*1), Z6
-	VMOVUPS 64(CX)(DI*1), Z7
-	VMOVUPS 128(CX)(DI*1), Z8
-	VMOVUPS 192(CX)(DI*1), Z9
+rowVectors4:
+	CMPQ    R9, $+64
+	JLT     rowAfter4
+	VMOVUPS (BX)(R8*1), Z2
+	VMOVUPS 64(BX)(R8*1), Z3
+	VMOVUPS 128(BX)(R8*1), Z4
+	VMOVUPS 192(BX)(R8*1), Z5
+	VMOVUPS (CX)(R8*1), Z6
+	VMOVUPS 64(CX)(R8*1), Z7
+	VMOVUPS 128(CX)(R8*1), Z8
+	VMOVUPS 192(CX)(R8*1), Z9
 	VMULPS  Z0, Z2, Z2
 	VMULPS  Z0, Z3, Z3
 	VMULPS  Z0, Z4, Z4
@@ -15823,60 +15823,60 @@ vectors4:
 	VADDPS  Z7, Z3, Z3
 	VADDPS  Z8, Z4, Z4
 	VADDPS  Z9, Z5, Z5
-	VMOVUPS Z2, (BX)(DI*1)
-	VMOVUPS Z3, 64(BX)(DI*1)
-	VMOVUPS Z4, 128(BX)(DI*1)
-	VMOVUPS Z5, 192(BX)(DI*1)
-	ADDQ    $+256, DI
-	ADDQ    $-64, R8
-	JMP     vectors4
+	VMOVUPS Z2, (BX)(R8*1)
+	VMOVUPS Z3, 64(BX)(R8*1)
+	VMOVUPS Z4, 128(BX)(R8*1)
+	VMOVUPS Z5, 192(BX)(R8*1)
+	ADDQ    $+256, R8
+	ADDQ    $-64, R9
+	JMP     rowVectors4
 
-after4:
-	CMPQ    R8, $+32
-	JLT     after2
-	VMOVUPS (BX)(DI*1), Z2
-	VMOVUPS 64(BX)(DI*1), Z3
-	VMOVUPS (CX)(DI*1), Z6
-	VMOVUPS 64(CX)(DI*1), Z7
+rowAfter4:
+	CMPQ    R9, $+32
+	JLT     rowAfter2
+	VMOVUPS (BX)(R8*1), Z2
+	VMOVUPS 64(BX)(R8*1), Z3
+	VMOVUPS (CX)(R8*1), Z6
+	VMOVUPS 64(CX)(R8*1), Z7
 	VMULPS  Z0, Z2, Z2
 	VMULPS  Z0, Z3, Z3
 	VMULPS  Z1, Z6, Z6
 	VMULPS  Z1, Z7, Z7
 	VADDPS  Z6, Z2, Z2
 	VADDPS  Z7, Z3, Z3
-	VMOVUPS Z2, (BX)(DI*1)
-	VMOVUPS Z3, 64(BX)(DI*1)
-	ADDQ    $+128, DI
-	ADDQ    $-32, R8
+	VMOVUPS Z2, (BX)(R8*1)
+	VMOVUPS Z3, 64(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
 
-after2:
-	CMPQ    R8, $+16
-	JLT     after1
-	VMOVUPS (BX)(DI*1), Z2
-	VMOVUPS (CX)(DI*1), Z6
+rowAfter2:
+	CMPQ    R9, $+16
+	JLT     rowAfter1
+	VMOVUPS (BX)(R8*1), Z2
+	VMOVUPS (CX)(R8*1), Z6
 	VMULPS  Z0, Z2, Z2
 	VMULPS  Z1, Z6, Z6
 	VADDPS  Z6, Z2, Z2
-	VMOVUPS Z2, (BX)(DI*1)
-	ADDQ    $+64, DI
-	ADDQ    $-16, R8
+	VMOVUPS Z2, (BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
 
-after1:
-	TESTQ     R8, R8
-	JEQ       next
-	VMOVUPS.Z (BX)(DI*1), K1, Z2
-	VMOVUPS.Z (CX)(DI*1), K1, Z6
+rowAfter1:
+	TESTQ     R9, R9
+	JEQ       rowDone
+	VMOVUPS.Z (BX)(R8*1), K1, Z2
+	VMOVUPS.Z (CX)(R8*1), K1, Z6
 	VMULPS    Z0, Z2, Z2
 	VMULPS    Z1, Z6, Z6
 	VADDPS    Z6, Z2, Z2
-	VMOVUPS   Z2, K1, (BX)(DI*1)
+	VMOVUPS   Z2, K1, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -15887,45 +15887,45 @@ TEXT ·avx512Normalize(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// -5
-	MOVL         $0xc0a00000, R10
-	VPBROADCASTD R10, Z0
+	MOVL         $0xc0a00000, R11
+	VPBROADCASTD R11, Z0
 
 	// 5
-	MOVL         $0x40a00000, R10
-	VPBROADCASTD R10, Z1
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	BZHIQ        R8, R10, R10
-	KMOVW        R10, K1
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVL         $0x40a00000, R11
+	VPBROADCASTD R11, Z1
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	BZHIQ        R9, R11, R11
+	KMOVW        R11, K1
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 	MOVQ         applyArgs_data+8+0(AX), CX
 	MOVQ         applyArgs_data+16+0(AX), DX
 	MOVQ         applyArgs_data+24+0(AX), SI
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ    R8, $+64
-	JLT     after4
-	VMOVUPS (CX)(DI*1), Z2
-	VMOVUPS 64(CX)(DI*1), Z3
-	VMOVUPS 128(CX)(DI*1), Z4
-	VMOVUPS 192(CX)(DI*1), Z5
-	VMOVUPS (DX)(DI*1), Z6
-	VMOVUPS 64(DX)(DI*1), Z7
-	VMOVUPS 128(DX)(DI*1), Z8
-	VMOVUPS 192(DX)(DI*1), Z9
+rowVectors4:
+	CMPQ    R9, $+64
+	JLT     rowAfter4
+	VMOVUPS (CX)(R8*1), Z2
+	VMOVUPS 64(CX)(R8*1), Z3
+	VMOVUPS 128(CX)(R8*1), Z4
+	VMOVUPS 192(CX)(R8*1), Z5
+	VMOVUPS (DX)(R8*1), Z6
+	VMOVUPS 64(DX)(R8*1), Z7
+	VMOVUPS 128(DX)(R8*1), Z8
+	VMOVUPS 192(DX)(R8*1), Z9
 	VSUBPS  Z6, Z2, Z2
 	VSUBPS  Z7, Z3, Z3
 	VSUBPS  Z8, Z4, Z4
 	VSUBPS  Z9, Z5, Z5
-	VMOVUPS (SI)(DI*1), Z6
-	VMOVUPS 64(SI)(DI*1), Z7
-	VMOVUPS 128(SI)(DI*1), Z8
-	VMOVUPS 192(SI)(DI*1), Z9
+	VMOVUPS (SI)(R8*1), Z6
+	VMOVUPS 64(SI)(R8*1), Z7
+	VMOVUPS 128(SI)(R8*1), Z8
+	VMOVUPS 192(SI)(R8*1), Z9
 	VMULPS  Z6, Z2, Z2
 	VMULPS  Z7, Z3, Z3
 	VMULPS  Z8, Z4, Z4
@@ -15938,72 +15938,72 @@ vectors4:
 	VMINPS  Z3, Z1, Z3
 	VMINPS  Z4, Z1, Z4
 	VMINPS  Z5, Z1, Z5
-	VMOVUPS Z2, (BX)(DI*1)
-	VMOVUPS Z3, 64(BX)(DI*1)
-	VMOVUPS Z4, 128(BX)(DI*1)
-	VMOVUPS Z5, 192(BX)(DI*1)
-	ADDQ    $+256, DI
-	ADDQ    $-64, R8
-	JMP     vectors4
+	VMOVUPS Z2, (BX)(R8*1)
+	VMOVUPS Z3, 64(BX)(R8*1)
+	VMOVUPS Z4, 128(BX)(R8*1)
+	VMOVUPS Z5, 192(BX)(R8*1)
+	ADDQ    $+256, R8
+	ADDQ    $-64, R9
+	JMP     rowVectors4
 
-after4:
-	CMPQ    R8, $+32
-	JLT     after2
-	VMOVUPS (CX)(DI*1), Z2
-	VMOVUPS 64(CX)(DI*1), Z3
-	VMOVUPS (DX)(DI*1), Z6
-	VMOVUPS 64(DX)(DI*1), Z7
+rowAfter4:
+	CMPQ    R9, $+32
+	JLT     rowAfter2
+	VMOVUPS (CX)(R8*1), Z2
+	VMOVUPS 64(CX)(R8*1), Z3
+	VMOVUPS (DX)(R8*1), Z6
+	VMOVUPS 64(DX)(R8*1), Z7
 	VSUBPS  Z6, Z2, Z2
 	VSUBPS  Z7, Z3, Z3
-	VMOVUPS (SI)(DI*1), Z6
-	VMOVUPS 64(SI)(DI*1), Z7
+	VMOVUPS (SI)(R8*1), Z6
+	VMOVUPS 64(SI)(R8*1), Z7
 	VMULPS  Z6, Z2, Z2
 	VMULPS  Z7, Z3, Z3
 	VMAXPS  Z2, Z0, Z2
 	VMAXPS  Z3, Z0, Z3
 	VMINPS  Z2, Z1, Z2
 	VMINPS  Z3, Z1, Z3
-	VMOVUPS Z2, (BX)(DI*1)
-	VMOVUPS Z3, 64(BX)(DI*1)
-	ADDQ    $+128, DI
-	ADDQ    $-32, R8
+	VMOVUPS Z2, (BX)(R8*1)
+	VMOVUPS Z3, 64(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
 
-after2:
-	CMPQ    R8, $+16
-	JLT     after1
-	VMOVUPS (CX)(DI*1), Z2
-	VMOVUPS (DX)(DI*1), Z6
+rowAfter2:
+	CMPQ    R9, $+16
+	JLT     rowAfter1
+	VMOVUPS (CX)(R8*1), Z2
+	VMOVUPS (DX)(R8*1), Z6
 	VSUBPS  Z6, Z2, Z2
-	VMOVUPS (SI)(DI*1), Z6
+	VMOVUPS (SI)(R8*1), Z6
 	VMULPS  Z6, Z2, Z2
 	VMAXPS  Z2, Z0, Z2
 	VMINPS  Z2, Z1, Z2
-	VMOVUPS Z2, (BX)(DI*1)
-	ADDQ    $+64, DI
-	ADDQ    $-16, R8
+	VMOVUPS Z2, (BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
 
-after1:
-	TESTQ     R8, R8
-	JEQ       next
-	VMOVUPS.Z (CX)(DI*1), K1, Z2
-	VMOVUPS.Z (DX)(DI*1), K1, Z6
+rowAfter1:
+	TESTQ     R9, R9
+	JEQ       rowDone
+	VMOVUPS.Z (CX)(R8*1), K1, Z2
+	VMOVUPS.Z (DX)(R8*1), K1, Z6
 	VSUBPS    Z6, Z2, Z2
-	VMOVUPS.Z (SI)(DI*1), K1, Z6
+	VMOVUPS.Z (SI)(R8*1), K1, Z6
 	VMULPS    Z6, Z2, Z2
 	VMAXPS    Z2, Z0, Z2
 	VMINPS    Z2, Z1, Z2
-	VMOVUPS   Z2, K1, (BX)(DI*1)
+	VMOVUPS   Z2, K1, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	MOVQ applyArgs_stride+16+0(AX), R10
-	LEAQ (DX)(R10*1), DX
-	MOVQ applyArgs_stride+24+0(AX), R10
-	LEAQ (SI)(R10*1), SI
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	MOVQ applyArgs_stride+24+0(AX), R11
+	LEAQ (SI)(R11*1), SI
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET
@@ -16014,55 +16014,55 @@ TEXT ·avx512Adam(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 
 	// 0.9
-	MOVL         $0x3f666666, R10
-	VPBROADCASTD R10, Z0
+	MOVL         $0x3f666666, R11
+	VPBROADCASTD R11, Z0
 
 	// 0.1
-	MOVL         $0x3dcccccd, R10
-	VPBROADCASTD R10, Z1
+	MOVL         $0x3dcccccd, R11
+	VPBROADCASTD R11, Z1
 
 	// 0.999
-	MOVL         $0x3f7fbe77, R10
-	VPBROADCASTD R10, Z2
+	MOVL         $0x3f7fbe77, R11
+	VPBROADCASTD R11, Z2
 
 	// 0.001
-	MOVL         $0x3a83126f, R10
-	VPBROADCASTD R10, Z3
+	MOVL         $0x3a83126f, R11
+	VPBROADCASTD R11, Z3
 
 	// 1e-20
-	MOVL         $0x1e3ce508, R10
-	VPBROADCASTD R10, Z4
+	MOVL         $0x1e3ce508, R11
+	VPBROADCASTD R11, Z4
 
 	// 1e-30
-	MOVL         $0x0da24260, R10
-	VPBROADCASTD R10, Z5
+	MOVL         $0x0da24260, R11
+	VPBROADCASTD R11, Z5
 	VBROADCASTSS applyArgs_s+0(AX), Z6
 	VBROADCASTSS applyArgs_t+0(AX), Z7
-	MOVQ         applyArgs_tail+0(AX), R8
-	MOVQ         $-1, R10
-	BZHIQ        R8, R10, R10
-	KMOVW        R10, K1
-	MOVQ         applyArgs_rows+0(AX), R9
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	BZHIQ        R9, R11, R11
+	KMOVW        R11, K1
+	MOVQ         applyArgs_rows+0(AX), R10
 	MOVQ         applyArgs_data+0+0(AX), BX
 	MOVQ         applyArgs_data+8+0(AX), CX
 	MOVQ         applyArgs_data+16+0(AX), DX
 	MOVQ         applyArgs_data+24+0(AX), SI
 
 row:
-	MOVQ $+0, DI
-	MOVQ applyArgs_cols+0(AX), R8
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
 
-vectors4:
-	CMPQ        R8, $+64
-	JLT         after4
-	VMOVUPS     (SI)(DI*1), Z8
-	VMOVUPS     64(SI)(DI*1), Z9
-	VMOVUPS     128(SI)(DI*1), Z10
-	VMOVUPS     192(SI)(DI*1), Z11
-	VMOVUPS     (DX)(DI*1), Z16
-	VMOVUPS     64(DX)(DI*1), Z17
-	VMOVUPS     128(DX)(DI*1), Z18
-	VMOVUPS     192(DX)(DI*1), Z19
+rowVectors4:
+	CMPQ        R9, $+64
+	JLT         rowAfter4
+	VMOVUPS     (SI)(R8*1), Z8
+	VMOVUPS     64(SI)(R8*1), Z9
+	VMOVUPS     128(SI)(R8*1), Z10
+	VMOVUPS     192(SI)(R8*1), Z11
+	VMOVUPS     (DX)(R8*1), Z16
+	VMOVUPS     64(DX)(R8*1), Z17
+	VMOVUPS     128(DX)(R8*1), Z18
+	VMOVUPS     192(DX)(R8*1), Z19
 	VMULPS      Z2, Z16, Z16
 	VMULPS      Z2, Z17, Z17
 	VMULPS      Z2, Z18, Z18
@@ -16079,14 +16079,14 @@ vectors4:
 	VMAXPS      Z17, Z5, Z17
 	VMAXPS      Z18, Z5, Z18
 	VMAXPS      Z19, Z5, Z19
-	VMOVUPS     Z16, (DX)(DI*1)
-	VMOVUPS     Z17, 64(DX)(DI*1)
-	VMOVUPS     Z18, 128(DX)(DI*1)
-	VMOVUPS     Z19, 192(DX)(DI*1)
-	VMOVUPS     (CX)(DI*1), Z12
-	VMOVUPS     64(CX)(DI*1), Z13
-	VMOVUPS     128(CX)(DI*1), Z14
-	VMOVUPS     192(CX)(DI*1), Z15
+	VMOVUPS     Z16, (DX)(R8*1)
+	VMOVUPS     Z17, 64(DX)(R8*1)
+	VMOVUPS     Z18, 128(DX)(R8*1)
+	VMOVUPS     Z19, 192(DX)(R8*1)
+	VMOVUPS     (CX)(R8*1), Z12
+	VMOVUPS     64(CX)(R8*1), Z13
+	VMOVUPS     128(CX)(R8*1), Z14
+	VMOVUPS     192(CX)(R8*1), Z15
 	VFMADD213PS Z4, Z0, Z12
 	VFMADD213PS Z4, Z0, Z13
 	VFMADD213PS Z4, Z0, Z14
@@ -16099,10 +16099,10 @@ vectors4:
 	VSUBPS      Z4, Z13, Z13
 	VSUBPS      Z4, Z14, Z14
 	VSUBPS      Z4, Z15, Z15
-	VMOVUPS     Z12, (CX)(DI*1)
-	VMOVUPS     Z13, 64(CX)(DI*1)
-	VMOVUPS     Z14, 128(CX)(DI*1)
-	VMOVUPS     Z15, 192(CX)(DI*1)
+	VMOVUPS     Z12, (CX)(R8*1)
+	VMOVUPS     Z13, 64(CX)(R8*1)
+	VMOVUPS     Z14, 128(CX)(R8*1)
+	VMOVUPS     Z15, 192(CX)(R8*1)
 	VSQRTPS     Z16, Z16
 	VSQRTPS     Z17, Z17
 	VSQRTPS     Z18, Z18
@@ -16115,29 +16115,29 @@ vectors4:
 	VDIVPS      Z17, Z13, Z13
 	VDIVPS      Z18, Z14, Z14
 	VDIVPS      Z19, Z15, Z15
-	VMOVUPS     (BX)(DI*1), Z8
-	VMOVUPS     64(BX)(DI*1), Z9
-	VMOVUPS     128(BX)(DI*1), Z10
-	VMOVUPS     192(BX)(DI*1), Z11
+	VMOVUPS     (BX)(R8*1), Z8
+	VMOVUPS     64(BX)(R8*1), Z9
+	VMOVUPS     128(BX)(R8*1), Z10
+	VMOVUPS     192(BX)(R8*1), Z11
 	VFMADD231PS Z12, Z6, Z8
 	VFMADD231PS Z13, Z6, Z9
 	VFMADD231PS Z14, Z6, Z10
 	VFMADD231PS Z15, Z6, Z11
-	VMOVUPS     Z8, (BX)(DI*1)
-	VMOVUPS     Z9, 64(BX)(DI*1)
-	VMOVUPS     Z10, 128(BX)(DI*1)
-	VMOVUPS     Z11, 192(BX)(DI*1)
-	ADDQ        $+256, DI
-	ADDQ        $-64, R8
-	JMP         vectors4
+	VMOVUPS     Z8, (BX)(R8*1)
+	VMOVUPS     Z9, 64(BX)(R8*1)
+	VMOVUPS     Z10, 128(BX)(R8*1)
+	VMOVUPS     Z11, 192(BX)(R8*1)
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	JMP         rowVectors4
 
-after4:
-	CMPQ        R8, $+32
-	JLT         after2
-	VMOVUPS     (SI)(DI*1), Z8
-	VMOVUPS     64(SI)(DI*1), Z9
-	VMOVUPS     (DX)(DI*1), Z16
-	VMOVUPS     64(DX)(DI*1), Z17
+rowAfter4:
+	CMPQ        R9, $+32
+	JLT         rowAfter2
+	VMOVUPS     (SI)(R8*1), Z8
+	VMOVUPS     64(SI)(R8*1), Z9
+	VMOVUPS     (DX)(R8*1), Z16
+	VMOVUPS     64(DX)(R8*1), Z17
 	VMULPS      Z2, Z16, Z16
 	VMULPS      Z2, Z17, Z17
 	VMULPS      Z3, Z8, Z12
@@ -16146,89 +16146,587 @@ after4:
 	VFMADD231PS Z13, Z9, Z17
 	VMAXPS      Z16, Z5, Z16
 	VMAXPS      Z17, Z5, Z17
-	VMOVUPS     Z16, (DX)(DI*1)
-	VMOVUPS     Z17, 64(DX)(DI*1)
-	VMOVUPS     (CX)(DI*1), Z12
-	VMOVUPS     64(CX)(DI*1), Z13
+	VMOVUPS     Z16, (DX)(R8*1)
+	VMOVUPS     Z17, 64(DX)(R8*1)
+	VMOVUPS     (CX)(R8*1), Z12
+	VMOVUPS     64(CX)(R8*1), Z13
 	VFMADD213PS Z4, Z0, Z12
 	VFMADD213PS Z4, Z0, Z13
 	VFMADD231PS Z8, Z1, Z12
 	VFMADD231PS Z9, Z1, Z13
 	VSUBPS      Z4, Z12, Z12
 	VSUBPS      Z4, Z13, Z13
-	VMOVUPS     Z12, (CX)(DI*1)
-	VMOVUPS     Z13, 64(CX)(DI*1)
+	VMOVUPS     Z12, (CX)(R8*1)
+	VMOVUPS     Z13, 64(CX)(R8*1)
 	VSQRTPS     Z16, Z16
 	VSQRTPS     Z17, Z17
 	VADDPS      Z7, Z16, Z16
 	VADDPS      Z7, Z17, Z17
 	VDIVPS      Z16, Z12, Z12
 	VDIVPS      Z17, Z13, Z13
-	VMOVUPS     (BX)(DI*1), Z8
-	VMOVUPS     64(BX)(DI*1), Z9
+	VMOVUPS     (BX)(R8*1), Z8
+	VMOVUPS     64(BX)(R8*1), Z9
 	VFMADD231PS Z12, Z6, Z8
 	VFMADD231PS Z13, Z6, Z9
-	VMOVUPS     Z8, (BX)(DI*1)
-	VMOVUPS     Z9, 64(BX)(DI*1)
-	ADDQ        $+128, DI
-	ADDQ        $-32, R8
+	VMOVUPS     Z8, (BX)(R8*1)
+	VMOVUPS     Z9, 64(BX)(R8*1)
+	ADDQ        $+128, R8
+	ADDQ        $-32, R9
 
-after2:
-	CMPQ        R8, $+16
-	JLT         after1
-	VMOVUPS     (SI)(DI*1), Z8
-	VMOVUPS     (DX)(DI*1), Z16
+rowAfter2:
+	CMPQ        R9, $+16
+	JLT         rowAfter1
+	VMOVUPS     (SI)(R8*1), Z8
+	VMOVUPS     (DX)(R8*1), Z16
 	VMULPS      Z2, Z16, Z16
 	VMULPS      Z3, Z8, Z12
 	VFMADD231PS Z12, Z8, Z16
 	VMAXPS      Z16, Z5, Z16
-	VMOVUPS     Z16, (DX)(DI*1)
-	VMOVUPS     (CX)(DI*1), Z12
+	VMOVUPS     Z16, (DX)(R8*1)
+	VMOVUPS     (CX)(R8*1), Z12
 	VFMADD213PS Z4, Z0, Z12
 	VFMADD231PS Z8, Z1, Z12
 	VSUBPS      Z4, Z12, Z12
-	VMOVUPS     Z12, (CX)(DI*1)
+	VMOVUPS     Z12, (CX)(R8*1)
 	VSQRTPS     Z16, Z16
 	VADDPS      Z7, Z16, Z16
 	VDIVPS      Z16, Z12, Z12
-	VMOVUPS     (BX)(DI*1), Z8
+	VMOVUPS     (BX)(R8*1), Z8
 	VFMADD231PS Z12, Z6, Z8
-	VMOVUPS     Z8, (BX)(DI*1)
-	ADDQ        $+64, DI
-	ADDQ        $-16, R8
+	VMOVUPS     Z8, (BX)(R8*1)
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
 
-after1:
-	TESTQ       R8, R8
-	JEQ         next
-	VMOVUPS.Z   (SI)(DI*1), K1, Z8
-	VMOVUPS.Z   (DX)(DI*1), K1, Z16
+rowAfter1:
+	TESTQ       R9, R9
+	JEQ         rowDone
+	VMOVUPS.Z   (SI)(R8*1), K1, Z8
+	VMOVUPS.Z   (DX)(R8*1), K1, Z16
 	VMULPS      Z2, Z16, Z16
 	VMULPS      Z3, Z8, Z12
 	VFMADD231PS Z12, Z8, Z16
 	VMAXPS      Z16, Z5, Z16
-	VMOVUPS     Z16, K1, (DX)(DI*1)
-	VMOVUPS.Z   (CX)(DI*1), K1, Z12
+	VMOVUPS     Z16, K1, (DX)(R8*1)
+	VMOVUPS.Z   (CX)(R8*1), K1, Z12
 	VFMADD213PS Z4, Z0, Z12
 	VFMADD231PS Z8, Z1, Z12
 	VSUBPS      Z4, Z12, Z12
-	VMOVUPS     Z12, K1, (CX)(DI*1)
+	VMOVUPS     Z12, K1, (CX)(R8*1)
 	VSQRTPS     Z16, Z16
 	VADDPS      Z7, Z16, Z16
 	VDIVPS      Z16, Z12, Z12
-	VMOVUPS.Z   (BX)(DI*1), K1, Z8
+	VMOVUPS.Z   (BX)(R8*1), K1, Z8
 	VFMADD231PS Z12, Z6, Z8
-	VMOVUPS     Z8, K1, (BX)(DI*1)
+	VMOVUPS     Z8, K1, (BX)(R8*1)
 
-next:
-	MOVQ applyArgs_stride+0+0(AX), R10
-	LEAQ (BX)(R10*1), BX
-	MOVQ applyArgs_stride+8+0(AX), R10
-	LEAQ (CX)(R10*1), CX
-	MOVQ applyArgs_stride+16+0(AX), R10
-	LEAQ (DX)(R10*1), DX
-	MOVQ applyArgs_stride+24+0(AX), R10
-	LEAQ (SI)(R10*1), SI
-	DECQ R9
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	MOVQ applyArgs_stride+24+0(AX), R11
+	LEAQ (SI)(R11*1), SI
+	DECQ R10
+	JNE  row
+	VZEROUPPER
+	RET
+
+// func avx512LayerNorm(args *struct{})
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·avx512LayerNorm(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	VBROADCASTSS applyArgs_s+0(AX), Z0
+	VBROADCASTSS applyArgs_t+0(AX), Z1
+
+	// 1
+	MOVL         $0x3f800000, R11
+	VPBROADCASTD R11, Z2
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	BZHIQ        R9, R11, R11
+	KMOVW        R11, K1
+	MOVQ         applyArgs_rows+0(AX), R10
+	MOVQ         applyArgs_data+0+0(AX), BX
+	MOVQ         applyArgs_data+8+0(AX), CX
+	MOVQ         applyArgs_data+16+0(AX), DX
+	MOVQ         applyArgs_data+24+0(AX), SI
+	MOVQ         applyArgs_data+32+0(AX), DI
+
+row:
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	MOVQ   $+0, R8
+	MOVQ   applyArgs_cols+0(AX), R9
+
+meanVectors4:
+	CMPQ    R9, $+64
+	JLT     meanAfter4
+	VMOVUPS (BX)(R8*1), Z9
+	VMOVUPS 64(BX)(R8*1), Z10
+	VMOVUPS 128(BX)(R8*1), Z11
+	VMOVUPS 192(BX)(R8*1), Z12
+	VADDPS  Z9, Z5, Z5
+	VADDPS  Z10, Z6, Z6
+	VADDPS  Z11, Z7, Z7
+	VADDPS  Z12, Z8, Z8
+	ADDQ    $+256, R8
+	ADDQ    $-64, R9
+	JMP     meanVectors4
+
+meanAfter4:
+	CMPQ    R9, $+32
+	JLT     meanAfter2
+	VMOVUPS (BX)(R8*1), Z9
+	VMOVUPS 64(BX)(R8*1), Z10
+	VADDPS  Z9, Z5, Z5
+	VADDPS  Z10, Z6, Z6
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
+
+meanAfter2:
+	CMPQ    R9, $+16
+	JLT     meanAfter1
+	VMOVUPS (BX)(R8*1), Z9
+	VADDPS  Z9, Z5, Z5
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
+
+meanAfter1:
+	TESTQ     R9, R9
+	JEQ       meanDone
+	VMOVUPS.Z (BX)(R8*1), K1, Z9
+	VADDPS    Z9, Z5, Z5
+
+meanDone:
+	VADDPS        Z7, Z5, Z5
+	VADDPS        Z8, Z6, Z6
+	VADDPS        Z6, Z5, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y3
+	VADDPS        Y3, Y5, Y5
+	VEXTRACTF128  $0x01, Y5, X3
+	VADDPS        X3, X5, X5
+	VUNPCKLPS     Z5, Z5, Z3
+	VUNPCKHPS     Z5, Z5, Z5
+	VADDPS        Z3, Z5, Z5
+	VUNPCKLPS     Z5, Z5, Z3
+	VUNPCKHPS     Z5, Z5, Z5
+	VADDPS        Z3, Z5, Z5
+	VBROADCASTSS  X5, Z5
+	VMULPS        Z0, Z5, Z3
+	VXORPS        Z5, Z5, Z5
+	VXORPS        Z6, Z6, Z6
+	VXORPS        Z7, Z7, Z7
+	VXORPS        Z8, Z8, Z8
+	MOVQ          $+0, R8
+	MOVQ          applyArgs_cols+0(AX), R9
+
+varianceVectors4:
+	CMPQ        R9, $+64
+	JLT         varianceAfter4
+	VMOVUPS     (BX)(R8*1), Z9
+	VMOVUPS     64(BX)(R8*1), Z10
+	VMOVUPS     128(BX)(R8*1), Z11
+	VMOVUPS     192(BX)(R8*1), Z12
+	VSUBPS      Z3, Z9, Z9
+	VSUBPS      Z3, Z10, Z10
+	VSUBPS      Z3, Z11, Z11
+	VSUBPS      Z3, Z12, Z12
+	VMOVUPS     Z9, (CX)(R8*1)
+	VMOVUPS     Z10, 64(CX)(R8*1)
+	VMOVUPS     Z11, 128(CX)(R8*1)
+	VMOVUPS     Z12, 192(CX)(R8*1)
+	VFMADD231PS Z9, Z9, Z5
+	VFMADD231PS Z10, Z10, Z6
+	VFMADD231PS Z11, Z11, Z7
+	VFMADD231PS Z12, Z12, Z8
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	JMP         varianceVectors4
+
+varianceAfter4:
+	CMPQ        R9, $+32
+	JLT         varianceAfter2
+	VMOVUPS     (BX)(R8*1), Z9
+	VMOVUPS     64(BX)(R8*1), Z10
+	VSUBPS      Z3, Z9, Z9
+	VSUBPS      Z3, Z10, Z10
+	VMOVUPS     Z9, (CX)(R8*1)
+	VMOVUPS     Z10, 64(CX)(R8*1)
+	VFMADD231PS Z9, Z9, Z5
+	VFMADD231PS Z10, Z10, Z6
+	ADDQ        $+128, R8
+	ADDQ        $-32, R9
+
+varianceAfter2:
+	CMPQ        R9, $+16
+	JLT         varianceAfter1
+	VMOVUPS     (BX)(R8*1), Z9
+	VSUBPS      Z3, Z9, Z9
+	VMOVUPS     Z9, (CX)(R8*1)
+	VFMADD231PS Z9, Z9, Z5
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
+
+varianceAfter1:
+	TESTQ       R9, R9
+	JEQ         varianceDone
+	VMOVUPS.Z   (BX)(R8*1), K1, Z9
+	VSUBPS      Z3, Z9, Z9
+	VMOVUPS     Z9, K1, (CX)(R8*1)
+	VMOVUPS.Z   (CX)(R8*1), K1, Z9
+	VFMADD231PS Z9, Z9, Z5
+
+varianceDone:
+	VADDPS        Z7, Z5, Z5
+	VADDPS        Z8, Z6, Z6
+	VADDPS        Z6, Z5, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y4
+	VADDPS        Y4, Y5, Y5
+	VEXTRACTF128  $0x01, Y5, X4
+	VADDPS        X4, X5, X5
+	VUNPCKLPS     Z5, Z5, Z4
+	VUNPCKHPS     Z5, Z5, Z5
+	VADDPS        Z4, Z5, Z5
+	VUNPCKLPS     Z5, Z5, Z4
+	VUNPCKHPS     Z5, Z5, Z5
+	VADDPS        Z4, Z5, Z5
+	VBROADCASTSS  X5, Z5
+	VMULPS        Z0, Z5, Z4
+	VADDPS        Z1, Z4, Z4
+	VSQRTPS       Z4, Z4
+	VDIVPS        Z4, Z2, Z4
+	VEXTRACTPS    $0x00, X4, (DX)
+	MOVQ          $+0, R8
+	MOVQ          applyArgs_cols+0(AX), R9
+
+outputVectors4:
+	CMPQ        R9, $+64
+	JLT         outputAfter4
+	VMOVUPS     (CX)(R8*1), Z9
+	VMOVUPS     64(CX)(R8*1), Z10
+	VMOVUPS     128(CX)(R8*1), Z11
+	VMOVUPS     192(CX)(R8*1), Z12
+	VMULPS      Z4, Z9, Z9
+	VMULPS      Z4, Z10, Z10
+	VMULPS      Z4, Z11, Z11
+	VMULPS      Z4, Z12, Z12
+	VMOVUPS     Z9, (CX)(R8*1)
+	VMOVUPS     Z10, 64(CX)(R8*1)
+	VMOVUPS     Z11, 128(CX)(R8*1)
+	VMOVUPS     Z12, 192(CX)(R8*1)
+	VMOVUPS     (SI)(R8*1), Z5
+	VMOVUPS     64(SI)(R8*1), Z6
+	VMOVUPS     128(SI)(R8*1), Z7
+	VMOVUPS     192(SI)(R8*1), Z8
+	VMOVUPS     (DI)(R8*1), Z13
+	VMOVUPS     64(DI)(R8*1), Z14
+	VMOVUPS     128(DI)(R8*1), Z15
+	VMOVUPS     192(DI)(R8*1), Z16
+	VFMADD231PS Z9, Z5, Z13
+	VFMADD231PS Z10, Z6, Z14
+	VFMADD231PS Z11, Z7, Z15
+	VFMADD231PS Z12, Z8, Z16
+	VMOVUPS     Z13, (BX)(R8*1)
+	VMOVUPS     Z14, 64(BX)(R8*1)
+	VMOVUPS     Z15, 128(BX)(R8*1)
+	VMOVUPS     Z16, 192(BX)(R8*1)
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	JMP         outputVectors4
+
+outputAfter4:
+	CMPQ        R9, $+32
+	JLT         outputAfter2
+	VMOVUPS     (CX)(R8*1), Z9
+	VMOVUPS     64(CX)(R8*1), Z10
+	VMULPS      Z4, Z9, Z9
+	VMULPS      Z4, Z10, Z10
+	VMOVUPS     Z9, (CX)(R8*1)
+	VMOVUPS     Z10, 64(CX)(R8*1)
+	VMOVUPS     (SI)(R8*1), Z5
+	VMOVUPS     64(SI)(R8*1), Z6
+	VMOVUPS     (DI)(R8*1), Z13
+	VMOVUPS     64(DI)(R8*1), Z14
+	VFMADD231PS Z9, Z5, Z13
+	VFMADD231PS Z10, Z6, Z14
+	VMOVUPS     Z13, (BX)(R8*1)
+	VMOVUPS     Z14, 64(BX)(R8*1)
+	ADDQ        $+128, R8
+	ADDQ        $-32, R9
+
+outputAfter2:
+	CMPQ        R9, $+16
+	JLT         outputAfter1
+	VMOVUPS     (CX)(R8*1), Z9
+	VMULPS      Z4, Z9, Z9
+	VMOVUPS     Z9, (CX)(R8*1)
+	VMOVUPS     (SI)(R8*1), Z5
+	VMOVUPS     (DI)(R8*1), Z13
+	VFMADD231PS Z9, Z5, Z13
+	VMOVUPS     Z13, (BX)(R8*1)
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
+
+outputAfter1:
+	TESTQ       R9, R9
+	JEQ         outputDone
+	VMOVUPS.Z   (CX)(R8*1), K1, Z9
+	VMULPS      Z4, Z9, Z9
+	VMOVUPS     Z9, K1, (CX)(R8*1)
+	VMOVUPS.Z   (SI)(R8*1), K1, Z5
+	VMOVUPS.Z   (DI)(R8*1), K1, Z13
+	VFMADD231PS Z9, Z5, Z13
+	VMOVUPS     Z13, K1, (BX)(R8*1)
+
+outputDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	MOVQ applyArgs_stride+24+0(AX), R11
+	LEAQ (SI)(R11*1), SI
+	MOVQ applyArgs_stride+32+0(AX), R11
+	LEAQ (DI)(R11*1), DI
+	DECQ R10
+	JNE  row
+	VZEROUPPER
+	RET
+
+// func avx512LayerNormBackward(args *struct{})
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·avx512LayerNormBackward(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	VBROADCASTSS applyArgs_s+0(AX), Z0
+
+	// 1
+	MOVL         $0x3f800000, R11
+	VPBROADCASTD R11, Z1
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	BZHIQ        R9, R11, R11
+	KMOVW        R11, K1
+	MOVQ         applyArgs_rows+0(AX), R10
+	MOVQ         applyArgs_data+0+0(AX), BX
+	MOVQ         applyArgs_data+8+0(AX), CX
+	MOVQ         applyArgs_data+16+0(AX), DX
+	MOVQ         applyArgs_data+24+0(AX), SI
+
+row:
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	MOVQ   $+0, R8
+	MOVQ   applyArgs_cols+0(AX), R9
+
+meansVectors4:
+	CMPQ        R9, $+64
+	JLT         meansAfter4
+	VMOVUPS     (BX)(R8*1), Z13
+	VMOVUPS     64(BX)(R8*1), Z14
+	VMOVUPS     128(BX)(R8*1), Z15
+	VMOVUPS     192(BX)(R8*1), Z16
+	VMOVUPS     (SI)(R8*1), Z17
+	VMOVUPS     64(SI)(R8*1), Z18
+	VMOVUPS     128(SI)(R8*1), Z19
+	VMOVUPS     192(SI)(R8*1), Z20
+	VMULPS      Z17, Z13, Z13
+	VMULPS      Z18, Z14, Z14
+	VMULPS      Z19, Z15, Z15
+	VMULPS      Z20, Z16, Z16
+	VMOVUPS     Z13, (BX)(R8*1)
+	VMOVUPS     Z14, 64(BX)(R8*1)
+	VMOVUPS     Z15, 128(BX)(R8*1)
+	VMOVUPS     Z16, 192(BX)(R8*1)
+	VADDPS      Z13, Z5, Z5
+	VADDPS      Z14, Z6, Z6
+	VADDPS      Z15, Z7, Z7
+	VADDPS      Z16, Z8, Z8
+	VMOVUPS     (CX)(R8*1), Z17
+	VMOVUPS     64(CX)(R8*1), Z18
+	VMOVUPS     128(CX)(R8*1), Z19
+	VMOVUPS     192(CX)(R8*1), Z20
+	VFMADD231PS Z13, Z17, Z9
+	VFMADD231PS Z14, Z18, Z10
+	VFMADD231PS Z15, Z19, Z11
+	VFMADD231PS Z16, Z20, Z12
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	JMP         meansVectors4
+
+meansAfter4:
+	CMPQ        R9, $+32
+	JLT         meansAfter2
+	VMOVUPS     (BX)(R8*1), Z13
+	VMOVUPS     64(BX)(R8*1), Z14
+	VMOVUPS     (SI)(R8*1), Z17
+	VMOVUPS     64(SI)(R8*1), Z18
+	VMULPS      Z17, Z13, Z13
+	VMULPS      Z18, Z14, Z14
+	VMOVUPS     Z13, (BX)(R8*1)
+	VMOVUPS     Z14, 64(BX)(R8*1)
+	VADDPS      Z13, Z5, Z5
+	VADDPS      Z14, Z6, Z6
+	VMOVUPS     (CX)(R8*1), Z17
+	VMOVUPS     64(CX)(R8*1), Z18
+	VFMADD231PS Z13, Z17, Z9
+	VFMADD231PS Z14, Z18, Z10
+	ADDQ        $+128, R8
+	ADDQ        $-32, R9
+
+meansAfter2:
+	CMPQ        R9, $+16
+	JLT         meansAfter1
+	VMOVUPS     (BX)(R8*1), Z13
+	VMOVUPS     (SI)(R8*1), Z17
+	VMULPS      Z17, Z13, Z13
+	VMOVUPS     Z13, (BX)(R8*1)
+	VADDPS      Z13, Z5, Z5
+	VMOVUPS     (CX)(R8*1), Z17
+	VFMADD231PS Z13, Z17, Z9
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
+
+meansAfter1:
+	TESTQ       R9, R9
+	JEQ         meansDone
+	VMOVUPS.Z   (BX)(R8*1), K1, Z13
+	VMOVUPS.Z   (SI)(R8*1), K1, Z17
+	VMULPS      Z17, Z13, Z13
+	VMOVUPS     Z13, K1, (BX)(R8*1)
+	VADDPS      Z13, Z5, Z5
+	VMOVUPS.Z   (CX)(R8*1), K1, Z17
+	VFMADD231PS Z13, Z17, Z9
+
+meansDone:
+	VADDPS        Z7, Z5, Z5
+	VADDPS        Z8, Z6, Z6
+	VADDPS        Z6, Z5, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y2
+	VADDPS        Y2, Y5, Y5
+	VEXTRACTF128  $0x01, Y5, X2
+	VADDPS        X2, X5, X5
+	VUNPCKLPS     Z5, Z5, Z2
+	VUNPCKHPS     Z5, Z5, Z5
+	VADDPS        Z2, Z5, Z5
+	VUNPCKLPS     Z5, Z5, Z2
+	VUNPCKHPS     Z5, Z5, Z5
+	VADDPS        Z2, Z5, Z5
+	VBROADCASTSS  X5, Z5
+	VMULPS        Z0, Z5, Z2
+	VADDPS        Z11, Z9, Z9
+	VADDPS        Z12, Z10, Z10
+	VADDPS        Z10, Z9, Z9
+	VEXTRACTF64X4 $0x01, Z9, Y3
+	VADDPS        Y3, Y9, Y9
+	VEXTRACTF128  $0x01, Y9, X3
+	VADDPS        X3, X9, X9
+	VUNPCKLPS     Z9, Z9, Z3
+	VUNPCKHPS     Z9, Z9, Z9
+	VADDPS        Z3, Z9, Z9
+	VUNPCKLPS     Z9, Z9, Z3
+	VUNPCKHPS     Z9, Z9, Z9
+	VADDPS        Z3, Z9, Z9
+	VBROADCASTSS  X9, Z9
+	VMULPS        Z0, Z9, Z3
+	MOVQ          $+0, R11
+	VBROADCASTSS  (DX)(R11*4), Z13
+	VXORPS        Z4, Z4, Z4
+	VFMADD231PS   Z1, Z13, Z4
+	MOVQ          $+0, R8
+	MOVQ          applyArgs_cols+0(AX), R9
+
+outputVectors4:
+	CMPQ        R9, $+64
+	JLT         outputAfter4
+	VMOVUPS     (BX)(R8*1), Z13
+	VMOVUPS     64(BX)(R8*1), Z14
+	VMOVUPS     128(BX)(R8*1), Z15
+	VMOVUPS     192(BX)(R8*1), Z16
+	VMOVUPS     (CX)(R8*1), Z17
+	VMOVUPS     64(CX)(R8*1), Z18
+	VMOVUPS     128(CX)(R8*1), Z19
+	VMOVUPS     192(CX)(R8*1), Z20
+	VADDPS      Z2, Z13, Z13
+	VADDPS      Z2, Z14, Z14
+	VADDPS      Z2, Z15, Z15
+	VADDPS      Z2, Z16, Z16
+	VFMADD231PS Z17, Z3, Z13
+	VFMADD231PS Z18, Z3, Z14
+	VFMADD231PS Z19, Z3, Z15
+	VFMADD231PS Z20, Z3, Z16
+	VMULPS      Z4, Z13, Z13
+	VMULPS      Z4, Z14, Z14
+	VMULPS      Z4, Z15, Z15
+	VMULPS      Z4, Z16, Z16
+	VMOVUPS     Z13, (BX)(R8*1)
+	VMOVUPS     Z14, 64(BX)(R8*1)
+	VMOVUPS     Z15, 128(BX)(R8*1)
+	VMOVUPS     Z16, 192(BX)(R8*1)
+	ADDQ        $+256, R8
+	ADDQ        $-64, R9
+	JMP         outputVectors4
+
+outputAfter4:
+	CMPQ        R9, $+32
+	JLT         outputAfter2
+	VMOVUPS     (BX)(R8*1), Z13
+	VMOVUPS     64(BX)(R8*1), Z14
+	VMOVUPS     (CX)(R8*1), Z17
+	VMOVUPS     64(CX)(R8*1), Z18
+	VADDPS      Z2, Z13, Z13
+	VADDPS      Z2, Z14, Z14
+	VFMADD231PS Z17, Z3, Z13
+	VFMADD231PS Z18, Z3, Z14
+	VMULPS      Z4, Z13, Z13
+	VMULPS      Z4, Z14, Z14
+	VMOVUPS     Z13, (BX)(R8*1)
+	VMOVUPS     Z14, 64(BX)(R8*1)
+	ADDQ        $+128, R8
+	ADDQ        $-32, R9
+
+outputAfter2:
+	CMPQ        R9, $+16
+	JLT         outputAfter1
+	VMOVUPS     (BX)(R8*1), Z13
+	VMOVUPS     (CX)(R8*1), Z17
+	VADDPS      Z2, Z13, Z13
+	VFMADD231PS Z17, Z3, Z13
+	VMULPS      Z4, Z13, Z13
+	VMOVUPS     Z13, (BX)(R8*1)
+	ADDQ        $+64, R8
+	ADDQ        $-16, R9
+
+outputAfter1:
+	TESTQ       R9, R9
+	JEQ         outputDone
+	VMOVUPS.Z   (BX)(R8*1), K1, Z13
+	VMOVUPS.Z   (CX)(R8*1), K1, Z17
+	VADDPS      Z2, Z13, Z13
+	VFMADD231PS Z17, Z3, Z13
+	VMULPS      Z4, Z13, Z13
+	VMOVUPS     Z13, K1, (BX)(R8*1)
+
+outputDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	MOVQ applyArgs_stride+24+0(AX), R11
+	LEAQ (SI)(R11*1), SI
+	DECQ R10
 	JNE  row
 	VZEROUPPER
 	RET

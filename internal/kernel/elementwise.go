@@ -35,6 +35,8 @@ const (
 	opBlend                         // a = s*a + t*b
 	opNormalize                     // a = clip((b-c) * d)
 	opAdam                          // steps a, with moments b and c, gradient d, rate s and epsilon t
+	opLayerNorm                     // see layernorm.go
+	opLayerNormBackward
 )
 
 // apply runs op over matrices of one shape.
@@ -95,7 +97,7 @@ func Add(dst, a, b Matrix) { apply(opAdd, 0, 0, dst, a, b) }
 // Mul sets dst to a ⊙ b.
 func Mul(dst, a, b Matrix) { apply(opMul, 0, 0, dst, a, b) }
 
-// MulAdd adds a ⊙ b to dst.
+// MulAdd adds a ⊙ b to dst, whose rows may overlap too.
 func MulAdd(dst, a, b Matrix) { apply(opMulAdd, 0, 0, dst, a, b) }
 
 // Blend moves dst a share of the way to src.

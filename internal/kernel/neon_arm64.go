@@ -360,6 +360,12 @@ func neonNormalize(args *applyArgs)
 //go:noescape
 func neonAdam(args *applyArgs)
 
+//go:noescape
+func neonLayerNorm(args *applyArgs)
+
+//go:noescape
+func neonLayerNormBackward(args *applyArgs)
+
 func neonApply(key operation, args *applyArgs) {
 	switch key {
 	case opSwish:
@@ -396,6 +402,10 @@ func neonApply(key operation, args *applyArgs) {
 		neonNormalize(args)
 	case opAdam:
 		neonAdam(args)
+	case opLayerNorm:
+		neonLayerNorm(args)
+	case opLayerNormBackward:
+		neonLayerNormBackward(args)
 	}
 }
 

@@ -17439,45 +17439,45 @@ done:
 // func neonSwish(args *applyArgs)
 TEXT ·neonSwish(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD $0xc1f00000, R8 // -30
-	VDUP R8, V0.S4
-	MOVD $0x41f00000, R8 // 30
-	VDUP R8, V1.S4
-	MOVD $0xbfb8aa3b, R8 // -1.442695
-	VDUP R8, V2.S4
-	MOVD $0x4b40007f, R8 // 1.2583039e+07
-	VDUP R8, V3.S4
-	MOVD $0x3f800000, R8 // 1
-	VDUP R8, V4.S4
-	MOVD $0x3f317215, R8 // 0.693147
-	VDUP R8, V5.S4
-	MOVD $0x3e75fcde, R8 // 0.24022242
-	VDUP R8, V6.S4
-	MOVD $0x3d635ba9, R8 // 0.055507336
-	VDUP R8, V7.S4
-	MOVD $0x3c1e7544, R8 // 0.009671513
-	VDUP R8, V8.S4
-	MOVD $0x3aaddd0a, R8 // 0.0013264727
-	VDUP R8, V9.S4
-	MOVD applyArgs_tail(R0), R6
-	MOVD R6, R14
-	MOVD applyArgs_rows(R0), R7
+	MOVD $0xc1f00000, R9 // -30
+	VDUP R9, V0.S4
+	MOVD $0x41f00000, R9 // 30
+	VDUP R9, V1.S4
+	MOVD $0xbfb8aa3b, R9 // -1.442695
+	VDUP R9, V2.S4
+	MOVD $0x4b40007f, R9 // 1.2583039e+07
+	VDUP R9, V3.S4
+	MOVD $0x3f800000, R9 // 1
+	VDUP R9, V4.S4
+	MOVD $0x3f317215, R9 // 0.693147
+	VDUP R9, V5.S4
+	MOVD $0x3e75fcde, R9 // 0.24022242
+	VDUP R9, V6.S4
+	MOVD $0x3d635ba9, R9 // 0.055507336
+	VDUP R9, V7.S4
+	MOVD $0x3c1e7544, R9 // 0.009671513
+	VDUP R9, V8.S4
+	MOVD $0x3aaddd0a, R9 // 0.0013264727
+	VDUP R9, V9.S4
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
 	MOVD applyArgs_data+0(R0), R1
 
 row:
-	MOVD $0, R5
-	MOVD applyArgs_cols(R0), R6
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
 
-vectors4:
-	CMP $16, R6
-	BLT after4
-	ADD R5, R1, R15
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F11
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 32(R15), F12
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 48(R15), F13
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4e20f56b // fmax v11, v11, v0
@@ -17583,26 +17583,26 @@ vectors4:
 	WORD $0x6e2fdd6b // fmul v11, v11, v15
 	WORD $0x6e30dd8c // fmul v12, v12, v16
 	WORD $0x6e31ddad // fmul v13, v13, v17
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F10, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F11, 16(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F12, 32(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F13, 48(R15)
-	ADD $64, R5
-	ADD $-16, R6
-	B vectors4
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
 
-after4:
+rowAfter4:
 
-vectors2:
-	CMP $8, R6
-	BLT after2
-	ADD R5, R1, R15
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F11
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4e20f56b // fmax v11, v11, v0
@@ -17656,19 +17656,19 @@ vectors2:
 	WORD $0x6e2ffc8f // fdiv v15, v4, v15
 	WORD $0x6e2edd4a // fmul v10, v10, v14
 	WORD $0x6e2fdd6b // fmul v11, v11, v15
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F10, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F11, 16(R15)
-	ADD $32, R5
-	ADD $-8, R6
+	ADD $32, R6
+	ADD $-8, R7
 
-after2:
+rowAfter2:
 
-vectors1:
-	CMP $4, R6
-	BLT after1
-	ADD R5, R1, R15
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4ea1f54e // fmin v14, v10, v1
@@ -17696,15 +17696,15 @@ vectors1:
 	VMOV V31.B16, V14.B16
 	WORD $0x6e2efc8e // fdiv v14, v4, v14
 	WORD $0x6e2edd4a // fmul v10, v10, v14
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F10, 0(R15)
-	ADD $16, R5
-	ADD $-4, R6
+	ADD $16, R6
+	ADD $-4, R7
 
-after1:
-	CBZ R6, next
+rowAfter1:
+	CBZ R7, rowDone
 	VMOVI $0, V10.B16
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V10.S[0]
 	CMP $2, R14
@@ -17741,7 +17741,7 @@ tail1:
 	VMOV V31.B16, V14.B16
 	WORD $0x6e2efc8e // fdiv v14, v4, v14
 	WORD $0x6e2edd4a // fmul v10, v10, v14
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VST1.P V10.S[0], 4(R15)
 	CMP $2, R14
@@ -17753,56 +17753,56 @@ tail1:
 
 tail2:
 
-next:
-	MOVD applyArgs_stride+0(R0), R8
-	ADD R8, R1, R1
-	SUBS $1, R7
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	SUBS $1, R8
 	BNE row
 	RET
 
 // func neonSwishSlope(args *applyArgs)
 TEXT ·neonSwishSlope(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD $0xc1f00000, R8 // -30
-	VDUP R8, V0.S4
-	MOVD $0x41f00000, R8 // 30
-	VDUP R8, V1.S4
-	MOVD $0xbfb8aa3b, R8 // -1.442695
-	VDUP R8, V2.S4
-	MOVD $0x4b40007f, R8 // 1.2583039e+07
-	VDUP R8, V3.S4
-	MOVD $0x3f800000, R8 // 1
-	VDUP R8, V4.S4
-	MOVD $0x3f317215, R8 // 0.693147
-	VDUP R8, V5.S4
-	MOVD $0x3e75fcde, R8 // 0.24022242
-	VDUP R8, V6.S4
-	MOVD $0x3d635ba9, R8 // 0.055507336
-	VDUP R8, V7.S4
-	MOVD $0x3c1e7544, R8 // 0.009671513
-	VDUP R8, V8.S4
-	MOVD $0x3aaddd0a, R8 // 0.0013264727
-	VDUP R8, V9.S4
-	MOVD applyArgs_tail(R0), R6
-	MOVD R6, R14
-	MOVD applyArgs_rows(R0), R7
+	MOVD $0xc1f00000, R9 // -30
+	VDUP R9, V0.S4
+	MOVD $0x41f00000, R9 // 30
+	VDUP R9, V1.S4
+	MOVD $0xbfb8aa3b, R9 // -1.442695
+	VDUP R9, V2.S4
+	MOVD $0x4b40007f, R9 // 1.2583039e+07
+	VDUP R9, V3.S4
+	MOVD $0x3f800000, R9 // 1
+	VDUP R9, V4.S4
+	MOVD $0x3f317215, R9 // 0.693147
+	VDUP R9, V5.S4
+	MOVD $0x3e75fcde, R9 // 0.24022242
+	VDUP R9, V6.S4
+	MOVD $0x3d635ba9, R9 // 0.055507336
+	VDUP R9, V7.S4
+	MOVD $0x3c1e7544, R9 // 0.009671513
+	VDUP R9, V8.S4
+	MOVD $0x3aaddd0a, R9 // 0.0013264727
+	VDUP R9, V9.S4
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
 	MOVD applyArgs_data+0(R0), R1
 	MOVD applyArgs_data+8(R0), R2
 
 row:
-	MOVD $0, R5
-	MOVD applyArgs_cols(R0), R6
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
 
-vectors4:
-	CMP $16, R6
-	BLT after4
-	ADD R5, R1, R15
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F11
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 32(R15), F12
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 48(R15), F13
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4e20f56b // fmax v11, v11, v0
@@ -17908,13 +17908,13 @@ vectors4:
 	WORD $0x6e2fdd6b // fmul v11, v11, v15
 	WORD $0x6e30dd8c // fmul v12, v12, v16
 	WORD $0x6e31ddad // fmul v13, v13, v17
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F10, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F11, 16(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F12, 32(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F13, 48(R15)
 	WORD $0x4eaed492 // fsub v18, v4, v14
 	WORD $0x4eafd493 // fsub v19, v4, v15
@@ -17924,26 +17924,26 @@ vectors4:
 	VFMLA V11.S4, V19.S4, V15.S4
 	VFMLA V12.S4, V20.S4, V16.S4
 	VFMLA V13.S4, V21.S4, V17.S4
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F14, 0(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F15, 16(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F16, 32(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F17, 48(R15)
-	ADD $64, R5
-	ADD $-16, R6
-	B vectors4
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
 
-after4:
+rowAfter4:
 
-vectors2:
-	CMP $8, R6
-	BLT after2
-	ADD R5, R1, R15
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F11
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4e20f56b // fmax v11, v11, v0
@@ -17997,27 +17997,27 @@ vectors2:
 	WORD $0x6e2ffc8f // fdiv v15, v4, v15
 	WORD $0x6e2edd4a // fmul v10, v10, v14
 	WORD $0x6e2fdd6b // fmul v11, v11, v15
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F10, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F11, 16(R15)
 	WORD $0x4eaed492 // fsub v18, v4, v14
 	WORD $0x4eafd493 // fsub v19, v4, v15
 	VFMLA V10.S4, V18.S4, V14.S4
 	VFMLA V11.S4, V19.S4, V15.S4
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F14, 0(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F15, 16(R15)
-	ADD $32, R5
-	ADD $-8, R6
+	ADD $32, R6
+	ADD $-8, R7
 
-after2:
+rowAfter2:
 
-vectors1:
-	CMP $4, R6
-	BLT after1
-	ADD R5, R1, R15
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4ea1f54e // fmin v14, v10, v1
@@ -18045,19 +18045,19 @@ vectors1:
 	VMOV V31.B16, V14.B16
 	WORD $0x6e2efc8e // fdiv v14, v4, v14
 	WORD $0x6e2edd4a // fmul v10, v10, v14
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F10, 0(R15)
 	WORD $0x4eaed492 // fsub v18, v4, v14
 	VFMLA V10.S4, V18.S4, V14.S4
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F14, 0(R15)
-	ADD $16, R5
-	ADD $-4, R6
+	ADD $16, R6
+	ADD $-4, R7
 
-after1:
-	CBZ R6, next
+rowAfter1:
+	CBZ R7, rowDone
 	VMOVI $0, V10.B16
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V10.S[0]
 	CMP $2, R14
@@ -18094,7 +18094,7 @@ tail1:
 	VMOV V31.B16, V14.B16
 	WORD $0x6e2efc8e // fdiv v14, v4, v14
 	WORD $0x6e2edd4a // fmul v10, v10, v14
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VST1.P V10.S[0], 4(R15)
 	CMP $2, R14
@@ -18107,7 +18107,7 @@ tail1:
 tail2:
 	WORD $0x4eaed492 // fsub v18, v4, v14
 	VFMLA V10.S4, V18.S4, V14.S4
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	MOVD $0(R15), R15
 	VST1.P V14.S[0], 4(R15)
 	CMP $2, R14
@@ -18119,57 +18119,57 @@ tail2:
 
 tail3:
 
-next:
-	MOVD applyArgs_stride+0(R0), R8
-	ADD R8, R1, R1
-	MOVD applyArgs_stride+8(R0), R8
-	ADD R8, R2, R2
-	SUBS $1, R7
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	MOVD applyArgs_stride+8(R0), R9
+	ADD R9, R2, R2
+	SUBS $1, R8
 	BNE row
 	RET
 
 // func neonTanh(args *applyArgs)
 TEXT ·neonTanh(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD $0xc1700000, R8 // -15
-	VDUP R8, V0.S4
-	MOVD $0x41700000, R8 // 15
-	VDUP R8, V1.S4
-	MOVD $0xc038aa3b, R8 // -2.88539
-	VDUP R8, V2.S4
-	MOVD $0x4b40007f, R8 // 1.2583039e+07
-	VDUP R8, V3.S4
-	MOVD $0x3f800000, R8 // 1
-	VDUP R8, V4.S4
-	MOVD $0x3f317215, R8 // 0.693147
-	VDUP R8, V5.S4
-	MOVD $0x3e75fcde, R8 // 0.24022242
-	VDUP R8, V6.S4
-	MOVD $0x3d635ba9, R8 // 0.055507336
-	VDUP R8, V7.S4
-	MOVD $0x3c1e7544, R8 // 0.009671513
-	VDUP R8, V8.S4
-	MOVD $0x3aaddd0a, R8 // 0.0013264727
-	VDUP R8, V9.S4
-	MOVD applyArgs_tail(R0), R6
-	MOVD R6, R14
-	MOVD applyArgs_rows(R0), R7
+	MOVD $0xc1700000, R9 // -15
+	VDUP R9, V0.S4
+	MOVD $0x41700000, R9 // 15
+	VDUP R9, V1.S4
+	MOVD $0xc038aa3b, R9 // -2.88539
+	VDUP R9, V2.S4
+	MOVD $0x4b40007f, R9 // 1.2583039e+07
+	VDUP R9, V3.S4
+	MOVD $0x3f800000, R9 // 1
+	VDUP R9, V4.S4
+	MOVD $0x3f317215, R9 // 0.693147
+	VDUP R9, V5.S4
+	MOVD $0x3e75fcde, R9 // 0.24022242
+	VDUP R9, V6.S4
+	MOVD $0x3d635ba9, R9 // 0.055507336
+	VDUP R9, V7.S4
+	MOVD $0x3c1e7544, R9 // 0.009671513
+	VDUP R9, V8.S4
+	MOVD $0x3aaddd0a, R9 // 0.0013264727
+	VDUP R9, V9.S4
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
 	MOVD applyArgs_data+0(R0), R1
 
 row:
-	MOVD $0, R5
-	MOVD applyArgs_cols(R0), R6
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
 
-vectors4:
-	CMP $16, R6
-	BLT after4
-	ADD R5, R1, R15
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F11
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 32(R15), F12
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 48(R15), F13
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4e20f56b // fmax v11, v11, v0
@@ -18279,26 +18279,26 @@ vectors4:
 	WORD $0x4ea4d5ef // fsub v15, v15, v4
 	WORD $0x4ea4d610 // fsub v16, v16, v4
 	WORD $0x4ea4d631 // fsub v17, v17, v4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F14, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F15, 16(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F16, 32(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F17, 48(R15)
-	ADD $64, R5
-	ADD $-16, R6
-	B vectors4
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
 
-after4:
+rowAfter4:
 
-vectors2:
-	CMP $8, R6
-	BLT after2
-	ADD R5, R1, R15
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F11
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4e20f56b // fmax v11, v11, v0
@@ -18354,19 +18354,19 @@ vectors2:
 	WORD $0x4e2fd5ef // fadd v15, v15, v15
 	WORD $0x4ea4d5ce // fsub v14, v14, v4
 	WORD $0x4ea4d5ef // fsub v15, v15, v4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F14, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F15, 16(R15)
-	ADD $32, R5
-	ADD $-8, R6
+	ADD $32, R6
+	ADD $-8, R7
 
-after2:
+rowAfter2:
 
-vectors1:
-	CMP $4, R6
-	BLT after1
-	ADD R5, R1, R15
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4ea1f54e // fmin v14, v10, v1
@@ -18395,15 +18395,15 @@ vectors1:
 	WORD $0x6e2efc8e // fdiv v14, v4, v14
 	WORD $0x4e2ed5ce // fadd v14, v14, v14
 	WORD $0x4ea4d5ce // fsub v14, v14, v4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F14, 0(R15)
-	ADD $16, R5
-	ADD $-4, R6
+	ADD $16, R6
+	ADD $-4, R7
 
-after1:
-	CBZ R6, next
+rowAfter1:
+	CBZ R7, rowDone
 	VMOVI $0, V10.B16
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V10.S[0]
 	CMP $2, R14
@@ -18441,7 +18441,7 @@ tail1:
 	WORD $0x6e2efc8e // fdiv v14, v4, v14
 	WORD $0x4e2ed5ce // fadd v14, v14, v14
 	WORD $0x4ea4d5ce // fsub v14, v14, v4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VST1.P V14.S[0], 4(R15)
 	CMP $2, R14
@@ -18453,56 +18453,56 @@ tail1:
 
 tail2:
 
-next:
-	MOVD applyArgs_stride+0(R0), R8
-	ADD R8, R1, R1
-	SUBS $1, R7
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	SUBS $1, R8
 	BNE row
 	RET
 
 // func neonTanhSlope(args *applyArgs)
 TEXT ·neonTanhSlope(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD $0xc1700000, R8 // -15
-	VDUP R8, V0.S4
-	MOVD $0x41700000, R8 // 15
-	VDUP R8, V1.S4
-	MOVD $0xc038aa3b, R8 // -2.88539
-	VDUP R8, V2.S4
-	MOVD $0x4b40007f, R8 // 1.2583039e+07
-	VDUP R8, V3.S4
-	MOVD $0x3f800000, R8 // 1
-	VDUP R8, V4.S4
-	MOVD $0x3f317215, R8 // 0.693147
-	VDUP R8, V5.S4
-	MOVD $0x3e75fcde, R8 // 0.24022242
-	VDUP R8, V6.S4
-	MOVD $0x3d635ba9, R8 // 0.055507336
-	VDUP R8, V7.S4
-	MOVD $0x3c1e7544, R8 // 0.009671513
-	VDUP R8, V8.S4
-	MOVD $0x3aaddd0a, R8 // 0.0013264727
-	VDUP R8, V9.S4
-	MOVD applyArgs_tail(R0), R6
-	MOVD R6, R14
-	MOVD applyArgs_rows(R0), R7
+	MOVD $0xc1700000, R9 // -15
+	VDUP R9, V0.S4
+	MOVD $0x41700000, R9 // 15
+	VDUP R9, V1.S4
+	MOVD $0xc038aa3b, R9 // -2.88539
+	VDUP R9, V2.S4
+	MOVD $0x4b40007f, R9 // 1.2583039e+07
+	VDUP R9, V3.S4
+	MOVD $0x3f800000, R9 // 1
+	VDUP R9, V4.S4
+	MOVD $0x3f317215, R9 // 0.693147
+	VDUP R9, V5.S4
+	MOVD $0x3e75fcde, R9 // 0.24022242
+	VDUP R9, V6.S4
+	MOVD $0x3d635ba9, R9 // 0.055507336
+	VDUP R9, V7.S4
+	MOVD $0x3c1e7544, R9 // 0.009671513
+	VDUP R9, V8.S4
+	MOVD $0x3aaddd0a, R9 // 0.0013264727
+	VDUP R9, V9.S4
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
 	MOVD applyArgs_data+0(R0), R1
 	MOVD applyArgs_data+8(R0), R2
 
 row:
-	MOVD $0, R5
-	MOVD applyArgs_cols(R0), R6
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
 
-vectors4:
-	CMP $16, R6
-	BLT after4
-	ADD R5, R1, R15
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F11
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 32(R15), F12
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 48(R15), F13
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4e20f56b // fmax v11, v11, v0
@@ -18612,13 +18612,13 @@ vectors4:
 	WORD $0x4ea4d5ef // fsub v15, v15, v4
 	WORD $0x4ea4d610 // fsub v16, v16, v4
 	WORD $0x4ea4d631 // fsub v17, v17, v4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F14, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F15, 16(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F16, 32(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F17, 48(R15)
 	WORD $0x6e2eddce // fmul v14, v14, v14
 	WORD $0x6e2fddef // fmul v15, v15, v15
@@ -18628,26 +18628,26 @@ vectors4:
 	WORD $0x4eafd48f // fsub v15, v4, v15
 	WORD $0x4eb0d490 // fsub v16, v4, v16
 	WORD $0x4eb1d491 // fsub v17, v4, v17
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F14, 0(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F15, 16(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F16, 32(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F17, 48(R15)
-	ADD $64, R5
-	ADD $-16, R6
-	B vectors4
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
 
-after4:
+rowAfter4:
 
-vectors2:
-	CMP $8, R6
-	BLT after2
-	ADD R5, R1, R15
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F11
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4e20f56b // fmax v11, v11, v0
@@ -18703,27 +18703,27 @@ vectors2:
 	WORD $0x4e2fd5ef // fadd v15, v15, v15
 	WORD $0x4ea4d5ce // fsub v14, v14, v4
 	WORD $0x4ea4d5ef // fsub v15, v15, v4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F14, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F15, 16(R15)
 	WORD $0x6e2eddce // fmul v14, v14, v14
 	WORD $0x6e2fddef // fmul v15, v15, v15
 	WORD $0x4eaed48e // fsub v14, v4, v14
 	WORD $0x4eafd48f // fsub v15, v4, v15
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F14, 0(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F15, 16(R15)
-	ADD $32, R5
-	ADD $-8, R6
+	ADD $32, R6
+	ADD $-8, R7
 
-after2:
+rowAfter2:
 
-vectors1:
-	CMP $4, R6
-	BLT after1
-	ADD R5, R1, R15
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4ea1f54e // fmin v14, v10, v1
@@ -18752,19 +18752,19 @@ vectors1:
 	WORD $0x6e2efc8e // fdiv v14, v4, v14
 	WORD $0x4e2ed5ce // fadd v14, v14, v14
 	WORD $0x4ea4d5ce // fsub v14, v14, v4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F14, 0(R15)
 	WORD $0x6e2eddce // fmul v14, v14, v14
 	WORD $0x4eaed48e // fsub v14, v4, v14
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F14, 0(R15)
-	ADD $16, R5
-	ADD $-4, R6
+	ADD $16, R6
+	ADD $-4, R7
 
-after1:
-	CBZ R6, next
+rowAfter1:
+	CBZ R7, rowDone
 	VMOVI $0, V10.B16
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V10.S[0]
 	CMP $2, R14
@@ -18802,7 +18802,7 @@ tail1:
 	WORD $0x6e2efc8e // fdiv v14, v4, v14
 	WORD $0x4e2ed5ce // fadd v14, v14, v14
 	WORD $0x4ea4d5ce // fsub v14, v14, v4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VST1.P V14.S[0], 4(R15)
 	CMP $2, R14
@@ -18815,7 +18815,7 @@ tail1:
 tail2:
 	WORD $0x6e2eddce // fmul v14, v14, v14
 	WORD $0x4eaed48e // fsub v14, v4, v14
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	MOVD $0(R15), R15
 	VST1.P V14.S[0], 4(R15)
 	CMP $2, R14
@@ -18827,57 +18827,57 @@ tail2:
 
 tail3:
 
-next:
-	MOVD applyArgs_stride+0(R0), R8
-	ADD R8, R1, R1
-	MOVD applyArgs_stride+8(R0), R8
-	ADD R8, R2, R2
-	SUBS $1, R7
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	MOVD applyArgs_stride+8(R0), R9
+	ADD R9, R2, R2
+	SUBS $1, R8
 	BNE row
 	RET
 
 // func neonSigmoid(args *applyArgs)
 TEXT ·neonSigmoid(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD $0xc1f00000, R8 // -30
-	VDUP R8, V0.S4
-	MOVD $0x41f00000, R8 // 30
-	VDUP R8, V1.S4
-	MOVD $0xbfb8aa3b, R8 // -1.442695
-	VDUP R8, V2.S4
-	MOVD $0x4b40007f, R8 // 1.2583039e+07
-	VDUP R8, V3.S4
-	MOVD $0x3f800000, R8 // 1
-	VDUP R8, V4.S4
-	MOVD $0x3f317215, R8 // 0.693147
-	VDUP R8, V5.S4
-	MOVD $0x3e75fcde, R8 // 0.24022242
-	VDUP R8, V6.S4
-	MOVD $0x3d635ba9, R8 // 0.055507336
-	VDUP R8, V7.S4
-	MOVD $0x3c1e7544, R8 // 0.009671513
-	VDUP R8, V8.S4
-	MOVD $0x3aaddd0a, R8 // 0.0013264727
-	VDUP R8, V9.S4
-	MOVD applyArgs_tail(R0), R6
-	MOVD R6, R14
-	MOVD applyArgs_rows(R0), R7
+	MOVD $0xc1f00000, R9 // -30
+	VDUP R9, V0.S4
+	MOVD $0x41f00000, R9 // 30
+	VDUP R9, V1.S4
+	MOVD $0xbfb8aa3b, R9 // -1.442695
+	VDUP R9, V2.S4
+	MOVD $0x4b40007f, R9 // 1.2583039e+07
+	VDUP R9, V3.S4
+	MOVD $0x3f800000, R9 // 1
+	VDUP R9, V4.S4
+	MOVD $0x3f317215, R9 // 0.693147
+	VDUP R9, V5.S4
+	MOVD $0x3e75fcde, R9 // 0.24022242
+	VDUP R9, V6.S4
+	MOVD $0x3d635ba9, R9 // 0.055507336
+	VDUP R9, V7.S4
+	MOVD $0x3c1e7544, R9 // 0.009671513
+	VDUP R9, V8.S4
+	MOVD $0x3aaddd0a, R9 // 0.0013264727
+	VDUP R9, V9.S4
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
 	MOVD applyArgs_data+0(R0), R1
 
 row:
-	MOVD $0, R5
-	MOVD applyArgs_cols(R0), R6
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
 
-vectors4:
-	CMP $16, R6
-	BLT after4
-	ADD R5, R1, R15
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F11
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 32(R15), F12
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 48(R15), F13
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4e20f56b // fmax v11, v11, v0
@@ -18979,26 +18979,26 @@ vectors4:
 	WORD $0x6e2ffc8f // fdiv v15, v4, v15
 	WORD $0x6e30fc90 // fdiv v16, v4, v16
 	WORD $0x6e31fc91 // fdiv v17, v4, v17
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F14, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F15, 16(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F16, 32(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F17, 48(R15)
-	ADD $64, R5
-	ADD $-16, R6
-	B vectors4
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
 
-after4:
+rowAfter4:
 
-vectors2:
-	CMP $8, R6
-	BLT after2
-	ADD R5, R1, R15
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F11
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4e20f56b // fmax v11, v11, v0
@@ -19050,19 +19050,19 @@ vectors2:
 	VMOV V31.B16, V15.B16
 	WORD $0x6e2efc8e // fdiv v14, v4, v14
 	WORD $0x6e2ffc8f // fdiv v15, v4, v15
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F14, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F15, 16(R15)
-	ADD $32, R5
-	ADD $-8, R6
+	ADD $32, R6
+	ADD $-8, R7
 
-after2:
+rowAfter2:
 
-vectors1:
-	CMP $4, R6
-	BLT after1
-	ADD R5, R1, R15
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4ea1f54e // fmin v14, v10, v1
@@ -19089,15 +19089,15 @@ vectors1:
 	VFMLA V14.S4, V18.S4, V31.S4
 	VMOV V31.B16, V14.B16
 	WORD $0x6e2efc8e // fdiv v14, v4, v14
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F14, 0(R15)
-	ADD $16, R5
-	ADD $-4, R6
+	ADD $16, R6
+	ADD $-4, R7
 
-after1:
-	CBZ R6, next
+rowAfter1:
+	CBZ R7, rowDone
 	VMOVI $0, V10.B16
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V10.S[0]
 	CMP $2, R14
@@ -19133,7 +19133,7 @@ tail1:
 	VFMLA V14.S4, V18.S4, V31.S4
 	VMOV V31.B16, V14.B16
 	WORD $0x6e2efc8e // fdiv v14, v4, v14
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VST1.P V14.S[0], 4(R15)
 	CMP $2, R14
@@ -19145,56 +19145,56 @@ tail1:
 
 tail2:
 
-next:
-	MOVD applyArgs_stride+0(R0), R8
-	ADD R8, R1, R1
-	SUBS $1, R7
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	SUBS $1, R8
 	BNE row
 	RET
 
 // func neonSigmoidSlope(args *applyArgs)
 TEXT ·neonSigmoidSlope(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD $0xc1f00000, R8 // -30
-	VDUP R8, V0.S4
-	MOVD $0x41f00000, R8 // 30
-	VDUP R8, V1.S4
-	MOVD $0xbfb8aa3b, R8 // -1.442695
-	VDUP R8, V2.S4
-	MOVD $0x4b40007f, R8 // 1.2583039e+07
-	VDUP R8, V3.S4
-	MOVD $0x3f800000, R8 // 1
-	VDUP R8, V4.S4
-	MOVD $0x3f317215, R8 // 0.693147
-	VDUP R8, V5.S4
-	MOVD $0x3e75fcde, R8 // 0.24022242
-	VDUP R8, V6.S4
-	MOVD $0x3d635ba9, R8 // 0.055507336
-	VDUP R8, V7.S4
-	MOVD $0x3c1e7544, R8 // 0.009671513
-	VDUP R8, V8.S4
-	MOVD $0x3aaddd0a, R8 // 0.0013264727
-	VDUP R8, V9.S4
-	MOVD applyArgs_tail(R0), R6
-	MOVD R6, R14
-	MOVD applyArgs_rows(R0), R7
+	MOVD $0xc1f00000, R9 // -30
+	VDUP R9, V0.S4
+	MOVD $0x41f00000, R9 // 30
+	VDUP R9, V1.S4
+	MOVD $0xbfb8aa3b, R9 // -1.442695
+	VDUP R9, V2.S4
+	MOVD $0x4b40007f, R9 // 1.2583039e+07
+	VDUP R9, V3.S4
+	MOVD $0x3f800000, R9 // 1
+	VDUP R9, V4.S4
+	MOVD $0x3f317215, R9 // 0.693147
+	VDUP R9, V5.S4
+	MOVD $0x3e75fcde, R9 // 0.24022242
+	VDUP R9, V6.S4
+	MOVD $0x3d635ba9, R9 // 0.055507336
+	VDUP R9, V7.S4
+	MOVD $0x3c1e7544, R9 // 0.009671513
+	VDUP R9, V8.S4
+	MOVD $0x3aaddd0a, R9 // 0.0013264727
+	VDUP R9, V9.S4
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
 	MOVD applyArgs_data+0(R0), R1
 	MOVD applyArgs_data+8(R0), R2
 
 row:
-	MOVD $0, R5
-	MOVD applyArgs_cols(R0), R6
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
 
-vectors4:
-	CMP $16, R6
-	BLT after4
-	ADD R5, R1, R15
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F11
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 32(R15), F12
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 48(R15), F13
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4e20f56b // fmax v11, v11, v0
@@ -19296,13 +19296,13 @@ vectors4:
 	WORD $0x6e2ffc8f // fdiv v15, v4, v15
 	WORD $0x6e30fc90 // fdiv v16, v4, v16
 	WORD $0x6e31fc91 // fdiv v17, v4, v17
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F14, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F15, 16(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F16, 32(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F17, 48(R15)
 	WORD $0x4eaed492 // fsub v18, v4, v14
 	WORD $0x4eafd493 // fsub v19, v4, v15
@@ -19312,26 +19312,26 @@ vectors4:
 	WORD $0x6e2fde73 // fmul v19, v19, v15
 	WORD $0x6e30de94 // fmul v20, v20, v16
 	WORD $0x6e31deb5 // fmul v21, v21, v17
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F18, 0(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F19, 16(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F20, 32(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F21, 48(R15)
-	ADD $64, R5
-	ADD $-16, R6
-	B vectors4
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
 
-after4:
+rowAfter4:
 
-vectors2:
-	CMP $8, R6
-	BLT after2
-	ADD R5, R1, R15
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F11
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4e20f56b // fmax v11, v11, v0
@@ -19383,27 +19383,27 @@ vectors2:
 	VMOV V31.B16, V15.B16
 	WORD $0x6e2efc8e // fdiv v14, v4, v14
 	WORD $0x6e2ffc8f // fdiv v15, v4, v15
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F14, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F15, 16(R15)
 	WORD $0x4eaed492 // fsub v18, v4, v14
 	WORD $0x4eafd493 // fsub v19, v4, v15
 	WORD $0x6e2ede52 // fmul v18, v18, v14
 	WORD $0x6e2fde73 // fmul v19, v19, v15
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F18, 0(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F19, 16(R15)
-	ADD $32, R5
-	ADD $-8, R6
+	ADD $32, R6
+	ADD $-8, R7
 
-after2:
+rowAfter2:
 
-vectors1:
-	CMP $4, R6
-	BLT after1
-	ADD R5, R1, R15
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F10
 	WORD $0x4e20f54a // fmax v10, v10, v0
 	WORD $0x4ea1f54e // fmin v14, v10, v1
@@ -19430,19 +19430,19 @@ vectors1:
 	VFMLA V14.S4, V18.S4, V31.S4
 	VMOV V31.B16, V14.B16
 	WORD $0x6e2efc8e // fdiv v14, v4, v14
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F14, 0(R15)
 	WORD $0x4eaed492 // fsub v18, v4, v14
 	WORD $0x6e2ede52 // fmul v18, v18, v14
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F18, 0(R15)
-	ADD $16, R5
-	ADD $-4, R6
+	ADD $16, R6
+	ADD $-4, R7
 
-after1:
-	CBZ R6, next
+rowAfter1:
+	CBZ R7, rowDone
 	VMOVI $0, V10.B16
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V10.S[0]
 	CMP $2, R14
@@ -19478,7 +19478,7 @@ tail1:
 	VFMLA V14.S4, V18.S4, V31.S4
 	VMOV V31.B16, V14.B16
 	WORD $0x6e2efc8e // fdiv v14, v4, v14
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VST1.P V14.S[0], 4(R15)
 	CMP $2, R14
@@ -19491,7 +19491,7 @@ tail1:
 tail2:
 	WORD $0x4eaed492 // fsub v18, v4, v14
 	WORD $0x6e2ede52 // fmul v18, v18, v14
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	MOVD $0(R15), R15
 	VST1.P V18.S[0], 4(R15)
 	CMP $2, R14
@@ -19503,12 +19503,12 @@ tail2:
 
 tail3:
 
-next:
-	MOVD applyArgs_stride+0(R0), R8
-	ADD R8, R1, R1
-	MOVD applyArgs_stride+8(R0), R8
-	ADD R8, R2, R2
-	SUBS $1, R7
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	MOVD applyArgs_stride+8(R0), R9
+	ADD R9, R2, R2
+	SUBS $1, R8
 	BNE row
 	RET
 
@@ -19517,29 +19517,29 @@ TEXT ·neonLeaky(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVWU applyArgs_s(R0), R15
 	VDUP R15, V0.S4
-	MOVD $0x3f800000, R8 // 1
-	VDUP R8, V1.S4
-	MOVD $0x7f7fffff, R8 // 3.4028235e+38
-	VDUP R8, V2.S4
-	MOVD applyArgs_tail(R0), R6
-	MOVD R6, R14
-	MOVD applyArgs_rows(R0), R7
+	MOVD $0x3f800000, R9 // 1
+	VDUP R9, V1.S4
+	MOVD $0x7f7fffff, R9 // 3.4028235e+38
+	VDUP R9, V2.S4
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
 	MOVD applyArgs_data+0(R0), R1
 
 row:
-	MOVD $0, R5
-	MOVD applyArgs_cols(R0), R6
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
 
-vectors4:
-	CMP $16, R6
-	BLT after4
-	ADD R5, R1, R15
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F3
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 32(R15), F5
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 48(R15), F6
 	WORD $0x6e20dc67 // fmul v7, v3, v0
 	WORD $0x6e20dc88 // fmul v8, v4, v0
@@ -19549,56 +19549,56 @@ vectors4:
 	WORD $0x4e28f488 // fmax v8, v4, v8
 	WORD $0x4e29f4a9 // fmax v9, v5, v9
 	WORD $0x4e2af4ca // fmax v10, v6, v10
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F7, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F8, 16(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F9, 32(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F10, 48(R15)
-	ADD $64, R5
-	ADD $-16, R6
-	B vectors4
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
 
-after4:
+rowAfter4:
 
-vectors2:
-	CMP $8, R6
-	BLT after2
-	ADD R5, R1, R15
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F3
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F4
 	WORD $0x6e20dc67 // fmul v7, v3, v0
 	WORD $0x6e20dc88 // fmul v8, v4, v0
 	WORD $0x4e27f467 // fmax v7, v3, v7
 	WORD $0x4e28f488 // fmax v8, v4, v8
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F7, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F8, 16(R15)
-	ADD $32, R5
-	ADD $-8, R6
+	ADD $32, R6
+	ADD $-8, R7
 
-after2:
+rowAfter2:
 
-vectors1:
-	CMP $4, R6
-	BLT after1
-	ADD R5, R1, R15
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F3
 	WORD $0x6e20dc67 // fmul v7, v3, v0
 	WORD $0x4e27f467 // fmax v7, v3, v7
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F7, 0(R15)
-	ADD $16, R5
-	ADD $-4, R6
+	ADD $16, R6
+	ADD $-4, R7
 
-after1:
-	CBZ R6, next
+rowAfter1:
+	CBZ R7, rowDone
 	VMOVI $0, V3.B16
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V3.S[0]
 	CMP $2, R14
@@ -19611,7 +19611,7 @@ after1:
 tail1:
 	WORD $0x6e20dc67 // fmul v7, v3, v0
 	WORD $0x4e27f467 // fmax v7, v3, v7
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VST1.P V7.S[0], 4(R15)
 	CMP $2, R14
@@ -19623,10 +19623,10 @@ tail1:
 
 tail2:
 
-next:
-	MOVD applyArgs_stride+0(R0), R8
-	ADD R8, R1, R1
-	SUBS $1, R7
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	SUBS $1, R8
 	BNE row
 	RET
 
@@ -19635,30 +19635,30 @@ TEXT ·neonLeakySlope(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVWU applyArgs_s(R0), R15
 	VDUP R15, V0.S4
-	MOVD $0x3f800000, R8 // 1
-	VDUP R8, V1.S4
-	MOVD $0x7f7fffff, R8 // 3.4028235e+38
-	VDUP R8, V2.S4
-	MOVD applyArgs_tail(R0), R6
-	MOVD R6, R14
-	MOVD applyArgs_rows(R0), R7
+	MOVD $0x3f800000, R9 // 1
+	VDUP R9, V1.S4
+	MOVD $0x7f7fffff, R9 // 3.4028235e+38
+	VDUP R9, V2.S4
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
 	MOVD applyArgs_data+0(R0), R1
 	MOVD applyArgs_data+8(R0), R2
 
 row:
-	MOVD $0, R5
-	MOVD applyArgs_cols(R0), R6
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
 
-vectors4:
-	CMP $16, R6
-	BLT after4
-	ADD R5, R1, R15
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F3
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 32(R15), F5
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 48(R15), F6
 	WORD $0x6e20dc67 // fmul v7, v3, v0
 	WORD $0x6e20dc88 // fmul v8, v4, v0
@@ -19668,13 +19668,13 @@ vectors4:
 	WORD $0x4e28f488 // fmax v8, v4, v8
 	WORD $0x4e29f4a9 // fmax v9, v5, v9
 	WORD $0x4e2af4ca // fmax v10, v6, v10
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F7, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F8, 16(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F9, 32(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F10, 48(R15)
 	WORD $0x6e22dc63 // fmul v3, v3, v2
 	WORD $0x6e22dc84 // fmul v4, v4, v2
@@ -19688,34 +19688,34 @@ vectors4:
 	WORD $0x4ea1f484 // fmin v4, v4, v1
 	WORD $0x4ea1f4a5 // fmin v5, v5, v1
 	WORD $0x4ea1f4c6 // fmin v6, v6, v1
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F3, 0(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F4, 16(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F5, 32(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F6, 48(R15)
-	ADD $64, R5
-	ADD $-16, R6
-	B vectors4
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
 
-after4:
+rowAfter4:
 
-vectors2:
-	CMP $8, R6
-	BLT after2
-	ADD R5, R1, R15
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F3
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F4
 	WORD $0x6e20dc67 // fmul v7, v3, v0
 	WORD $0x6e20dc88 // fmul v8, v4, v0
 	WORD $0x4e27f467 // fmax v7, v3, v7
 	WORD $0x4e28f488 // fmax v8, v4, v8
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F7, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F8, 16(R15)
 	WORD $0x6e22dc63 // fmul v3, v3, v2
 	WORD $0x6e22dc84 // fmul v4, v4, v2
@@ -19723,36 +19723,36 @@ vectors2:
 	WORD $0x4e20f484 // fmax v4, v4, v0
 	WORD $0x4ea1f463 // fmin v3, v3, v1
 	WORD $0x4ea1f484 // fmin v4, v4, v1
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F3, 0(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F4, 16(R15)
-	ADD $32, R5
-	ADD $-8, R6
+	ADD $32, R6
+	ADD $-8, R7
 
-after2:
+rowAfter2:
 
-vectors1:
-	CMP $4, R6
-	BLT after1
-	ADD R5, R1, R15
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F3
 	WORD $0x6e20dc67 // fmul v7, v3, v0
 	WORD $0x4e27f467 // fmax v7, v3, v7
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F7, 0(R15)
 	WORD $0x6e22dc63 // fmul v3, v3, v2
 	WORD $0x4e20f463 // fmax v3, v3, v0
 	WORD $0x4ea1f463 // fmin v3, v3, v1
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F3, 0(R15)
-	ADD $16, R5
-	ADD $-4, R6
+	ADD $16, R6
+	ADD $-4, R7
 
-after1:
-	CBZ R6, next
+rowAfter1:
+	CBZ R7, rowDone
 	VMOVI $0, V3.B16
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V3.S[0]
 	CMP $2, R14
@@ -19765,7 +19765,7 @@ after1:
 tail1:
 	WORD $0x6e20dc67 // fmul v7, v3, v0
 	WORD $0x4e27f467 // fmax v7, v3, v7
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VST1.P V7.S[0], 4(R15)
 	CMP $2, R14
@@ -19779,7 +19779,7 @@ tail2:
 	WORD $0x6e22dc63 // fmul v3, v3, v2
 	WORD $0x4e20f463 // fmax v3, v3, v0
 	WORD $0x4ea1f463 // fmin v3, v3, v1
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	MOVD $0(R15), R15
 	VST1.P V3.S[0], 4(R15)
 	CMP $2, R14
@@ -19791,83 +19791,83 @@ tail2:
 
 tail3:
 
-next:
-	MOVD applyArgs_stride+0(R0), R8
-	ADD R8, R1, R1
-	MOVD applyArgs_stride+8(R0), R8
-	ADD R8, R2, R2
-	SUBS $1, R7
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	MOVD applyArgs_stride+8(R0), R9
+	ADD R9, R2, R2
+	SUBS $1, R8
 	BNE row
 	RET
 
 // func neonCopy(args *applyArgs)
 TEXT ·neonCopy(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD applyArgs_tail(R0), R6
-	MOVD R6, R14
-	MOVD applyArgs_rows(R0), R7
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
 	MOVD applyArgs_data+0(R0), R1
 	MOVD applyArgs_data+8(R0), R2
 
 row:
-	MOVD $0, R5
-	MOVD applyArgs_cols(R0), R6
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
 
-vectors4:
-	CMP $16, R6
-	BLT after4
-	ADD R5, R2, R15
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F0
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F1
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 32(R15), F2
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 48(R15), F3
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F0, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F1, 16(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F2, 32(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F3, 48(R15)
-	ADD $64, R5
-	ADD $-16, R6
-	B vectors4
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
 
-after4:
+rowAfter4:
 
-vectors2:
-	CMP $8, R6
-	BLT after2
-	ADD R5, R2, R15
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F0
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F1
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F0, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F1, 16(R15)
-	ADD $32, R5
-	ADD $-8, R6
+	ADD $32, R6
+	ADD $-8, R7
 
-after2:
+rowAfter2:
 
-vectors1:
-	CMP $4, R6
-	BLT after1
-	ADD R5, R2, R15
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F0
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F0, 0(R15)
-	ADD $16, R5
-	ADD $-4, R6
+	ADD $16, R6
+	ADD $-4, R7
 
-after1:
-	CBZ R6, next
+rowAfter1:
+	CBZ R7, rowDone
 	VMOVI $0, V0.B16
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V0.S[0]
 	CMP $2, R14
@@ -19878,7 +19878,7 @@ after1:
 	VLD1.P 4(R15), V0.S[2]
 
 tail1:
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VST1.P V0.S[0], 4(R15)
 	CMP $2, R14
@@ -19890,60 +19890,60 @@ tail1:
 
 tail2:
 
-next:
-	MOVD applyArgs_stride+0(R0), R8
-	ADD R8, R1, R1
-	MOVD applyArgs_stride+8(R0), R8
-	ADD R8, R2, R2
-	SUBS $1, R7
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	MOVD applyArgs_stride+8(R0), R9
+	ADD R9, R2, R2
+	SUBS $1, R8
 	BNE row
 	RET
 
 // func neonExp(args *applyArgs)
 TEXT ·neonExp(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD $0xc2ae999a, R8 // -87.3
-	VDUP R8, V0.S4
-	MOVD $0x42b00000, R8 // 88
-	VDUP R8, V1.S4
-	MOVD $0x3fb8aa3b, R8 // 1.442695
-	VDUP R8, V2.S4
-	MOVD $0x32a57060, R8 // 1.925963e-08
-	VDUP R8, V3.S4
-	MOVD $0x4b40007e, R8 // 1.2583038e+07
-	VDUP R8, V4.S4
-	MOVD $0x40000000, R8 // 2
-	VDUP R8, V5.S4
-	MOVD $0x3fb17215, R8 // 1.386294
-	VDUP R8, V6.S4
-	MOVD $0x3ef5fcde, R8 // 0.48044485
-	VDUP R8, V7.S4
-	MOVD $0x3de35ba9, R8 // 0.11101467
-	VDUP R8, V8.S4
-	MOVD $0x3c9e7544, R8 // 0.019343026
-	VDUP R8, V9.S4
-	MOVD $0x3b2ddd0a, R8 // 0.0026529455
-	VDUP R8, V10.S4
-	MOVD applyArgs_tail(R0), R6
-	MOVD R6, R14
-	MOVD applyArgs_rows(R0), R7
+	MOVD $0xc2ae999a, R9 // -87.3
+	VDUP R9, V0.S4
+	MOVD $0x42b00000, R9 // 88
+	VDUP R9, V1.S4
+	MOVD $0x3fb8aa3b, R9 // 1.442695
+	VDUP R9, V2.S4
+	MOVD $0x32a57060, R9 // 1.925963e-08
+	VDUP R9, V3.S4
+	MOVD $0x4b40007e, R9 // 1.2583038e+07
+	VDUP R9, V4.S4
+	MOVD $0x40000000, R9 // 2
+	VDUP R9, V5.S4
+	MOVD $0x3fb17215, R9 // 1.386294
+	VDUP R9, V6.S4
+	MOVD $0x3ef5fcde, R9 // 0.48044485
+	VDUP R9, V7.S4
+	MOVD $0x3de35ba9, R9 // 0.11101467
+	VDUP R9, V8.S4
+	MOVD $0x3c9e7544, R9 // 0.019343026
+	VDUP R9, V9.S4
+	MOVD $0x3b2ddd0a, R9 // 0.0026529455
+	VDUP R9, V10.S4
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
 	MOVD applyArgs_data+0(R0), R1
 	MOVD applyArgs_data+8(R0), R2
 
 row:
-	MOVD $0, R5
-	MOVD applyArgs_cols(R0), R6
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
 
-vectors4:
-	CMP $16, R6
-	BLT after4
-	ADD R5, R2, R15
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F11
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F12
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 32(R15), F13
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 48(R15), F14
 	WORD $0x4e20f56b // fmax v11, v11, v0
 	WORD $0x4e20f58c // fmax v12, v12, v0
@@ -20037,26 +20037,26 @@ vectors4:
 	WORD $0x6e30dd8c // fmul v12, v12, v16
 	WORD $0x6e31ddad // fmul v13, v13, v17
 	WORD $0x6e32ddce // fmul v14, v14, v18
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F11, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F12, 16(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F13, 32(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F14, 48(R15)
-	ADD $64, R5
-	ADD $-16, R6
-	B vectors4
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
 
-after4:
+rowAfter4:
 
-vectors2:
-	CMP $8, R6
-	BLT after2
-	ADD R5, R2, R15
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F11
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F12
 	WORD $0x4e20f56b // fmax v11, v11, v0
 	WORD $0x4e20f58c // fmax v12, v12, v0
@@ -20104,19 +20104,19 @@ vectors2:
 	VMOV V31.B16, V12.B16
 	WORD $0x6e2fdd6b // fmul v11, v11, v15
 	WORD $0x6e30dd8c // fmul v12, v12, v16
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F11, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F12, 16(R15)
-	ADD $32, R5
-	ADD $-8, R6
+	ADD $32, R6
+	ADD $-8, R7
 
-after2:
+rowAfter2:
 
-vectors1:
-	CMP $4, R6
-	BLT after1
-	ADD R5, R2, R15
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F11
 	WORD $0x4e20f56b // fmax v11, v11, v0
 	WORD $0x4ea1f56b // fmin v11, v11, v1
@@ -20141,15 +20141,15 @@ vectors1:
 	VFMLA V11.S4, V19.S4, V31.S4
 	VMOV V31.B16, V11.B16
 	WORD $0x6e2fdd6b // fmul v11, v11, v15
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F11, 0(R15)
-	ADD $16, R5
-	ADD $-4, R6
+	ADD $16, R6
+	ADD $-4, R7
 
-after1:
-	CBZ R6, next
+rowAfter1:
+	CBZ R7, rowDone
 	VMOVI $0, V11.B16
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V11.S[0]
 	CMP $2, R14
@@ -20183,7 +20183,7 @@ tail1:
 	VFMLA V11.S4, V19.S4, V31.S4
 	VMOV V31.B16, V11.B16
 	WORD $0x6e2fdd6b // fmul v11, v11, v15
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VST1.P V11.S[0], 4(R15)
 	CMP $2, R14
@@ -20195,105 +20195,105 @@ tail1:
 
 tail2:
 
-next:
-	MOVD applyArgs_stride+0(R0), R8
-	ADD R8, R1, R1
-	MOVD applyArgs_stride+8(R0), R8
-	ADD R8, R2, R2
-	SUBS $1, R7
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	MOVD applyArgs_stride+8(R0), R9
+	ADD R9, R2, R2
+	SUBS $1, R8
 	BNE row
 	RET
 
 // func neonAdd(args *applyArgs)
 TEXT ·neonAdd(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD applyArgs_tail(R0), R6
-	MOVD R6, R14
-	MOVD applyArgs_rows(R0), R7
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
 	MOVD applyArgs_data+0(R0), R1
 	MOVD applyArgs_data+8(R0), R2
 	MOVD applyArgs_data+16(R0), R3
 
 row:
-	MOVD $0, R5
-	MOVD applyArgs_cols(R0), R6
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
 
-vectors4:
-	CMP $16, R6
-	BLT after4
-	ADD R5, R2, R15
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F0
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F1
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 32(R15), F2
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 48(R15), F3
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F4
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 16(R15), F5
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 32(R15), F6
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 48(R15), F7
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	WORD $0x4e25d421 // fadd v1, v1, v5
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	WORD $0x4e27d463 // fadd v3, v3, v7
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F0, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F1, 16(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F2, 32(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F3, 48(R15)
-	ADD $64, R5
-	ADD $-16, R6
-	B vectors4
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
 
-after4:
+rowAfter4:
 
-vectors2:
-	CMP $8, R6
-	BLT after2
-	ADD R5, R2, R15
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F0
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F1
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F4
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 16(R15), F5
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	WORD $0x4e25d421 // fadd v1, v1, v5
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F0, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F1, 16(R15)
-	ADD $32, R5
-	ADD $-8, R6
+	ADD $32, R6
+	ADD $-8, R7
 
-after2:
+rowAfter2:
 
-vectors1:
-	CMP $4, R6
-	BLT after1
-	ADD R5, R2, R15
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F0
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F4
 	WORD $0x4e24d400 // fadd v0, v0, v4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F0, 0(R15)
-	ADD $16, R5
-	ADD $-4, R6
+	ADD $16, R6
+	ADD $-4, R7
 
-after1:
-	CBZ R6, next
+rowAfter1:
+	CBZ R7, rowDone
 	VMOVI $0, V0.B16
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V0.S[0]
 	CMP $2, R14
@@ -20305,7 +20305,7 @@ after1:
 
 tail1:
 	VMOVI $0, V4.B16
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V4.S[0]
 	CMP $2, R14
@@ -20317,7 +20317,7 @@ tail1:
 
 tail2:
 	WORD $0x4e24d400 // fadd v0, v0, v4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VST1.P V0.S[0], 4(R15)
 	CMP $2, R14
@@ -20329,129 +20329,129 @@ tail2:
 
 tail3:
 
-next:
-	MOVD applyArgs_stride+0(R0), R8
-	ADD R8, R1, R1
-	MOVD applyArgs_stride+8(R0), R8
-	ADD R8, R2, R2
-	MOVD applyArgs_stride+16(R0), R8
-	ADD R8, R3, R3
-	SUBS $1, R7
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	MOVD applyArgs_stride+8(R0), R9
+	ADD R9, R2, R2
+	MOVD applyArgs_stride+16(R0), R9
+	ADD R9, R3, R3
+	SUBS $1, R8
 	BNE row
 	RET
 
 // func neonAdd3(args *applyArgs)
 TEXT ·neonAdd3(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD applyArgs_tail(R0), R6
-	MOVD R6, R14
-	MOVD applyArgs_rows(R0), R7
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
 	MOVD applyArgs_data+0(R0), R1
 	MOVD applyArgs_data+8(R0), R2
 	MOVD applyArgs_data+16(R0), R3
 	MOVD applyArgs_data+24(R0), R4
 
 row:
-	MOVD $0, R5
-	MOVD applyArgs_cols(R0), R6
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
 
-vectors4:
-	CMP $16, R6
-	BLT after4
-	ADD R5, R2, R15
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F0
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F1
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 32(R15), F2
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 48(R15), F3
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F4
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 16(R15), F5
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 32(R15), F6
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 48(R15), F7
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	WORD $0x4e25d421 // fadd v1, v1, v5
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	WORD $0x4e27d463 // fadd v3, v3, v7
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 0(R15), F4
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 16(R15), F5
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 32(R15), F6
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 48(R15), F7
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	WORD $0x4e25d421 // fadd v1, v1, v5
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	WORD $0x4e27d463 // fadd v3, v3, v7
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F0, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F1, 16(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F2, 32(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F3, 48(R15)
-	ADD $64, R5
-	ADD $-16, R6
-	B vectors4
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
 
-after4:
+rowAfter4:
 
-vectors2:
-	CMP $8, R6
-	BLT after2
-	ADD R5, R2, R15
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F0
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F1
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F4
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 16(R15), F5
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	WORD $0x4e25d421 // fadd v1, v1, v5
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 0(R15), F4
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 16(R15), F5
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	WORD $0x4e25d421 // fadd v1, v1, v5
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F0, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F1, 16(R15)
-	ADD $32, R5
-	ADD $-8, R6
+	ADD $32, R6
+	ADD $-8, R7
 
-after2:
+rowAfter2:
 
-vectors1:
-	CMP $4, R6
-	BLT after1
-	ADD R5, R2, R15
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F0
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F4
 	WORD $0x4e24d400 // fadd v0, v0, v4
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 0(R15), F4
 	WORD $0x4e24d400 // fadd v0, v0, v4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F0, 0(R15)
-	ADD $16, R5
-	ADD $-4, R6
+	ADD $16, R6
+	ADD $-4, R7
 
-after1:
-	CBZ R6, next
+rowAfter1:
+	CBZ R7, rowDone
 	VMOVI $0, V0.B16
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V0.S[0]
 	CMP $2, R14
@@ -20463,7 +20463,7 @@ after1:
 
 tail1:
 	VMOVI $0, V4.B16
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V4.S[0]
 	CMP $2, R14
@@ -20476,7 +20476,7 @@ tail1:
 tail2:
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	VMOVI $0, V4.B16
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V4.S[0]
 	CMP $2, R14
@@ -20488,7 +20488,7 @@ tail2:
 
 tail3:
 	WORD $0x4e24d400 // fadd v0, v0, v4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VST1.P V0.S[0], 4(R15)
 	CMP $2, R14
@@ -20500,109 +20500,109 @@ tail3:
 
 tail4:
 
-next:
-	MOVD applyArgs_stride+0(R0), R8
-	ADD R8, R1, R1
-	MOVD applyArgs_stride+8(R0), R8
-	ADD R8, R2, R2
-	MOVD applyArgs_stride+16(R0), R8
-	ADD R8, R3, R3
-	MOVD applyArgs_stride+24(R0), R8
-	ADD R8, R4, R4
-	SUBS $1, R7
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	MOVD applyArgs_stride+8(R0), R9
+	ADD R9, R2, R2
+	MOVD applyArgs_stride+16(R0), R9
+	ADD R9, R3, R3
+	MOVD applyArgs_stride+24(R0), R9
+	ADD R9, R4, R4
+	SUBS $1, R8
 	BNE row
 	RET
 
 // func neonMul(args *applyArgs)
 TEXT ·neonMul(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD applyArgs_tail(R0), R6
-	MOVD R6, R14
-	MOVD applyArgs_rows(R0), R7
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
 	MOVD applyArgs_data+0(R0), R1
 	MOVD applyArgs_data+8(R0), R2
 	MOVD applyArgs_data+16(R0), R3
 
 row:
-	MOVD $0, R5
-	MOVD applyArgs_cols(R0), R6
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
 
-vectors4:
-	CMP $16, R6
-	BLT after4
-	ADD R5, R2, R15
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F0
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F1
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 32(R15), F2
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 48(R15), F3
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F4
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 16(R15), F5
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 32(R15), F6
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 48(R15), F7
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	WORD $0x6e25dc21 // fmul v1, v1, v5
 	WORD $0x6e26dc42 // fmul v2, v2, v6
 	WORD $0x6e27dc63 // fmul v3, v3, v7
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F0, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F1, 16(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F2, 32(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F3, 48(R15)
-	ADD $64, R5
-	ADD $-16, R6
-	B vectors4
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
 
-after4:
+rowAfter4:
 
-vectors2:
-	CMP $8, R6
-	BLT after2
-	ADD R5, R2, R15
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F0
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F1
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F4
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 16(R15), F5
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	WORD $0x6e25dc21 // fmul v1, v1, v5
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F0, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F1, 16(R15)
-	ADD $32, R5
-	ADD $-8, R6
+	ADD $32, R6
+	ADD $-8, R7
 
-after2:
+rowAfter2:
 
-vectors1:
-	CMP $4, R6
-	BLT after1
-	ADD R5, R2, R15
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F0
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F4
 	WORD $0x6e24dc00 // fmul v0, v0, v4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F0, 0(R15)
-	ADD $16, R5
-	ADD $-4, R6
+	ADD $16, R6
+	ADD $-4, R7
 
-after1:
-	CBZ R6, next
+rowAfter1:
+	CBZ R7, rowDone
 	VMOVI $0, V0.B16
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V0.S[0]
 	CMP $2, R14
@@ -20614,7 +20614,7 @@ after1:
 
 tail1:
 	VMOVI $0, V4.B16
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V4.S[0]
 	CMP $2, R14
@@ -20626,7 +20626,7 @@ tail1:
 
 tail2:
 	WORD $0x6e24dc00 // fmul v0, v0, v4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VST1.P V0.S[0], 4(R15)
 	CMP $2, R14
@@ -20638,121 +20638,121 @@ tail2:
 
 tail3:
 
-next:
-	MOVD applyArgs_stride+0(R0), R8
-	ADD R8, R1, R1
-	MOVD applyArgs_stride+8(R0), R8
-	ADD R8, R2, R2
-	MOVD applyArgs_stride+16(R0), R8
-	ADD R8, R3, R3
-	SUBS $1, R7
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	MOVD applyArgs_stride+8(R0), R9
+	ADD R9, R2, R2
+	MOVD applyArgs_stride+16(R0), R9
+	ADD R9, R3, R3
+	SUBS $1, R8
 	BNE row
 	RET
 
 // func neonMulAdd(args *applyArgs)
 TEXT ·neonMulAdd(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD applyArgs_tail(R0), R6
-	MOVD R6, R14
-	MOVD applyArgs_rows(R0), R7
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
 	MOVD applyArgs_data+0(R0), R1
 	MOVD applyArgs_data+8(R0), R2
 	MOVD applyArgs_data+16(R0), R3
 
 row:
-	MOVD $0, R5
-	MOVD applyArgs_cols(R0), R6
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
 
-vectors4:
-	CMP $16, R6
-	BLT after4
-	ADD R5, R1, R15
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F0
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F1
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 32(R15), F2
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 48(R15), F3
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F4
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F5
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 32(R15), F6
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 48(R15), F7
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F8
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 16(R15), F9
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 32(R15), F10
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 48(R15), F11
 	VFMLA V4.S4, V8.S4, V0.S4
 	VFMLA V5.S4, V9.S4, V1.S4
 	VFMLA V6.S4, V10.S4, V2.S4
 	VFMLA V7.S4, V11.S4, V3.S4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F0, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F1, 16(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F2, 32(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F3, 48(R15)
-	ADD $64, R5
-	ADD $-16, R6
-	B vectors4
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
 
-after4:
+rowAfter4:
 
-vectors2:
-	CMP $8, R6
-	BLT after2
-	ADD R5, R1, R15
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F0
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F1
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F4
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F5
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F8
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 16(R15), F9
 	VFMLA V4.S4, V8.S4, V0.S4
 	VFMLA V5.S4, V9.S4, V1.S4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F0, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F1, 16(R15)
-	ADD $32, R5
-	ADD $-8, R6
+	ADD $32, R6
+	ADD $-8, R7
 
-after2:
+rowAfter2:
 
-vectors1:
-	CMP $4, R6
-	BLT after1
-	ADD R5, R1, R15
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F0
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F4
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F8
 	VFMLA V4.S4, V8.S4, V0.S4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F0, 0(R15)
-	ADD $16, R5
-	ADD $-4, R6
+	ADD $16, R6
+	ADD $-4, R7
 
-after1:
-	CBZ R6, next
+rowAfter1:
+	CBZ R7, rowDone
 	VMOVI $0, V0.B16
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V0.S[0]
 	CMP $2, R14
@@ -20764,7 +20764,7 @@ after1:
 
 tail1:
 	VMOVI $0, V4.B16
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V4.S[0]
 	CMP $2, R14
@@ -20776,7 +20776,7 @@ tail1:
 
 tail2:
 	VMOVI $0, V8.B16
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V8.S[0]
 	CMP $2, R14
@@ -20788,7 +20788,7 @@ tail2:
 
 tail3:
 	VFMLA V4.S4, V8.S4, V0.S4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VST1.P V0.S[0], 4(R15)
 	CMP $2, R14
@@ -20800,14 +20800,14 @@ tail3:
 
 tail4:
 
-next:
-	MOVD applyArgs_stride+0(R0), R8
-	ADD R8, R1, R1
-	MOVD applyArgs_stride+8(R0), R8
-	ADD R8, R2, R2
-	MOVD applyArgs_stride+16(R0), R8
-	ADD R8, R3, R3
-	SUBS $1, R7
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	MOVD applyArgs_stride+8(R0), R9
+	ADD R9, R2, R2
+	MOVD applyArgs_stride+16(R0), R9
+	ADD R9, R3, R3
+	SUBS $1, R8
 	BNE row
 	RET
 
@@ -20818,34 +20818,34 @@ TEXT ·neonBlend(SB), NOSPLIT, $0-8
 	VDUP R15, V0.S4
 	MOVWU applyArgs_t(R0), R15
 	VDUP R15, V1.S4
-	MOVD applyArgs_tail(R0), R6
-	MOVD R6, R14
-	MOVD applyArgs_rows(R0), R7
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
 	MOVD applyArgs_data+0(R0), R1
 	MOVD applyArgs_data+8(R0), R2
 
 row:
-	MOVD $0, R5
-	MOVD applyArgs_cols(R0), R6
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
 
-vectors4:
-	CMP $16, R6
-	BLT after4
-	ADD R5, R1, R15
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F2
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F3
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 32(R15), F4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 48(R15), F5
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F6
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F7
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 32(R15), F8
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 48(R15), F9
 	WORD $0x6e20dc42 // fmul v2, v2, v0
 	WORD $0x6e20dc63 // fmul v3, v3, v0
@@ -20859,30 +20859,30 @@ vectors4:
 	WORD $0x4e27d463 // fadd v3, v3, v7
 	WORD $0x4e28d484 // fadd v4, v4, v8
 	WORD $0x4e29d4a5 // fadd v5, v5, v9
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F2, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F3, 16(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F4, 32(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F5, 48(R15)
-	ADD $64, R5
-	ADD $-16, R6
-	B vectors4
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
 
-after4:
+rowAfter4:
 
-vectors2:
-	CMP $8, R6
-	BLT after2
-	ADD R5, R1, R15
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F2
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F3
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F6
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F7
 	WORD $0x6e20dc42 // fmul v2, v2, v0
 	WORD $0x6e20dc63 // fmul v3, v3, v0
@@ -20890,34 +20890,34 @@ vectors2:
 	WORD $0x6e21dce7 // fmul v7, v7, v1
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	WORD $0x4e27d463 // fadd v3, v3, v7
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F2, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F3, 16(R15)
-	ADD $32, R5
-	ADD $-8, R6
+	ADD $32, R6
+	ADD $-8, R7
 
-after2:
+rowAfter2:
 
-vectors1:
-	CMP $4, R6
-	BLT after1
-	ADD R5, R1, R15
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F2
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F6
 	WORD $0x6e20dc42 // fmul v2, v2, v0
 	WORD $0x6e21dcc6 // fmul v6, v6, v1
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F2, 0(R15)
-	ADD $16, R5
-	ADD $-4, R6
+	ADD $16, R6
+	ADD $-4, R7
 
-after1:
-	CBZ R6, next
+rowAfter1:
+	CBZ R7, rowDone
 	VMOVI $0, V2.B16
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V2.S[0]
 	CMP $2, R14
@@ -20929,7 +20929,7 @@ after1:
 
 tail1:
 	VMOVI $0, V6.B16
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V6.S[0]
 	CMP $2, R14
@@ -20943,7 +20943,7 @@ tail2:
 	WORD $0x6e20dc42 // fmul v2, v2, v0
 	WORD $0x6e21dcc6 // fmul v6, v6, v1
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VST1.P V2.S[0], 4(R15)
 	CMP $2, R14
@@ -20955,64 +20955,64 @@ tail2:
 
 tail3:
 
-next:
-	MOVD applyArgs_stride+0(R0), R8
-	ADD R8, R1, R1
-	MOVD applyArgs_stride+8(R0), R8
-	ADD R8, R2, R2
-	SUBS $1, R7
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	MOVD applyArgs_stride+8(R0), R9
+	ADD R9, R2, R2
+	SUBS $1, R8
 	BNE row
 	RET
 
 // func neonNormalize(args *applyArgs)
 TEXT ·neonNormalize(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD $0xc0a00000, R8 // -5
-	VDUP R8, V0.S4
-	MOVD $0x40a00000, R8 // 5
-	VDUP R8, V1.S4
-	MOVD applyArgs_tail(R0), R6
-	MOVD R6, R14
-	MOVD applyArgs_rows(R0), R7
+	MOVD $0xc0a00000, R9 // -5
+	VDUP R9, V0.S4
+	MOVD $0x40a00000, R9 // 5
+	VDUP R9, V1.S4
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
 	MOVD applyArgs_data+0(R0), R1
 	MOVD applyArgs_data+8(R0), R2
 	MOVD applyArgs_data+16(R0), R3
 	MOVD applyArgs_data+24(R0), R4
 
 row:
-	MOVD $0, R5
-	MOVD applyArgs_cols(R0), R6
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
 
-vectors4:
-	CMP $16, R6
-	BLT after4
-	ADD R5, R2, R15
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F2
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F3
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 32(R15), F4
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 48(R15), F5
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F6
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 16(R15), F7
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 32(R15), F8
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 48(R15), F9
 	WORD $0x4ea6d442 // fsub v2, v2, v6
 	WORD $0x4ea7d463 // fsub v3, v3, v7
 	WORD $0x4ea8d484 // fsub v4, v4, v8
 	WORD $0x4ea9d4a5 // fsub v5, v5, v9
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 0(R15), F6
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 16(R15), F7
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 32(R15), F8
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 48(R15), F9
 	WORD $0x6e26dc42 // fmul v2, v2, v6
 	WORD $0x6e27dc63 // fmul v3, v3, v7
@@ -21026,36 +21026,36 @@ vectors4:
 	WORD $0x4ea1f463 // fmin v3, v3, v1
 	WORD $0x4ea1f484 // fmin v4, v4, v1
 	WORD $0x4ea1f4a5 // fmin v5, v5, v1
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F2, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F3, 16(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F4, 32(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F5, 48(R15)
-	ADD $64, R5
-	ADD $-16, R6
-	B vectors4
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
 
-after4:
+rowAfter4:
 
-vectors2:
-	CMP $8, R6
-	BLT after2
-	ADD R5, R2, R15
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F2
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F3
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F6
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 16(R15), F7
 	WORD $0x4ea6d442 // fsub v2, v2, v6
 	WORD $0x4ea7d463 // fsub v3, v3, v7
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 0(R15), F6
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 16(R15), F7
 	WORD $0x6e26dc42 // fmul v2, v2, v6
 	WORD $0x6e27dc63 // fmul v3, v3, v7
@@ -21063,37 +21063,37 @@ vectors2:
 	WORD $0x4e20f463 // fmax v3, v3, v0
 	WORD $0x4ea1f442 // fmin v2, v2, v1
 	WORD $0x4ea1f463 // fmin v3, v3, v1
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F2, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F3, 16(R15)
-	ADD $32, R5
-	ADD $-8, R6
+	ADD $32, R6
+	ADD $-8, R7
 
-after2:
+rowAfter2:
 
-vectors1:
-	CMP $4, R6
-	BLT after1
-	ADD R5, R2, R15
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F2
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F6
 	WORD $0x4ea6d442 // fsub v2, v2, v6
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 0(R15), F6
 	WORD $0x6e26dc42 // fmul v2, v2, v6
 	WORD $0x4e20f442 // fmax v2, v2, v0
 	WORD $0x4ea1f442 // fmin v2, v2, v1
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F2, 0(R15)
-	ADD $16, R5
-	ADD $-4, R6
+	ADD $16, R6
+	ADD $-4, R7
 
-after1:
-	CBZ R6, next
+rowAfter1:
+	CBZ R7, rowDone
 	VMOVI $0, V2.B16
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V2.S[0]
 	CMP $2, R14
@@ -21105,7 +21105,7 @@ after1:
 
 tail1:
 	VMOVI $0, V6.B16
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V6.S[0]
 	CMP $2, R14
@@ -21118,7 +21118,7 @@ tail1:
 tail2:
 	WORD $0x4ea6d442 // fsub v2, v2, v6
 	VMOVI $0, V6.B16
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V6.S[0]
 	CMP $2, R14
@@ -21132,7 +21132,7 @@ tail3:
 	WORD $0x6e26dc42 // fmul v2, v2, v6
 	WORD $0x4e20f442 // fmax v2, v2, v0
 	WORD $0x4ea1f442 // fmin v2, v2, v1
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VST1.P V2.S[0], 4(R15)
 	CMP $2, R14
@@ -21144,68 +21144,68 @@ tail3:
 
 tail4:
 
-next:
-	MOVD applyArgs_stride+0(R0), R8
-	ADD R8, R1, R1
-	MOVD applyArgs_stride+8(R0), R8
-	ADD R8, R2, R2
-	MOVD applyArgs_stride+16(R0), R8
-	ADD R8, R3, R3
-	MOVD applyArgs_stride+24(R0), R8
-	ADD R8, R4, R4
-	SUBS $1, R7
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	MOVD applyArgs_stride+8(R0), R9
+	ADD R9, R2, R2
+	MOVD applyArgs_stride+16(R0), R9
+	ADD R9, R3, R3
+	MOVD applyArgs_stride+24(R0), R9
+	ADD R9, R4, R4
+	SUBS $1, R8
 	BNE row
 	RET
 
 // func neonAdam(args *applyArgs)
 TEXT ·neonAdam(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD $0x3f666666, R8 // 0.9
-	VDUP R8, V0.S4
-	MOVD $0x3dcccccd, R8 // 0.1
-	VDUP R8, V1.S4
-	MOVD $0x3f7fbe77, R8 // 0.999
-	VDUP R8, V2.S4
-	MOVD $0x3a83126f, R8 // 0.001
-	VDUP R8, V3.S4
-	MOVD $0x1e3ce508, R8 // 1e-20
-	VDUP R8, V4.S4
-	MOVD $0xda24260, R8 // 1e-30
-	VDUP R8, V5.S4
+	MOVD $0x3f666666, R9 // 0.9
+	VDUP R9, V0.S4
+	MOVD $0x3dcccccd, R9 // 0.1
+	VDUP R9, V1.S4
+	MOVD $0x3f7fbe77, R9 // 0.999
+	VDUP R9, V2.S4
+	MOVD $0x3a83126f, R9 // 0.001
+	VDUP R9, V3.S4
+	MOVD $0x1e3ce508, R9 // 1e-20
+	VDUP R9, V4.S4
+	MOVD $0xda24260, R9 // 1e-30
+	VDUP R9, V5.S4
 	MOVWU applyArgs_s(R0), R15
 	VDUP R15, V6.S4
 	MOVWU applyArgs_t(R0), R15
 	VDUP R15, V7.S4
-	MOVD applyArgs_tail(R0), R6
-	MOVD R6, R14
-	MOVD applyArgs_rows(R0), R7
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
 	MOVD applyArgs_data+0(R0), R1
 	MOVD applyArgs_data+8(R0), R2
 	MOVD applyArgs_data+16(R0), R3
 	MOVD applyArgs_data+24(R0), R4
 
 row:
-	MOVD $0, R5
-	MOVD applyArgs_cols(R0), R6
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
 
-vectors4:
-	CMP $16, R6
-	BLT after4
-	ADD R5, R4, R15
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R4, R15
 	FMOVQ 0(R15), F8
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 16(R15), F9
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 32(R15), F10
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 48(R15), F11
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F16
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 16(R15), F17
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 32(R15), F18
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 48(R15), F19
 	WORD $0x6e22de10 // fmul v16, v16, v2
 	WORD $0x6e22de31 // fmul v17, v17, v2
@@ -21223,21 +21223,21 @@ vectors4:
 	WORD $0x4e25f631 // fmax v17, v17, v5
 	WORD $0x4e25f652 // fmax v18, v18, v5
 	WORD $0x4e25f673 // fmax v19, v19, v5
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ F16, 0(R15)
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ F17, 16(R15)
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ F18, 32(R15)
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ F19, 48(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F12
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F13
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 32(R15), F14
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 48(R15), F15
 	VMOV V4.B16, V31.B16
 	VFMLA V12.S4, V0.S4, V31.S4
@@ -21259,13 +21259,13 @@ vectors4:
 	WORD $0x4ea4d5ad // fsub v13, v13, v4
 	WORD $0x4ea4d5ce // fsub v14, v14, v4
 	WORD $0x4ea4d5ef // fsub v15, v15, v4
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F12, 0(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F13, 16(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F14, 32(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F15, 48(R15)
 	WORD $0x6ea1fa10 // fsqrt v16, v16
 	WORD $0x6ea1fa31 // fsqrt v17, v17
@@ -21279,42 +21279,42 @@ vectors4:
 	WORD $0x6e31fdad // fdiv v13, v13, v17
 	WORD $0x6e32fdce // fdiv v14, v14, v18
 	WORD $0x6e33fdef // fdiv v15, v15, v19
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F8
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F9
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 32(R15), F10
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 48(R15), F11
 	VFMLA V12.S4, V6.S4, V8.S4
 	VFMLA V13.S4, V6.S4, V9.S4
 	VFMLA V14.S4, V6.S4, V10.S4
 	VFMLA V15.S4, V6.S4, V11.S4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F8, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F9, 16(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F10, 32(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F11, 48(R15)
-	ADD $64, R5
-	ADD $-16, R6
-	B vectors4
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
 
-after4:
+rowAfter4:
 
-vectors2:
-	CMP $8, R6
-	BLT after2
-	ADD R5, R4, R15
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R4, R15
 	FMOVQ 0(R15), F8
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	FMOVQ 16(R15), F9
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F16
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 16(R15), F17
 	WORD $0x6e22de10 // fmul v16, v16, v2
 	WORD $0x6e22de31 // fmul v17, v17, v2
@@ -21324,13 +21324,13 @@ vectors2:
 	VFMLA V13.S4, V9.S4, V17.S4
 	WORD $0x4e25f610 // fmax v16, v16, v5
 	WORD $0x4e25f631 // fmax v17, v17, v5
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ F16, 0(R15)
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ F17, 16(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F12
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 16(R15), F13
 	VMOV V4.B16, V31.B16
 	VFMLA V12.S4, V0.S4, V31.S4
@@ -21342,9 +21342,9 @@ vectors2:
 	VFMLA V9.S4, V1.S4, V13.S4
 	WORD $0x4ea4d58c // fsub v12, v12, v4
 	WORD $0x4ea4d5ad // fsub v13, v13, v4
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F12, 0(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F13, 16(R15)
 	WORD $0x6ea1fa10 // fsqrt v16, v16
 	WORD $0x6ea1fa31 // fsqrt v17, v17
@@ -21352,58 +21352,58 @@ vectors2:
 	WORD $0x4e27d631 // fadd v17, v17, v7
 	WORD $0x6e30fd8c // fdiv v12, v12, v16
 	WORD $0x6e31fdad // fdiv v13, v13, v17
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F8
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 16(R15), F9
 	VFMLA V12.S4, V6.S4, V8.S4
 	VFMLA V13.S4, V6.S4, V9.S4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F8, 0(R15)
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F9, 16(R15)
-	ADD $32, R5
-	ADD $-8, R6
+	ADD $32, R6
+	ADD $-8, R7
 
-after2:
+rowAfter2:
 
-vectors1:
-	CMP $4, R6
-	BLT after1
-	ADD R5, R4, R15
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R4, R15
 	FMOVQ 0(R15), F8
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ 0(R15), F16
 	WORD $0x6e22de10 // fmul v16, v16, v2
 	WORD $0x6e23dd0c // fmul v12, v8, v3
 	VFMLA V12.S4, V8.S4, V16.S4
 	WORD $0x4e25f610 // fmax v16, v16, v5
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	FMOVQ F16, 0(R15)
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ 0(R15), F12
 	VMOV V4.B16, V31.B16
 	VFMLA V12.S4, V0.S4, V31.S4
 	VMOV V31.B16, V12.B16
 	VFMLA V8.S4, V1.S4, V12.S4
 	WORD $0x4ea4d58c // fsub v12, v12, v4
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	FMOVQ F12, 0(R15)
 	WORD $0x6ea1fa10 // fsqrt v16, v16
 	WORD $0x4e27d610 // fadd v16, v16, v7
 	WORD $0x6e30fd8c // fdiv v12, v12, v16
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ 0(R15), F8
 	VFMLA V12.S4, V6.S4, V8.S4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	FMOVQ F8, 0(R15)
-	ADD $16, R5
-	ADD $-4, R6
+	ADD $16, R6
+	ADD $-4, R7
 
-after1:
-	CBZ R6, next
+rowAfter1:
+	CBZ R7, rowDone
 	VMOVI $0, V8.B16
-	ADD R5, R4, R15
+	ADD R6, R4, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V8.S[0]
 	CMP $2, R14
@@ -21415,7 +21415,7 @@ after1:
 
 tail1:
 	VMOVI $0, V16.B16
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V16.S[0]
 	CMP $2, R14
@@ -21430,7 +21430,7 @@ tail2:
 	WORD $0x6e23dd0c // fmul v12, v8, v3
 	VFMLA V12.S4, V8.S4, V16.S4
 	WORD $0x4e25f610 // fmax v16, v16, v5
-	ADD R5, R3, R15
+	ADD R6, R3, R15
 	MOVD $0(R15), R15
 	VST1.P V16.S[0], 4(R15)
 	CMP $2, R14
@@ -21442,7 +21442,7 @@ tail2:
 
 tail3:
 	VMOVI $0, V12.B16
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V12.S[0]
 	CMP $2, R14
@@ -21458,7 +21458,7 @@ tail4:
 	VMOV V31.B16, V12.B16
 	VFMLA V8.S4, V1.S4, V12.S4
 	WORD $0x4ea4d58c // fsub v12, v12, v4
-	ADD R5, R2, R15
+	ADD R6, R2, R15
 	MOVD $0(R15), R15
 	VST1.P V12.S[0], 4(R15)
 	CMP $2, R14
@@ -21473,7 +21473,7 @@ tail5:
 	WORD $0x4e27d610 // fadd v16, v16, v7
 	WORD $0x6e30fd8c // fdiv v12, v12, v16
 	VMOVI $0, V8.B16
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VLD1.P 4(R15), V8.S[0]
 	CMP $2, R14
@@ -21485,7 +21485,7 @@ tail5:
 
 tail6:
 	VFMLA V12.S4, V6.S4, V8.S4
-	ADD R5, R1, R15
+	ADD R6, R1, R15
 	MOVD $0(R15), R15
 	VST1.P V8.S[0], 4(R15)
 	CMP $2, R14
@@ -21497,16 +21497,776 @@ tail6:
 
 tail7:
 
-next:
-	MOVD applyArgs_stride+0(R0), R8
-	ADD R8, R1, R1
-	MOVD applyArgs_stride+8(R0), R8
-	ADD R8, R2, R2
-	MOVD applyArgs_stride+16(R0), R8
-	ADD R8, R3, R3
-	MOVD applyArgs_stride+24(R0), R8
-	ADD R8, R4, R4
-	SUBS $1, R7
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	MOVD applyArgs_stride+8(R0), R9
+	ADD R9, R2, R2
+	MOVD applyArgs_stride+16(R0), R9
+	ADD R9, R3, R3
+	MOVD applyArgs_stride+24(R0), R9
+	ADD R9, R4, R4
+	SUBS $1, R8
+	BNE row
+	RET
+
+// func neonLayerNorm(args *applyArgs)
+TEXT ·neonLayerNorm(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVWU applyArgs_s(R0), R15
+	VDUP R15, V0.S4
+	MOVWU applyArgs_t(R0), R15
+	VDUP R15, V1.S4
+	MOVD $0x3f800000, R9 // 1
+	VDUP R9, V2.S4
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
+	MOVD applyArgs_data+0(R0), R1
+	MOVD applyArgs_data+8(R0), R2
+	MOVD applyArgs_data+16(R0), R3
+	MOVD applyArgs_data+24(R0), R4
+	MOVD applyArgs_data+32(R0), R5
+
+row:
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
+
+meanVectors4:
+	CMP $16, R7
+	BLT meanAfter4
+	ADD R6, R1, R15
+	FMOVQ 0(R15), F9
+	ADD R6, R1, R15
+	FMOVQ 16(R15), F10
+	ADD R6, R1, R15
+	FMOVQ 32(R15), F11
+	ADD R6, R1, R15
+	FMOVQ 48(R15), F12
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	ADD $64, R6
+	ADD $-16, R7
+	B meanVectors4
+
+meanAfter4:
+
+meanVectors2:
+	CMP $8, R7
+	BLT meanAfter2
+	ADD R6, R1, R15
+	FMOVQ 0(R15), F9
+	ADD R6, R1, R15
+	FMOVQ 16(R15), F10
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	ADD $32, R6
+	ADD $-8, R7
+
+meanAfter2:
+
+meanVectors1:
+	CMP $4, R7
+	BLT meanAfter1
+	ADD R6, R1, R15
+	FMOVQ 0(R15), F9
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	ADD $16, R6
+	ADD $-4, R7
+
+meanAfter1:
+	CBZ R7, meanDone
+	VMOVI $0, V9.B16
+	ADD R6, R1, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V9.S[0]
+	CMP $2, R14
+	BLT tail1
+	VLD1.P 4(R15), V9.S[1]
+	CMP $3, R14
+	BLT tail1
+	VLD1.P 4(R15), V9.S[2]
+
+tail1:
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+
+meanDone:
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x4e8538a3 // zip1 v3, v5, v5
+	WORD $0x4e8578a5 // zip2 v5, v5, v5
+	WORD $0x4e23d4a5 // fadd v5, v5, v3
+	WORD $0x4e8538a3 // zip1 v3, v5, v5
+	WORD $0x4e8578a5 // zip2 v5, v5, v5
+	WORD $0x4e23d4a5 // fadd v5, v5, v3
+	WORD $0x6e20dca3 // fmul v3, v5, v0
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
+
+varianceVectors4:
+	CMP $16, R7
+	BLT varianceAfter4
+	ADD R6, R1, R15
+	FMOVQ 0(R15), F9
+	ADD R6, R1, R15
+	FMOVQ 16(R15), F10
+	ADD R6, R1, R15
+	FMOVQ 32(R15), F11
+	ADD R6, R1, R15
+	FMOVQ 48(R15), F12
+	WORD $0x4ea3d529 // fsub v9, v9, v3
+	WORD $0x4ea3d54a // fsub v10, v10, v3
+	WORD $0x4ea3d56b // fsub v11, v11, v3
+	WORD $0x4ea3d58c // fsub v12, v12, v3
+	ADD R6, R2, R15
+	FMOVQ F9, 0(R15)
+	ADD R6, R2, R15
+	FMOVQ F10, 16(R15)
+	ADD R6, R2, R15
+	FMOVQ F11, 32(R15)
+	ADD R6, R2, R15
+	FMOVQ F12, 48(R15)
+	VFMLA V9.S4, V9.S4, V5.S4
+	VFMLA V10.S4, V10.S4, V6.S4
+	VFMLA V11.S4, V11.S4, V7.S4
+	VFMLA V12.S4, V12.S4, V8.S4
+	ADD $64, R6
+	ADD $-16, R7
+	B varianceVectors4
+
+varianceAfter4:
+
+varianceVectors2:
+	CMP $8, R7
+	BLT varianceAfter2
+	ADD R6, R1, R15
+	FMOVQ 0(R15), F9
+	ADD R6, R1, R15
+	FMOVQ 16(R15), F10
+	WORD $0x4ea3d529 // fsub v9, v9, v3
+	WORD $0x4ea3d54a // fsub v10, v10, v3
+	ADD R6, R2, R15
+	FMOVQ F9, 0(R15)
+	ADD R6, R2, R15
+	FMOVQ F10, 16(R15)
+	VFMLA V9.S4, V9.S4, V5.S4
+	VFMLA V10.S4, V10.S4, V6.S4
+	ADD $32, R6
+	ADD $-8, R7
+
+varianceAfter2:
+
+varianceVectors1:
+	CMP $4, R7
+	BLT varianceAfter1
+	ADD R6, R1, R15
+	FMOVQ 0(R15), F9
+	WORD $0x4ea3d529 // fsub v9, v9, v3
+	ADD R6, R2, R15
+	FMOVQ F9, 0(R15)
+	VFMLA V9.S4, V9.S4, V5.S4
+	ADD $16, R6
+	ADD $-4, R7
+
+varianceAfter1:
+	CBZ R7, varianceDone
+	VMOVI $0, V9.B16
+	ADD R6, R1, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V9.S[0]
+	CMP $2, R14
+	BLT tail2
+	VLD1.P 4(R15), V9.S[1]
+	CMP $3, R14
+	BLT tail2
+	VLD1.P 4(R15), V9.S[2]
+
+tail2:
+	WORD $0x4ea3d529 // fsub v9, v9, v3
+	ADD R6, R2, R15
+	MOVD $0(R15), R15
+	VST1.P V9.S[0], 4(R15)
+	CMP $2, R14
+	BLT tail3
+	VST1.P V9.S[1], 4(R15)
+	CMP $3, R14
+	BLT tail3
+	VST1.P V9.S[2], 4(R15)
+
+tail3:
+	VMOVI $0, V9.B16
+	ADD R6, R2, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V9.S[0]
+	CMP $2, R14
+	BLT tail4
+	VLD1.P 4(R15), V9.S[1]
+	CMP $3, R14
+	BLT tail4
+	VLD1.P 4(R15), V9.S[2]
+
+tail4:
+	VFMLA V9.S4, V9.S4, V5.S4
+
+varianceDone:
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x4e8538a4 // zip1 v4, v5, v5
+	WORD $0x4e8578a5 // zip2 v5, v5, v5
+	WORD $0x4e24d4a5 // fadd v5, v5, v4
+	WORD $0x4e8538a4 // zip1 v4, v5, v5
+	WORD $0x4e8578a5 // zip2 v5, v5, v5
+	WORD $0x4e24d4a5 // fadd v5, v5, v4
+	WORD $0x6e20dca4 // fmul v4, v5, v0
+	WORD $0x4e21d484 // fadd v4, v4, v1
+	WORD $0x6ea1f884 // fsqrt v4, v4
+	WORD $0x6e24fc44 // fdiv v4, v2, v4
+	VST1 V4.S[0], (R3)
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
+
+outputVectors4:
+	CMP $16, R7
+	BLT outputAfter4
+	ADD R6, R2, R15
+	FMOVQ 0(R15), F9
+	ADD R6, R2, R15
+	FMOVQ 16(R15), F10
+	ADD R6, R2, R15
+	FMOVQ 32(R15), F11
+	ADD R6, R2, R15
+	FMOVQ 48(R15), F12
+	WORD $0x6e24dd29 // fmul v9, v9, v4
+	WORD $0x6e24dd4a // fmul v10, v10, v4
+	WORD $0x6e24dd6b // fmul v11, v11, v4
+	WORD $0x6e24dd8c // fmul v12, v12, v4
+	ADD R6, R2, R15
+	FMOVQ F9, 0(R15)
+	ADD R6, R2, R15
+	FMOVQ F10, 16(R15)
+	ADD R6, R2, R15
+	FMOVQ F11, 32(R15)
+	ADD R6, R2, R15
+	FMOVQ F12, 48(R15)
+	ADD R6, R4, R15
+	FMOVQ 0(R15), F5
+	ADD R6, R4, R15
+	FMOVQ 16(R15), F6
+	ADD R6, R4, R15
+	FMOVQ 32(R15), F7
+	ADD R6, R4, R15
+	FMOVQ 48(R15), F8
+	ADD R6, R5, R15
+	FMOVQ 0(R15), F13
+	ADD R6, R5, R15
+	FMOVQ 16(R15), F14
+	ADD R6, R5, R15
+	FMOVQ 32(R15), F15
+	ADD R6, R5, R15
+	FMOVQ 48(R15), F16
+	VFMLA V9.S4, V5.S4, V13.S4
+	VFMLA V10.S4, V6.S4, V14.S4
+	VFMLA V11.S4, V7.S4, V15.S4
+	VFMLA V12.S4, V8.S4, V16.S4
+	ADD R6, R1, R15
+	FMOVQ F13, 0(R15)
+	ADD R6, R1, R15
+	FMOVQ F14, 16(R15)
+	ADD R6, R1, R15
+	FMOVQ F15, 32(R15)
+	ADD R6, R1, R15
+	FMOVQ F16, 48(R15)
+	ADD $64, R6
+	ADD $-16, R7
+	B outputVectors4
+
+outputAfter4:
+
+outputVectors2:
+	CMP $8, R7
+	BLT outputAfter2
+	ADD R6, R2, R15
+	FMOVQ 0(R15), F9
+	ADD R6, R2, R15
+	FMOVQ 16(R15), F10
+	WORD $0x6e24dd29 // fmul v9, v9, v4
+	WORD $0x6e24dd4a // fmul v10, v10, v4
+	ADD R6, R2, R15
+	FMOVQ F9, 0(R15)
+	ADD R6, R2, R15
+	FMOVQ F10, 16(R15)
+	ADD R6, R4, R15
+	FMOVQ 0(R15), F5
+	ADD R6, R4, R15
+	FMOVQ 16(R15), F6
+	ADD R6, R5, R15
+	FMOVQ 0(R15), F13
+	ADD R6, R5, R15
+	FMOVQ 16(R15), F14
+	VFMLA V9.S4, V5.S4, V13.S4
+	VFMLA V10.S4, V6.S4, V14.S4
+	ADD R6, R1, R15
+	FMOVQ F13, 0(R15)
+	ADD R6, R1, R15
+	FMOVQ F14, 16(R15)
+	ADD $32, R6
+	ADD $-8, R7
+
+outputAfter2:
+
+outputVectors1:
+	CMP $4, R7
+	BLT outputAfter1
+	ADD R6, R2, R15
+	FMOVQ 0(R15), F9
+	WORD $0x6e24dd29 // fmul v9, v9, v4
+	ADD R6, R2, R15
+	FMOVQ F9, 0(R15)
+	ADD R6, R4, R15
+	FMOVQ 0(R15), F5
+	ADD R6, R5, R15
+	FMOVQ 0(R15), F13
+	VFMLA V9.S4, V5.S4, V13.S4
+	ADD R6, R1, R15
+	FMOVQ F13, 0(R15)
+	ADD $16, R6
+	ADD $-4, R7
+
+outputAfter1:
+	CBZ R7, outputDone
+	VMOVI $0, V9.B16
+	ADD R6, R2, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V9.S[0]
+	CMP $2, R14
+	BLT tail5
+	VLD1.P 4(R15), V9.S[1]
+	CMP $3, R14
+	BLT tail5
+	VLD1.P 4(R15), V9.S[2]
+
+tail5:
+	WORD $0x6e24dd29 // fmul v9, v9, v4
+	ADD R6, R2, R15
+	MOVD $0(R15), R15
+	VST1.P V9.S[0], 4(R15)
+	CMP $2, R14
+	BLT tail6
+	VST1.P V9.S[1], 4(R15)
+	CMP $3, R14
+	BLT tail6
+	VST1.P V9.S[2], 4(R15)
+
+tail6:
+	VMOVI $0, V5.B16
+	ADD R6, R4, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V5.S[0]
+	CMP $2, R14
+	BLT tail7
+	VLD1.P 4(R15), V5.S[1]
+	CMP $3, R14
+	BLT tail7
+	VLD1.P 4(R15), V5.S[2]
+
+tail7:
+	VMOVI $0, V13.B16
+	ADD R6, R5, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V13.S[0]
+	CMP $2, R14
+	BLT tail8
+	VLD1.P 4(R15), V13.S[1]
+	CMP $3, R14
+	BLT tail8
+	VLD1.P 4(R15), V13.S[2]
+
+tail8:
+	VFMLA V9.S4, V5.S4, V13.S4
+	ADD R6, R1, R15
+	MOVD $0(R15), R15
+	VST1.P V13.S[0], 4(R15)
+	CMP $2, R14
+	BLT tail9
+	VST1.P V13.S[1], 4(R15)
+	CMP $3, R14
+	BLT tail9
+	VST1.P V13.S[2], 4(R15)
+
+tail9:
+
+outputDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	MOVD applyArgs_stride+8(R0), R9
+	ADD R9, R2, R2
+	MOVD applyArgs_stride+16(R0), R9
+	ADD R9, R3, R3
+	MOVD applyArgs_stride+24(R0), R9
+	ADD R9, R4, R4
+	MOVD applyArgs_stride+32(R0), R9
+	ADD R9, R5, R5
+	SUBS $1, R8
+	BNE row
+	RET
+
+// func neonLayerNormBackward(args *applyArgs)
+TEXT ·neonLayerNormBackward(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVWU applyArgs_s(R0), R15
+	VDUP R15, V0.S4
+	MOVD $0x3f800000, R9 // 1
+	VDUP R9, V1.S4
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
+	MOVD applyArgs_data+0(R0), R1
+	MOVD applyArgs_data+8(R0), R2
+	MOVD applyArgs_data+16(R0), R3
+	MOVD applyArgs_data+24(R0), R4
+
+row:
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
+
+meansVectors4:
+	CMP $16, R7
+	BLT meansAfter4
+	ADD R6, R1, R15
+	FMOVQ 0(R15), F13
+	ADD R6, R1, R15
+	FMOVQ 16(R15), F14
+	ADD R6, R1, R15
+	FMOVQ 32(R15), F15
+	ADD R6, R1, R15
+	FMOVQ 48(R15), F16
+	ADD R6, R4, R15
+	FMOVQ 0(R15), F17
+	ADD R6, R4, R15
+	FMOVQ 16(R15), F18
+	ADD R6, R4, R15
+	FMOVQ 32(R15), F19
+	ADD R6, R4, R15
+	FMOVQ 48(R15), F20
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	WORD $0x6e32ddce // fmul v14, v14, v18
+	WORD $0x6e33ddef // fmul v15, v15, v19
+	WORD $0x6e34de10 // fmul v16, v16, v20
+	ADD R6, R1, R15
+	FMOVQ F13, 0(R15)
+	ADD R6, R1, R15
+	FMOVQ F14, 16(R15)
+	ADD R6, R1, R15
+	FMOVQ F15, 32(R15)
+	ADD R6, R1, R15
+	FMOVQ F16, 48(R15)
+	WORD $0x4e2dd4a5 // fadd v5, v5, v13
+	WORD $0x4e2ed4c6 // fadd v6, v6, v14
+	WORD $0x4e2fd4e7 // fadd v7, v7, v15
+	WORD $0x4e30d508 // fadd v8, v8, v16
+	ADD R6, R2, R15
+	FMOVQ 0(R15), F17
+	ADD R6, R2, R15
+	FMOVQ 16(R15), F18
+	ADD R6, R2, R15
+	FMOVQ 32(R15), F19
+	ADD R6, R2, R15
+	FMOVQ 48(R15), F20
+	VFMLA V13.S4, V17.S4, V9.S4
+	VFMLA V14.S4, V18.S4, V10.S4
+	VFMLA V15.S4, V19.S4, V11.S4
+	VFMLA V16.S4, V20.S4, V12.S4
+	ADD $64, R6
+	ADD $-16, R7
+	B meansVectors4
+
+meansAfter4:
+
+meansVectors2:
+	CMP $8, R7
+	BLT meansAfter2
+	ADD R6, R1, R15
+	FMOVQ 0(R15), F13
+	ADD R6, R1, R15
+	FMOVQ 16(R15), F14
+	ADD R6, R4, R15
+	FMOVQ 0(R15), F17
+	ADD R6, R4, R15
+	FMOVQ 16(R15), F18
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	WORD $0x6e32ddce // fmul v14, v14, v18
+	ADD R6, R1, R15
+	FMOVQ F13, 0(R15)
+	ADD R6, R1, R15
+	FMOVQ F14, 16(R15)
+	WORD $0x4e2dd4a5 // fadd v5, v5, v13
+	WORD $0x4e2ed4c6 // fadd v6, v6, v14
+	ADD R6, R2, R15
+	FMOVQ 0(R15), F17
+	ADD R6, R2, R15
+	FMOVQ 16(R15), F18
+	VFMLA V13.S4, V17.S4, V9.S4
+	VFMLA V14.S4, V18.S4, V10.S4
+	ADD $32, R6
+	ADD $-8, R7
+
+meansAfter2:
+
+meansVectors1:
+	CMP $4, R7
+	BLT meansAfter1
+	ADD R6, R1, R15
+	FMOVQ 0(R15), F13
+	ADD R6, R4, R15
+	FMOVQ 0(R15), F17
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	ADD R6, R1, R15
+	FMOVQ F13, 0(R15)
+	WORD $0x4e2dd4a5 // fadd v5, v5, v13
+	ADD R6, R2, R15
+	FMOVQ 0(R15), F17
+	VFMLA V13.S4, V17.S4, V9.S4
+	ADD $16, R6
+	ADD $-4, R7
+
+meansAfter1:
+	CBZ R7, meansDone
+	VMOVI $0, V13.B16
+	ADD R6, R1, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V13.S[0]
+	CMP $2, R14
+	BLT tail1
+	VLD1.P 4(R15), V13.S[1]
+	CMP $3, R14
+	BLT tail1
+	VLD1.P 4(R15), V13.S[2]
+
+tail1:
+	VMOVI $0, V17.B16
+	ADD R6, R4, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V17.S[0]
+	CMP $2, R14
+	BLT tail2
+	VLD1.P 4(R15), V17.S[1]
+	CMP $3, R14
+	BLT tail2
+	VLD1.P 4(R15), V17.S[2]
+
+tail2:
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	ADD R6, R1, R15
+	MOVD $0(R15), R15
+	VST1.P V13.S[0], 4(R15)
+	CMP $2, R14
+	BLT tail3
+	VST1.P V13.S[1], 4(R15)
+	CMP $3, R14
+	BLT tail3
+	VST1.P V13.S[2], 4(R15)
+
+tail3:
+	WORD $0x4e2dd4a5 // fadd v5, v5, v13
+	VMOVI $0, V17.B16
+	ADD R6, R2, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V17.S[0]
+	CMP $2, R14
+	BLT tail4
+	VLD1.P 4(R15), V17.S[1]
+	CMP $3, R14
+	BLT tail4
+	VLD1.P 4(R15), V17.S[2]
+
+tail4:
+	VFMLA V13.S4, V17.S4, V9.S4
+
+meansDone:
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x4e8538a2 // zip1 v2, v5, v5
+	WORD $0x4e8578a5 // zip2 v5, v5, v5
+	WORD $0x4e22d4a5 // fadd v5, v5, v2
+	WORD $0x4e8538a2 // zip1 v2, v5, v5
+	WORD $0x4e8578a5 // zip2 v5, v5, v5
+	WORD $0x4e22d4a5 // fadd v5, v5, v2
+	WORD $0x6e20dca2 // fmul v2, v5, v0
+	WORD $0x4e2bd529 // fadd v9, v9, v11
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2ad529 // fadd v9, v9, v10
+	WORD $0x4e893923 // zip1 v3, v9, v9
+	WORD $0x4e897929 // zip2 v9, v9, v9
+	WORD $0x4e23d529 // fadd v9, v9, v3
+	WORD $0x4e893923 // zip1 v3, v9, v9
+	WORD $0x4e897929 // zip2 v9, v9, v9
+	WORD $0x4e23d529 // fadd v9, v9, v3
+	WORD $0x6e20dd23 // fmul v3, v9, v0
+	MOVD $0, R9
+	FMOVS (R3)(R9<<2), F13
+	VMOVI $0, V4.B16
+	WORD $0x4f8d1024 // fmla by lane 0 v4, v1, v13
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
+
+outputVectors4:
+	CMP $16, R7
+	BLT outputAfter4
+	ADD R6, R1, R15
+	FMOVQ 0(R15), F13
+	ADD R6, R1, R15
+	FMOVQ 16(R15), F14
+	ADD R6, R1, R15
+	FMOVQ 32(R15), F15
+	ADD R6, R1, R15
+	FMOVQ 48(R15), F16
+	ADD R6, R2, R15
+	FMOVQ 0(R15), F17
+	ADD R6, R2, R15
+	FMOVQ 16(R15), F18
+	ADD R6, R2, R15
+	FMOVQ 32(R15), F19
+	ADD R6, R2, R15
+	FMOVQ 48(R15), F20
+	WORD $0x4e22d5ad // fadd v13, v13, v2
+	WORD $0x4e22d5ce // fadd v14, v14, v2
+	WORD $0x4e22d5ef // fadd v15, v15, v2
+	WORD $0x4e22d610 // fadd v16, v16, v2
+	VFMLA V17.S4, V3.S4, V13.S4
+	VFMLA V18.S4, V3.S4, V14.S4
+	VFMLA V19.S4, V3.S4, V15.S4
+	VFMLA V20.S4, V3.S4, V16.S4
+	WORD $0x6e24ddad // fmul v13, v13, v4
+	WORD $0x6e24ddce // fmul v14, v14, v4
+	WORD $0x6e24ddef // fmul v15, v15, v4
+	WORD $0x6e24de10 // fmul v16, v16, v4
+	ADD R6, R1, R15
+	FMOVQ F13, 0(R15)
+	ADD R6, R1, R15
+	FMOVQ F14, 16(R15)
+	ADD R6, R1, R15
+	FMOVQ F15, 32(R15)
+	ADD R6, R1, R15
+	FMOVQ F16, 48(R15)
+	ADD $64, R6
+	ADD $-16, R7
+	B outputVectors4
+
+outputAfter4:
+
+outputVectors2:
+	CMP $8, R7
+	BLT outputAfter2
+	ADD R6, R1, R15
+	FMOVQ 0(R15), F13
+	ADD R6, R1, R15
+	FMOVQ 16(R15), F14
+	ADD R6, R2, R15
+	FMOVQ 0(R15), F17
+	ADD R6, R2, R15
+	FMOVQ 16(R15), F18
+	WORD $0x4e22d5ad // fadd v13, v13, v2
+	WORD $0x4e22d5ce // fadd v14, v14, v2
+	VFMLA V17.S4, V3.S4, V13.S4
+	VFMLA V18.S4, V3.S4, V14.S4
+	WORD $0x6e24ddad // fmul v13, v13, v4
+	WORD $0x6e24ddce // fmul v14, v14, v4
+	ADD R6, R1, R15
+	FMOVQ F13, 0(R15)
+	ADD R6, R1, R15
+	FMOVQ F14, 16(R15)
+	ADD $32, R6
+	ADD $-8, R7
+
+outputAfter2:
+
+outputVectors1:
+	CMP $4, R7
+	BLT outputAfter1
+	ADD R6, R1, R15
+	FMOVQ 0(R15), F13
+	ADD R6, R2, R15
+	FMOVQ 0(R15), F17
+	WORD $0x4e22d5ad // fadd v13, v13, v2
+	VFMLA V17.S4, V3.S4, V13.S4
+	WORD $0x6e24ddad // fmul v13, v13, v4
+	ADD R6, R1, R15
+	FMOVQ F13, 0(R15)
+	ADD $16, R6
+	ADD $-4, R7
+
+outputAfter1:
+	CBZ R7, outputDone
+	VMOVI $0, V13.B16
+	ADD R6, R1, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V13.S[0]
+	CMP $2, R14
+	BLT tail5
+	VLD1.P 4(R15), V13.S[1]
+	CMP $3, R14
+	BLT tail5
+	VLD1.P 4(R15), V13.S[2]
+
+tail5:
+	VMOVI $0, V17.B16
+	ADD R6, R2, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V17.S[0]
+	CMP $2, R14
+	BLT tail6
+	VLD1.P 4(R15), V17.S[1]
+	CMP $3, R14
+	BLT tail6
+	VLD1.P 4(R15), V17.S[2]
+
+tail6:
+	WORD $0x4e22d5ad // fadd v13, v13, v2
+	VFMLA V17.S4, V3.S4, V13.S4
+	WORD $0x6e24ddad // fmul v13, v13, v4
+	ADD R6, R1, R15
+	MOVD $0(R15), R15
+	VST1.P V13.S[0], 4(R15)
+	CMP $2, R14
+	BLT tail7
+	VST1.P V13.S[1], 4(R15)
+	CMP $3, R14
+	BLT tail7
+	VST1.P V13.S[2], 4(R15)
+
+tail7:
+
+outputDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	MOVD applyArgs_stride+8(R0), R9
+	ADD R9, R2, R2
+	MOVD applyArgs_stride+16(R0), R9
+	ADD R9, R3, R3
+	MOVD applyArgs_stride+24(R0), R9
+	ADD R9, R4, R4
+	SUBS $1, R8
 	BNE row
 	RET
 

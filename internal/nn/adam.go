@@ -20,7 +20,7 @@ type Adam struct {
 	step    kernel.Adam
 }
 
-// part is some rows of one layer's weights. The layer's last part has the bias too.
+// part is some rows of one layer's weights. The layer's last part has its vectors too.
 type part struct {
 	layer        *dense
 	first, count int
@@ -57,8 +57,8 @@ func (a *Adam) Apply(part int, grads [][]float32) {
 	d, w := p.layer, a.weights
 	from := d.offset + p.first*d.out
 	to := from + p.count*d.out
-	if d.biased && p.first+p.count == d.in {
-		to += d.out
+	if p.first+p.count == d.in {
+		to += len(d.vectors()) * d.out
 	}
 	a.step.Apply(w.Params[from:to], a.M[from:to], a.V[from:to], grads, from)
 	w.refreshRows(d, p.first, p.count)

@@ -76,6 +76,9 @@ func BenchmarkTraining(b *testing.B) {
 			benchmarkTraining(b, fmt.Sprintf("dense/%dx%d", inputs, hidden), mlp(inputs, hidden, 5), 1, 128)
 		}
 	}
+	normalized := mlp(62, 128, 5)
+	normalized.LayerNorm = true
+	benchmarkTraining(b, "layernorm", normalized, 1, 128)
 	recurrent := mlp(62, 128, 5)
 	recurrent.Memory = 128
 	benchmarkTraining(b, "lstm/64", recurrent, 16, 8)

@@ -25,11 +25,12 @@ type convolutionPass struct {
 type imagePass struct {
 	*image
 	layers []convolutionPass
+	hidden hiddenPass
 	output stage // only slope and grad: the value is among the features
 }
 
 func (e *image) newPass(a *allocator, rows int) encoderPass {
-	p := &imagePass{image: e}
+	p := &imagePass{image: e, hidden: e.last.newHiddenPass(a, rows)}
 	p.output.slope, p.output.grad = a.forTraining(a.matrix, rows, e.last.out), a.forTraining(a.matrix, rows, e.last.out)
 	for i := range e.convolutions {
 		c := &e.convolutions[i]
@@ -84,12 +85,13 @@ func (p *imagePass) forward(w *workspace, x, y kernel.Matrix) {
 			in = c.output.value.Row(i)
 		}
 	}
-	p.last.forward(w, p.flattened(x.Rows).value, y, p.output.slope.Slice(0, x.Rows))
+	p.hidden.forward(w, p.flattened(x.Rows).value, y, p.output.slope.Slice(0, x.Rows))
 }
 
 func (p *imagePass) backward(w *workspace, g gradient, x, dy kernel.Matrix) {
 	flat, out := p.flattened(x.Rows), p.output.slice(0, x.Rows)
 	kernel.Mul(out.grad, dy, out.slope)
+	p.hidden.normBackward(w, g, out.grad)
 	p.last.accumulate(w, g, flat.value, out.grad)
 	p.last.backward(w, out.grad, flat)
 	for i := 0; i < x.Rows; i += 2 {

@@ -9,7 +9,7 @@ const maxNarrow = 7
 const leastPairedIn, leastPairedOut = 32, 16
 
 // dense is a matrix of weights, [in, out], followed in the parameters by its
-// bias. Every parameter of every layer belongs to one.
+// bias and by those of any normalisation. Every parameter of every layer belongs to one.
 type dense struct {
 	name       string
 	shape      []int
@@ -18,6 +18,8 @@ type dense struct {
 	in, out    int
 	biased     bool
 	activation kernel.Activation
+	// normalized layers have layer normalisation before their activation.
+	normalized bool
 	// narrow layers are linear and have few outputs. They work from transposed
 	// weights, so that vectors run along their inputs.
 	narrow bool
@@ -57,6 +59,19 @@ func (d *dense) bias(params []float32) []float32 {
 	return params[d.offset+d.in*d.out:][:d.out]
 }
 
+var vectorNames = []string{"bias", "norm.weight", "norm.bias"}
+
+// vectors names what follows the weights in the parameters, each as long as the output.
+func (d *dense) vectors() []string {
+	switch {
+	case d.normalized:
+		return vectorNames
+	case d.biased:
+		return vectorNames[:1]
+	}
+	return nil
+}
+
 // forward sets y to the layer's output for x and, unless it is zero, slope to
 // the activation's derivative.
 func (d *dense) forward(w *workspace, x, y, slope kernel.Matrix) {
@@ -68,11 +83,15 @@ func (d *dense) forward(w *workspace, x, y, slope kernel.Matrix) {
 }
 
 func (d *dense) forwardView(w *workspace, x kernel.View, y, slope kernel.Matrix) {
-	p := kernel.Product{
-		A: x, B: w.copies[d.index].packed, C: y, Paired: w.paired(d),
-		Bias: d.bias(w.Params), Activation: d.activation, Slope: slope,
-	}
+	p := d.product(w, x, y)
+	p.Activation = d.activation
+	p.Slope = slope
 	p.Run()
+}
+
+// product sets y to the layer's sums, when it is run.
+func (d *dense) product(w *workspace, x kernel.View, y kernel.Matrix) kernel.Product {
+	return kernel.Product{A: x, B: w.copies[d.index].packed, C: y, Paired: w.paired(d), Bias: d.bias(w.Params)}
 }
 
 // gradient is where a backward pass puts the gradient of the parameters.

@@ -46,8 +46,8 @@ func newFixture(tb testing.TB, spec Spec, steps, batch int) *fixture {
 	params := make([]float32, net.Size())
 	net.Init(params, r.NormFloat64, nil)
 	for _, d := range net.layers {
-		for i := range d.bias(params) {
-			d.bias(params)[i] += float32(r.NormFloat64() / 10)
+		for i := range len(d.vectors()) * d.out {
+			params[d.offset+d.in*d.out+i] += float32(r.NormFloat64() / 10)
 		}
 	}
 	rows := steps * batch
@@ -104,6 +104,9 @@ var testSpecs = map[string]Spec{
 	"tanh":         {Inputs: vectors(19), Hidden: 70, Layers: 3, Activation: Tanh, Outputs: 18},
 	"relu":         {Inputs: vectors(3), Hidden: 16, Layers: 1, Activation: ReLU, Outputs: 1},
 	"relu on top":  {Inputs: vectors(5), Hidden: 9, Layers: 2, Activation: ReLU},
+	"layer norm":   {Inputs: vectors(35), Hidden: 37, Layers: 2, LayerNorm: true, Outputs: 5},
+	"normed relu":  {Inputs: vectors(5), Hidden: 16, Layers: 2, LayerNorm: true, Activation: ReLU},
+	"normed image": {Inputs: []Input{{Kind: Image, Shape: []int{2, 20, 25}}}, Hidden: 10, Layers: 1, LayerNorm: true, Memory: 6},
 	"no head":      {Inputs: vectors(5), Hidden: 9, Layers: 2},
 	"linear":       {Inputs: vectors(5), Outputs: 2},
 	"lstm":         {Inputs: vectors(5), Hidden: 12, Layers: 1, Memory: 38, Outputs: 3},

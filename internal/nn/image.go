@@ -65,7 +65,7 @@ func (n *Net) addImage(name string, in *Input) (*image, error) {
 		e.convolutions = append(e.convolutions, convolution{d, f, from, to})
 		from = to
 	}
-	e.last = n.addDense(name+".dense", from.height*from.yStep, n.spec.Hidden, kernel.LeakyReLU)
+	e.last = n.addHidden(name+".dense", from.height*from.yStep, kernel.LeakyReLU)
 	return e, nil
 }
 

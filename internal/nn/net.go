@@ -59,7 +59,7 @@ func New(spec Spec) (*Net, error) {
 	}
 	width := n.featureSize
 	for i := range spec.Layers {
-		n.body = append(n.body, n.addDense(fmt.Sprintf("body.%d", i), width, spec.Hidden, activation))
+		n.body = append(n.body, n.addHidden(fmt.Sprintf("body.%d", i), width, activation))
 		width = spec.Hidden
 	}
 	if spec.Memory > 0 {
@@ -111,8 +111,8 @@ func (n *Net) Tensors() []Tensor {
 	var tensors []Tensor
 	for _, d := range n.layers {
 		tensors = append(tensors, Tensor{d.name + ".weight", slices.Clone(d.shape), d.offset})
-		if d.biased {
-			tensors = append(tensors, Tensor{d.name + ".bias", []int{d.out}, d.offset + d.in*d.out})
+		for i, name := range d.vectors() {
+			tensors = append(tensors, Tensor{d.name + "." + name, []int{d.out}, d.offset + (d.in+i)*d.out})
 		}
 	}
 	return tensors
@@ -131,6 +131,11 @@ func (n *Net) Init(params []float32, normal func() float64, headGain func(output
 				gain = headGain(i % d.out)
 			}
 			weights[i] = float32(normal() * gain / math.Sqrt(float64(d.in)))
+		}
+		if d.normalized {
+			for i := range d.out {
+				d.gain(params)[i] = 1
+			}
 		}
 	}
 	if n.memory != nil {

@@ -36,6 +36,28 @@ func TestKnownOutput(t *testing.T) {
 	}
 }
 
+func TestLayerNormStartsAsPlainStandardisation(t *testing.T) {
+	net, err := New(Spec{Inputs: vectors(2), Hidden: 2, Layers: 1, Activation: ReLU, LayerNorm: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	params := make([]float32, net.Size())
+	net.Init(params, rand.New(rand.NewPCG(1, 2)).NormFloat64, nil)
+	copy(params, []float32{1000, 0, 0, 1000})
+	got := net.NewPass(2, false).Forward(net.Bind(params), []float32{1, 3, 9, 1}, 2)
+	if !slices.EqualFunc(got, []float32{0, 1, 1, 0}, func(a, b float32) bool { return max(a-b, b-a) < 1e-6 }) {
+		t.Errorf("the output is %v", got)
+	}
+}
+
+// A model's bytes hold its spec, so an option that is not set must leave no trace.
+func TestUnsetOptionsAreLeftOutOfJSON(t *testing.T) {
+	text, _ := json.Marshal(Spec{Inputs: vectors(2)})
+	if string(text) != `{"inputs":[{"kind":"vector","shape":[2]}],"hidden":0,"layers":0,"activation":"","outputs":0}` {
+		t.Errorf("the JSON is %s", text)
+	}
+}
+
 // Reading the variable here also keeps Go's test cache from mixing families up.
 func TestTheForcedFamilyIsTheOneTested(t *testing.T) {
 	if forced := os.Getenv("GYMKHANA_KERNEL"); forced != "" && !strings.EqualFold(forced, kernel.Family()) {

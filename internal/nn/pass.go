@@ -10,6 +10,7 @@ type Pass struct {
 	encoders []encoderPass
 	// stages holds the features, then the output of each body layer.
 	stages  []stage
+	body    []hiddenPass
 	memory  *lstmPass
 	output  kernel.Matrix
 	scratch []float32
@@ -42,6 +43,7 @@ func (n *Net) newPass(a *allocator, rows int) *Pass {
 	}
 	for _, d := range n.body {
 		p.stages = append(p.stages, a.after(d, rows))
+		p.body = append(p.body, d.newHiddenPass(a, rows))
 	}
 	if n.memory != nil {
 		p.memory = n.memory.newPass(a, rows)
@@ -88,8 +90,8 @@ func (p *Pass) ForwardSequence(weights *Weights, x []float32, steps, batch int, 
 		e := &n.encoders[i]
 		pass.forward(w, p.x.Columns(e.input, e.size), p.stages[0].value.Columns(e.feature, e.features()))
 	}
-	for i, d := range n.body {
-		d.forward(w, p.stages[i].value, p.stages[i+1].value, p.stages[i+1].slope)
+	for i := range p.body {
+		p.body[i].forward(w, p.stages[i].value, p.stages[i+1].value, p.stages[i+1].slope)
 	}
 	if p.memory != nil {
 		p.memory.forward(w, p.stages[len(n.body)].value, batch, state)
@@ -165,6 +167,7 @@ func (p *Pass) backward(w *workspace, dOut []float32, g gradient, toFeatures boo
 		through(n.memory.input, &p.stages[len(n.body)], p.memory.backward(w, g))
 	}
 	for i := len(n.body) - 1; i >= 0; i-- {
+		p.body[i].normBackward(w, g, p.stages[i+1].grad)
 		through(n.body[i], &p.stages[i], p.stages[i+1].grad)
 	}
 	if g.data == nil {

@@ -98,6 +98,9 @@ type Spec struct {
 	Hidden     int        `json:"hidden"`
 	Layers     int        `json:"layers"`
 	Activation Activation `json:"activation"`
+	// LayerNorm normalises the sums of each layer of Hidden units before its
+	// activation: those of the body, and the last of each image encoder.
+	LayerNorm bool `json:"layer_norm,omitempty"`
 	// Memory is the size of the recurrent state, h then c, so the LSTM is half as
 	// wide. 0 means no LSTM.
 	Memory int `json:"memory,omitempty"`

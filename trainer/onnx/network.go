@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/gymkhana/gymkhana/internal/kernel"
 	"github.com/gymkhana/gymkhana/internal/nn"
 )
 
@@ -44,7 +45,7 @@ func (n *network) forward(x value) (value, error) {
 	}
 	x = n.concat(1, features...)
 	for i := range n.spec.Layers {
-		x = n.activate(n.dense(fmt.Sprint("body.", i), x))
+		x = n.activate(n.hidden(fmt.Sprint("body.", i), x))
 	}
 	if n.spec.Memory > 0 {
 		x = n.memory(x)
@@ -75,6 +76,19 @@ func (n *network) parameter(name string) value {
 
 func (n *network) dense(name string, x value) value {
 	return n.op("Add", n.op("MatMul", x, n.parameter(name+".weight")), n.parameter(name+".bias"))
+}
+
+// hidden is a dense layer with any layer normalisation, for which this operator set has no one operator.
+func (n *network) hidden(name string, x value) value {
+	x = n.dense(name, x)
+	if !n.spec.LayerNorm {
+		return x
+	}
+	mean := func(x value) value { return n.node("ReduceMean", []value{x}, integers("axes", 1)) }
+	x = n.op("Sub", x, mean(x))
+	variance := mean(n.op("Mul", x, x))
+	x = n.op("Div", x, n.op("Sqrt", n.op("Add", variance, n.scalar(kernel.LayerNormEpsilon))))
+	return n.op("Add", n.op("Mul", x, n.parameter(name+".norm.weight")), n.parameter(name+".norm.bias"))
 }
 
 func (n *network) activate(x value) value {
@@ -111,7 +125,7 @@ func (n *network) image(name string, in nn.Input, x value) value {
 		x = n.op("LeakyRelu", n.node("Conv", []value{x, weights, n.parameter(layer + ".bias")},
 			integers("kernel_shape", size, size), integers("strides", stride, stride)))
 	}
-	return n.op("LeakyRelu", n.dense(name+".dense", n.flatten(n.transpose(x, 0, 2, 3, 1))))
+	return n.op("LeakyRelu", n.hidden(name+".dense", n.flatten(n.transpose(x, 0, 2, 3, 1))))
 }
 
 // entities embeds every row, absent or not, and gives the absent ones no weight.

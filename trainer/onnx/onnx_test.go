@@ -47,6 +47,7 @@ var kinds = map[string]kind{
 	"memory":        {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, normalized: true, edit: func(s *nn.Spec) { s.Memory = 12 }},
 	"simple cnn":    {sensors: []sensors.Spec{vector, camera}, branches: branches, axes: axes, normalized: true},
 	"nature cnn":    {sensors: []sensors.Spec{camera}, axes: axes, edit: func(s *nn.Spec) { s.Inputs[0].Encoder = nn.NatureCNN }},
+	"layer norm":    {sensors: []sensors.Spec{vector, camera}, branches: branches, axes: axes, edit: func(s *nn.Spec) { s.LayerNorm = true }},
 	"entities":      {sensors: []sensors.Spec{entities}, branches: branches, axes: axes},
 	"observer": {sensors: []sensors.Spec{vector, entities}, branches: branches, axes: axes, edit: func(s *nn.Spec) {
 		s.Memory, s.Inputs[1].Attention = 8, nn.Attention{

@@ -4,7 +4,7 @@ import "fmt"
 
 // An elementwise loop has a register for the current row of each operand, and these.
 const (
-	rColumn gpr = 5 + iota
+	rColumn gpr = 6 + iota
 	rLeft
 	rRows
 	rTemp
@@ -16,10 +16,11 @@ type value []vec
 
 func (v value) at(i int) vec { return v[i%len(v)] }
 
-// loop builds a kernel that visits every element of up to four matrices.
+// loop builds a kernel that visits every element of up to five matrices.
 type loop struct {
 	m        machine
 	next     vec
+	unroll   int // the most vectors in flight
 	inFlight int
 	partial  bool
 }
@@ -48,8 +49,11 @@ func (l *loop) scalar(field string) value {
 	return v
 }
 
+// rowOf is the register that points to an operand's current row.
+func rowOf(operand int) gpr { return gpr(1 + operand) }
+
 func (l *loop) place(operand, i int) address {
-	return address{gpr(1 + operand), rColumn, i * l.m.target().bytes()}
+	return address{rowOf(operand), rColumn, i * l.m.target().bytes()}
 }
 
 func (l *loop) load(d value, operand int) {
@@ -82,49 +86,71 @@ func (l *loop) unary(op func(d, a vec), d, a value) {
 	}
 }
 
-// run emits the loop around body, which gets temps values to work in. It keeps
-// as many vectors in flight as the registers allow, up to four.
+// run emits the loops around body, which gets temps values to work in.
 func (l *loop) run(operands, temps int, body func(v []value)) {
-	m, t := l.m, l.m.target()
-	unroll := 4
-	for unroll > 1 && unroll*temps > t.registers-int(l.next) {
-		unroll /= 2
+	values := l.temporaries(temps)
+	l.eachRow(operands, func() {
+		l.alongRow("row", func() { body(values) })
+	})
+}
+
+// temporaries takes the registers that are left for count values, with as many
+// vectors in flight as fit, up to four.
+func (l *loop) temporaries(count int) []value {
+	l.unroll = 4
+	for l.unroll > 1 && l.unroll*count > l.m.target().registers-int(l.next) {
+		l.unroll /= 2
 	}
-	values := make([]value, temps)
+	values := make([]value, count)
 	for i := range values {
-		values[i] = l.allocate(unroll)
+		values[i] = l.allocate(l.unroll)
 	}
+	return values
+}
+
+// eachRow emits the loop over the operands' rows.
+func (l *loop) eachRow(operands int, body func()) {
+	m := l.m
 	m.get(rLeft, "tail")
 	m.setTail(rLeft, rTemp)
 	m.get(rRows, "rows")
 	for i := range operands {
-		m.get(gpr(1+i), fmt.Sprintf("data+%d", 8*i))
+		m.get(rowOf(i), fmt.Sprintf("data+%d", 8*i))
 	}
 	m.label("row")
+	body()
+	for i := range operands {
+		m.get(rTemp, fmt.Sprintf("stride+%d", 8*i))
+		m.sum(rowOf(i), rowOf(i), rTemp)
+	}
+	m.countDown(rRows, "row")
+}
+
+// alongRow emits one walk along the current row, with labels that start with name.
+func (l *loop) alongRow(name string, body func()) {
+	m := l.m
+	t := m.target()
 	m.set(rColumn, 0)
 	m.get(rLeft, "cols")
-	for l.inFlight = unroll; l.inFlight > 0; l.inFlight /= 2 {
-		again, after := fmt.Sprint("vectors", l.inFlight), fmt.Sprint("after", l.inFlight)
+	for l.inFlight = l.unroll; l.inFlight > 0; l.inFlight /= 2 {
+		again := fmt.Sprint(name, "Vectors", l.inFlight)
+		after := fmt.Sprint(name, "After", l.inFlight)
 		m.label(again)
 		m.jumpIfBelow(rLeft, l.inFlight*t.lanes, after)
-		body(values)
+		body()
 		m.addConst(rColumn, l.inFlight*t.bytes())
 		m.addConst(rLeft, -l.inFlight*t.lanes)
-		if l.inFlight == unroll {
+		if l.inFlight == l.unroll {
 			m.jump(again)
 		}
 		m.label(after)
 	}
-	m.jumpIfZero(rLeft, "next")
+	m.jumpIfZero(rLeft, name+"Done")
 	l.inFlight = 1
 	l.partial = true
-	body(values)
-	m.label("next")
-	for i := range operands {
-		m.get(rTemp, fmt.Sprintf("stride+%d", 8*i))
-		m.sum(gpr(1+i), gpr(1+i), rTemp)
-	}
-	m.countDown(rRows, "row")
+	body()
+	l.partial = false
+	m.label(name + "Done")
 }
 
 // elementwise emits a kernel for each of the package's operations.
@@ -151,5 +177,7 @@ func elementwise(s *stubs) {
 	emit("Blend", blend)
 	emit("Normalize", normalize)
 	emit("Adam", adam)
+	emit("LayerNorm", layerNorm)
+	emit("LayerNormBackward", layerNormBackward)
 	s.dispatcher("Apply", "operation", "applyArgs", cases)
 }

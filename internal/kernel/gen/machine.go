@@ -79,6 +79,8 @@ type vectors interface {
 	loadQuad(v vec, quad int, from address)
 	// sumQuads adds all of v's groups of four into the first.
 	sumQuads(v, temp vec)
+	// repeatLane copies lane 0 to every lane, given that the first four are equal.
+	repeatLane(v vec)
 	storeLane(to gpr, v vec, lane int)
 }
 

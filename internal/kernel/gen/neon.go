@@ -120,6 +120,7 @@ func (m *neon) addScaled(sum, v, scalar vec)        { m.word("fmla by lane 0", 0
 func (m *neon) toExponent(d, a vec)                 { m.op("VSHL $23, V%d.S4, V%d.S4", a, d) }
 func (m *neon) loadQuad(v vec, _ int, from address) { m.load(v, from, false) }
 func (m *neon) sumQuads(_, _ vec)                   {}
+func (m *neon) repeatLane(vec)                      {}
 func (m *neon) storeLane(to gpr, v vec, lane int)   { m.op("VST1 V%d.S[%d], (R%d)", v, lane, to) }
 
 func (m *neon) sqrt(d, a vec) {

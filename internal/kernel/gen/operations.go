@@ -3,7 +3,7 @@ package main
 import "math"
 
 // The operands of an elementwise kernel.
-const a, b, c, d = 0, 1, 2, 3
+const a, b, c, d, e = 0, 1, 2, 3, 4
 
 // Adding roundingShift to a float leaves its nearest integer in the low bits.
 const roundingShift = 3 << 22

@@ -231,3 +231,5 @@ func (m *x86) sumQuads(v, temp vec) {
 func (m *x86) storeLane(to gpr, v vec, lane int) {
 	m.VEXTRACTPS(operand.U8(lane), v.sized(reg.S128), address{base: to}.x86())
 }
+
+func (m *x86) repeatLane(v vec) { m.VBROADCASTSS(v.sized(reg.S128), m.v(v)) }

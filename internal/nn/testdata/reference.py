@@ -21,11 +21,17 @@ class Network:
     def dense(self, name: str, x: Tensor) -> Tensor:
         return x @ self.p[name + ".weight"] + self.p[name + ".bias"]
 
+    def hidden(self, name: str, x: Tensor) -> Tensor:
+        y = self.dense(name, x)
+        if self.spec.get("layer_norm"):
+            return F.layer_norm(y, y.shape[1:], self.p[name + ".norm.weight"], self.p[name + ".norm.bias"])
+        return y
+
     def image(self, name: str, encoder: str, x: Tensor) -> Tensor:
         for i, stride in enumerate(STRIDES[encoder]):
             weight = self.p[f"{name}.conv.{i}.weight"].permute(3, 2, 0, 1)
             x = F.leaky_relu(F.conv2d(x, weight, self.p[f"{name}.conv.{i}.bias"], stride))
-        return F.leaky_relu(self.dense(name + ".dense", x.permute(0, 2, 3, 1).flatten(1)))
+        return F.leaky_relu(self.hidden(name + ".dense", x.permute(0, 2, 3, 1).flatten(1)))
 
     def entities(self, name: str, options: dict[str, Any], x: Tensor) -> Tensor:
         features, observer = [x], x[:, :1]
@@ -73,7 +79,7 @@ class Network:
             features.append(part.flatten(1))
         y = torch.cat(features, 1)
         for i in range(self.spec["layers"]):
-            y = self.activation(self.dense(f"body.{i}", y))
+            y = self.activation(self.hidden(f"body.{i}", y))
         if self.spec.get("memory"):
             y, state = self.memory(y, state)
         return self.dense("head", y) if self.spec["outputs"] else y, state
