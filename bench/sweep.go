@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/trainer/run"
 	"github.com/gymkhana/gymkhana/trainer/study"
 )
@@ -35,7 +35,7 @@ func (l *lab) sweep(name string, args []string, seeds int) ([]trained, error) {
 		}
 		dir := filepath.Join(summary.Dir, "runs", trial.Name)
 		runs = append(runs, trained{
-			Outcome: run.Outcome{Dir: dir, Steps: trial.Steps, Model: scenes.ModelPath(dir), LastModel: filepath.Join(dir, scenes.LastModelFile)},
+			Outcome: run.Outcome{Dir: dir, Steps: trial.Steps, Model: rundir.ModelPath(dir), LastModel: filepath.Join(dir, rundir.LastModel)},
 			cpu:     (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()) / time.Duration(seeds),
 		})
 	}

@@ -6,8 +6,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -25,10 +23,8 @@ func Main(all ...*scenes.Definition) {
 	os.Exit(cli.Run(context.Background(), os.Args[1:], os.Stdout, os.Stderr, show, all...))
 }
 
-// show runs the app in a window, until that is closed or a signal arrives.
+// show runs the app in a window, until that is closed or ctx ends.
 func show(ctx context.Context, app *ui.App) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
 	ebiten.SetWindowSize(1200, 740)
 	ebiten.SetWindowSizeLimits(320, 320, -1, -1)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)

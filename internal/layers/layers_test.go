@@ -23,7 +23,7 @@ var rows = [][]string{
 	{"sensors"},
 	{"physics", "canvas"},
 	{"assets", "geom"},
-	{"internal/nn"},
+	{"internal/nn", "internal/command", "internal/rundir"},
 	{"internal/"},
 }
 

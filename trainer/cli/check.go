@@ -6,6 +6,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/trainer/config"
 )
 
@@ -20,10 +21,10 @@ func (c *checkCommand) Run(a *app) error {
 	}
 	loaded, err := config.Load(config.Sources{Config: file})
 	if err != nil {
-		return bad(err)
+		return fault.Input(err)
 	}
 	for _, line := range loaded.Notices {
-		fmt.Fprintln(a.stderr, line)
+		fmt.Fprintln(a.Stderr, line)
 	}
 	var resolved map[string]any
 	if err := yaml.Unmarshal(loaded.YAML(), &resolved); err != nil {

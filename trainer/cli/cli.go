@@ -5,28 +5,14 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
-	"github.com/alecthomas/kong"
-
-	"github.com/gymkhana/gymkhana/internal/kernel"
+	"github.com/gymkhana/gymkhana/internal/command"
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/config"
-	"github.com/gymkhana/gymkhana/trainer/run"
-)
-
-// The exit statuses.
-const (
-	statusDone = iota
-	statusFailed
-	statusBadInput
 )
 
 type commands struct {
@@ -47,10 +33,9 @@ type commands struct {
 
 // app is what every command works with.
 type app struct {
-	ctx            context.Context
-	scenes         []*scenes.Definition
-	json           bool
-	stdout, stderr io.Writer
+	*command.Shell
+	scenes []*scenes.Definition
+	json   bool
 }
 
 // Main runs the command line for the given scenes, and exits.
@@ -58,80 +43,27 @@ func Main(all ...*scenes.Definition) {
 	os.Exit(Run(context.Background(), os.Args[1:], os.Stdout, os.Stderr, all...))
 }
 
-// helpShown carries the end of --help out of the parser, which would exit the process.
-type helpShown struct{}
-
 // Run runs the command line, and returns its exit status: 0 when done or stopped
 // cleanly, 2 for bad usage or input, and 1 for anything else.
-func Run(ctx context.Context, args []string, stdout, stderr io.Writer, all ...*scenes.Definition) (status int) {
-	defer func() {
-		if r := recover(); r != nil && r != (helpShown{}) {
-			fmt.Fprintln(stderr, "train:", scenes.Panicked(r))
-			status = statusFailed
-		}
-	}()
-	var line commands
-	parser := kong.Must(&line, kong.Name("train"), kong.Writers(stdout, stderr), kong.Exit(func(int) { panic(helpShown{}) }),
-		kong.Description("Train the agents of a game, as in: train "+all[0].Name))
-	command, err := parser.Parse(args)
-	if err != nil {
-		fmt.Fprintf(stderr, "train: %v\n%s\n", err, usageHint(err, all))
-		return statusBadInput
-	}
-	if err = bad(kernel.Check()); err == nil {
-		err = command.Run(&app{ctx, all, line.JSON, stdout, stderr})
-	}
-	if err == nil {
-		return statusDone
-	}
-	fmt.Fprintln(stderr, "train:", err)
-	if errors.As(err, new(run.InputError)) {
-		return statusBadInput
-	}
-	return statusFailed
-}
-
-// usageHint lists what could have been typed.
-func usageHint(err error, all []*scenes.Definition) string {
-	var names, flags []string
+func Run(ctx context.Context, args []string, stdout, stderr io.Writer, all ...*scenes.Definition) int {
+	var names []string
 	for _, d := range all {
 		names = append(names, d.Name)
 	}
-	hint := "Scenes: " + strings.Join(names, ", ")
-	if parse := (*kong.ParseError)(nil); errors.As(err, &parse) && parse.Context != nil {
-		for _, flag := range parse.Context.Flags() {
-			flags = append(flags, "--"+flag.Name)
-		}
-		hint += "\nFlags: " + strings.Join(flags, ", ")
+	var line commands
+	program := command.Program{
+		Name:        "train",
+		Description: "Train the agents of a game, as in: train " + names[0],
+		Hint:        "Scenes: " + strings.Join(names, ", "),
+		Commands:    &line,
 	}
-	return hint + "\nSee train --help."
-}
-
-// bad marks an error, if there is one, as a mistake in the user's input.
-func bad(err error) error {
-	if err == nil {
-		return nil
-	}
-	return run.InputError{Err: err}
-}
-
-// untilSignal returns a context that ends at the first Ctrl-C, SIGTERM or hang-up.
-func (a *app) untilSignal() (context.Context, context.CancelFunc) {
-	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		signals = append(signals, syscall.SIGHUP)
-	}
-	return signal.NotifyContext(a.ctx, signals...)
+	return program.Run(ctx, args, stdout, stderr, func(shell *command.Shell) any {
+		return &app{Shell: shell, scenes: all, json: line.JSON}
+	})
 }
 
 // print writes a command's result: as JSON if that was asked for, and otherwise through text.
-func (a *app) print(result any, text func(w io.Writer)) error {
-	if a.json {
-		return json.NewEncoder(a.stdout).Encode(result)
-	}
-	text(a.stdout)
-	return nil
-}
+func (a *app) print(result any, text func(w io.Writer)) error { return a.Print(a.json, result, text) }
 
 // readFile reads a config, curriculum or level, and nothing for an empty path.
 // It stops just past the size limit, which those files' readers then report.
@@ -141,23 +73,23 @@ func readFile(path string) (config.File, error) {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return config.File{}, bad(err)
+		return config.File{}, fault.Input(err)
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, config.MaxFileSize+1))
-	return config.File{Name: path, Data: data}, bad(err)
+	return config.File{Name: path, Data: data}, fault.Input(err)
 }
 
 // findScene returns the named scene, with the user's level if a path is given.
 func (a *app) findScene(name, levelPath string) (*scenes.Definition, error) {
 	d, err := scenes.Find(a.scenes, name)
 	if err != nil || levelPath == "" {
-		return d, bad(err)
+		return d, fault.Input(err)
 	}
 	level, err := readFile(levelPath)
 	if err != nil {
 		return nil, err
 	}
 	d, err = d.WithLevel(level.Name, level.Data)
-	return d, bad(err)
+	return d, fault.Input(err)
 }

@@ -1,10 +1,10 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/trainer/run"
 )
 
@@ -16,14 +16,14 @@ type demoCommand struct {
 func (c *demoCommand) Run(a *app) error {
 	d, err := run.ReadDemonstration(a.scenes, c.Replays...)
 	if err != nil {
-		return bad(err)
+		return fault.Input(err)
 	} else if len(d) == 0 {
-		return bad(errors.New("nobody decided anything in those replays"))
+		return fault.Inputf("nobody decided anything in those replays")
 	}
 	path, err := writeOutput(c.Output, filepath.Base(d[0].Behavior), ".demo", d.Encode())
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(a.stderr, "%s decisions in %d episodes\n", count(float64(d.Decisions())), len(d))
+	fmt.Fprintf(a.Stderr, "%s decisions in %d episodes\n", count(float64(d.Decisions())), len(d))
 	return a.printWritten(path)
 }

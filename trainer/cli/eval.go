@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
@@ -37,7 +38,7 @@ type match struct {
 
 func (f *matchFlags) open(a *app, sceneName string, names []string) (m match, err error) {
 	if f.Episodes < 1 || f.Episodes > maxEpisodes {
-		return m, bad(fmt.Errorf("--episodes must be from 1 to %s", count(maxEpisodes)))
+		return m, fault.Inputf("--episodes must be from 1 to %s", count(maxEpisodes))
 	}
 	if m.scene, err = a.findScene(sceneName, f.Level); err != nil {
 		return m, err
@@ -49,11 +50,11 @@ func (f *matchFlags) open(a *app, sceneName string, names []string) (m match, er
 	}
 	for _, p := range slices.Backward(m.players) { // the first player has the last word
 		if m.scene, err = m.scene.AsTrained(p); err != nil {
-			return m, bad(err)
+			return m, fault.Input(err)
 		}
 	}
 	if m.scene, err = withSets(m.scene, f.Set); err != nil {
-		return m, bad(err)
+		return m, fault.Input(err)
 	}
 	w, err := scenes.NewWorld(m.scene)
 	m.contest = err == nil && w.Teams() > 1
@@ -64,7 +65,7 @@ func (m *match) add(a *app, name string, deterministic bool) error {
 	p, err := scenes.FindPlayer(a.scenes, m.scene, name)
 	p.Deterministic = deterministic
 	m.players = append(m.players, p)
-	return bad(err)
+	return fault.Input(err)
 }
 
 // withSets applies --set to a scene's parameters, spelt as in a config.
@@ -102,7 +103,7 @@ func (c *evalCommand) Run(a *app) error {
 		return err
 	}
 	if !m.contest && c.Rival != "" {
-		return bad(fmt.Errorf("%s has one team, so it takes one player", m.scene.Name))
+		return fault.Inputf("%s has one team, so it takes one player", m.scene.Name)
 	}
 	if c.Rival == "" {
 		if err := m.add(a, cmp.Or(m.scene.Rival, "random"), c.Deterministic); err != nil {
@@ -111,7 +112,7 @@ func (c *evalCommand) Run(a *app) error {
 	}
 	job := evaluate.Job{Scene: m.scene, Player: m.players[0], Rival: m.players[1], Episodes: c.Episodes, Seed: c.Seed}
 	if err := job.Check(); err != nil {
-		return bad(err)
+		return fault.Input(err)
 	}
 	pool := parallel.New(int(c.Threads))
 	defer pool.Close()

@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/gymkhana/gymkhana/internal/fault"
+	"github.com/gymkhana/gymkhana/internal/files"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/onnx"
 	"github.com/gymkhana/gymkhana/trainer/report"
@@ -16,19 +19,15 @@ import (
 // writeOutput writes a command's file to path or, if that is empty, under a
 // name that nothing has yet. It returns the path.
 func writeOutput(path, name, extension string, data []byte) (string, error) {
-	for n, free := 2, name+extension; path == ""; n, free = n+1, fmt.Sprintf("%s-%d%s", name, n, extension) {
-		if _, err := os.Lstat(free); err != nil {
-			path = free
-		}
+	if path == "" {
+		return files.WriteNew(name+extension, data)
 	}
 	// This keeps a slip of the hand from overwriting a model or a config.
-	if _, err := os.Lstat(path); err == nil && !strings.EqualFold(filepath.Ext(path), extension) {
-		return "", bad(fmt.Errorf("%s exists and is not a %s file, so it is left alone; choose another -o", path, extension))
+	info, err := os.Stat(path)
+	if err == nil && info.Mode()&(fs.ModeDevice|fs.ModeNamedPipe) == 0 && !strings.EqualFold(filepath.Ext(path), extension) {
+		return "", fault.Inputf("%s exists and is not a %s file, so it is left alone; choose another -o", path, extension)
 	}
-	if err := os.WriteFile(path, data, 0o666); err != nil {
-		return "", err
-	}
-	return path, nil
+	return path, files.Write(path, data)
 }
 
 func (a *app) printWritten(path string) error {
@@ -44,18 +43,18 @@ type exportCommand struct {
 func (c *exportCommand) Run(a *app) error {
 	p, err := scenes.FindPlayer(a.scenes, nil, c.Player)
 	if err != nil {
-		return bad(err)
+		return fault.Input(err)
 	}
 	if p.Model == nil {
-		return bad(fmt.Errorf("%s is not a model", c.Player))
+		return fault.Inputf("%s is not a model", c.Player)
 	}
 	brain, err := p.Model.Brain(c.Behavior)
 	if err != nil {
-		return bad(fmt.Errorf("choose a --behavior: %w", err))
+		return fault.Inputf("choose a --behavior: %w", err)
 	}
 	data, err := onnx.Export(brain)
 	if err != nil {
-		return bad(err)
+		return fault.Input(err)
 	}
 	path, err := writeOutput(c.Output, filepath.Base(brain.Behavior), ".onnx", data)
 	if err != nil {
@@ -72,7 +71,7 @@ type reportCommand struct {
 func (c *reportCommand) Run(a *app) error {
 	var page bytes.Buffer
 	if err := report.Write(&page, c.Runs); err != nil {
-		return bad(err)
+		return fault.Input(err)
 	}
 	path, err := writeOutput(c.Output, "report", ".html", page.Bytes())
 	if err != nil {

@@ -14,6 +14,9 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/gymkhana/gymkhana/internal/fault"
+	"github.com/gymkhana/gymkhana/internal/files"
 )
 
 // starter is the module that train new writes. Its scene is a package of ours,
@@ -46,13 +49,13 @@ func (c *newCommand) Run(a *app, line *kong.Context) error {
 	entries, err := os.ReadDir(dir)
 	switch {
 	case c.Name == "" || !sceneName.MatchString(name):
-		return bad(fmt.Errorf("%q cannot name a game: use up to 40 of a-z, 0-9, - and _, starting with a letter and ending in a letter or digit, as in my-game", c.Name))
+		return fault.Inputf("%q cannot name a game: use up to 40 of a-z, 0-9, - and _, starting with a letter and ending in a letter or digit, as in my-game", c.Name)
 	case slices.Contains(playCommands, name), slices.ContainsFunc(line.Model.Children, func(command *kong.Node) bool { return command.Name == name }):
-		return bad(fmt.Errorf("%s is a command of train or play, so it cannot name a game", name))
+		return fault.Inputf("%s is a command of train or play, so it cannot name a game", name)
 	case err != nil && !os.IsNotExist(err):
-		return bad(err)
+		return fault.Input(err)
 	case slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != ".git" }):
-		return bad(fmt.Errorf("%s is not empty, so it is left alone; choose another name", c.Name))
+		return fault.Inputf("%s is not empty, so it is left alone; choose another name", c.Name)
 	}
 	if err := writeModule(dir, name); err != nil {
 		return err
@@ -71,7 +74,7 @@ func writeModule(dir, name string) error {
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return err
 		}
-		return os.WriteFile(path, []byte(text), 0o666)
+		return files.Write(path, []byte(text))
 	}
 	if err := write("go.mod", fmt.Sprintf("module example.com/%s\n\ngo %s\n%s", name, goVersion, requirement())); err != nil {
 		return err

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -22,11 +21,10 @@ func (c *sweepCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := a.untilSignal()
+	ctx, stop := a.UntilSignal()
 	defer stop()
-	context.AfterFunc(ctx, stop) // so that a second signal does not wait for the saving
 	summary, err := s.Run(ctx, a.scenes, study.Options{
-		ResultsDir: c.ResultsDir, Threads: int(c.Threads), OnNotice: func(line string) { fmt.Fprintln(a.stderr, line) },
+		ResultsDir: c.ResultsDir, Threads: int(c.Threads), OnNotice: func(line string) { fmt.Fprintln(a.Stderr, line) },
 	})
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		return a.print(map[string]string{"id": s.ID(), "stopped": run.Interrupted}, func(w io.Writer) {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"text/tabwriter"
 
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/trainer/evaluate"
 	"github.com/gymkhana/gymkhana/trainer/report"
@@ -23,18 +24,18 @@ type tournamentCommand struct {
 
 func (c *tournamentCommand) Run(a *app) error {
 	if len(c.Players) < 2 || len(c.Players) > maxPlayers {
-		return bad(fmt.Errorf("a tournament takes 2 to %d players", maxPlayers))
+		return fault.Inputf("a tournament takes 2 to %d players", maxPlayers)
 	}
 	m, err := c.open(a, c.Scene, c.Players)
 	if err != nil {
 		return err
 	}
 	if !m.contest {
-		return bad(fmt.Errorf("%s is no contest; compare its players with train eval", m.scene.Name))
+		return fault.Inputf("%s is no contest; compare its players with train eval", m.scene.Name)
 	}
 	for _, p := range m.players {
 		if err := (evaluate.Job{Scene: m.scene, Player: p, Rival: p}).Check(); err != nil {
-			return bad(err)
+			return fault.Input(err)
 		}
 	}
 	pool := parallel.New(int(c.Threads))

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -12,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/run"
@@ -46,12 +45,10 @@ func (c *trainCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	display := newProgress(a.stderr)
+	display := newProgress(a.Stderr)
 	request.OnNotice, request.OnProgress = display.notice, display.update
-	ctx, stop := a.untilSignal()
+	ctx, stop := a.UntilSignal()
 	defer stop()
-	// Saving waits for the update under way; a second signal does not.
-	context.AfterFunc(ctx, stop)
 	outcome, err := run.Train(ctx, request)
 	display.finish()
 	if err != nil {
@@ -66,7 +63,7 @@ func (c *trainCommand) request(a *app) (r run.Request, err error) {
 		RunID: c.RunID, ResultsDir: c.ResultsDir, InitializeFrom: c.InitializeFrom, Resume: c.Resume, Force: c.Force,
 	}
 	if c.MaxTime < 0 || c.Target != nil && math.IsNaN(*c.Target) {
-		return r, bad(errors.New("--max-time must not be negative, and --target must be a number"))
+		return r, fault.Inputf("--max-time must not be negative, and --target must be a number")
 	}
 	if r.Scene, err = a.findScene(c.Scene, c.Level); err != nil {
 		return r, err
@@ -79,14 +76,14 @@ func (c *trainCommand) request(a *app) (r run.Request, err error) {
 	}
 	switch {
 	case c.Preset != "" && c.Config != "":
-		return r, bad(errors.New("give a config file or a preset, not both"))
+		return r, fault.Inputf("give a config file or a preset, not both")
 	case c.Preset != "":
 		r.Sources.Config, err = trainer.Preset(r.Scene, strings.ToLower(c.Preset))
 	default:
 		r.Sources.Config, err = readFile(c.Config)
 	}
 	if err != nil {
-		return r, bad(err)
+		return r, fault.Input(err)
 	}
 	r.Sources.Curriculum, err = readFile(c.Curriculum)
 	return r, err

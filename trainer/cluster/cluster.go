@@ -9,25 +9,20 @@ package cluster
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"log"
 	"log/slog"
 	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
-	"github.com/alecthomas/kong"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/contrib/envconfig"
 	temporallog "go.temporal.io/sdk/log"
 
-	"github.com/gymkhana/gymkhana/internal/kernel"
+	"github.com/gymkhana/gymkhana/internal/command"
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/scenes"
-	"github.com/gymkhana/gymkhana/trainer/run"
 )
 
 // patience is how long a command waits for the first answer of the server or the store.
@@ -47,52 +42,36 @@ type commands struct {
 // app is what every command works with.
 type app struct {
 	commands
-	ctx    context.Context
+	*command.Shell
+	ctx    context.Context // ends at a signal
 	scenes []*scenes.Definition
-	stdout io.Writer
 	log    *log.Logger
 }
 
 // Main runs the command line for the given scenes, and exits.
 func Main(all ...*scenes.Definition) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // so that a second signal does not wait for the saving
-	os.Exit(Run(ctx, os.Args[1:], os.Stdout, os.Stderr, all...))
+	os.Exit(Run(context.Background(), os.Args[1:], os.Stdout, os.Stderr, all...))
 }
 
-// Run runs the command line until it is done or ctx ends, and returns its exit
+// Run runs the command line until it is done, ctx ends or a signal arrives, and returns its exit
 // status: 0 when done or stopped cleanly, 2 for bad usage or input, and 1 for anything else.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer, all ...*scenes.Definition) int {
-	a, helped := &app{ctx: ctx, scenes: all, stdout: stdout, log: log.New(stderr, "", 0)}, false
-	parser := kong.Must(&a.commands, kong.Name("cluster"), kong.Description("Run studies on many machines."),
-		kong.Writers(stdout, stderr), kong.Exit(func(int) { helped = true }))
-	command, err := parser.Parse(args)
-	if helped {
-		return 0
-	} else if err != nil {
-		err = badInput("%w\nSee cluster --help", err)
-	} else if err = kernel.Check(); err == nil {
-		err = command.Run(a)
-	}
-	if err == nil {
-		return 0
-	}
-	a.log.Println("cluster:", err)
-	if errors.As(err, new(run.InputError)) {
-		return 2
-	}
-	return 1
-}
-
-func badInput(format string, args ...any) error {
-	return run.InputError{Err: fmt.Errorf(format, args...)}
+	a := &app{scenes: all, log: log.New(stderr, "", 0)}
+	stop := func() {}
+	defer func() { stop() }()
+	program := command.Program{Name: "cluster", Description: "Run studies on many machines.", Commands: &a.commands}
+	return program.Run(ctx, args, stdout, stderr, func(shell *command.Shell) any {
+		a.Shell = shell
+		a.ctx, stop = shell.UntilSignal()
+		return a
+	})
 }
 
 // dial connects to the server. TLS, credentials and the namespace come from Temporal's variables and config file.
 func (a *app) dial() (client.Client, error) {
 	options, err := envconfig.LoadDefaultClientOptions()
 	if err != nil {
-		return nil, badInput("Temporal's settings: %w", err)
+		return nil, fault.Inputf("Temporal's settings: %w", err)
 	}
 	options.HostPort = cmp.Or(a.Server, options.HostPort, client.DefaultHostPort)
 	options.Logger = temporallog.NewStructuredLogger(slog.New(slog.NewTextHandler(a.log.Writer(), &slog.HandlerOptions{Level: slog.LevelWarn})))
@@ -105,10 +84,4 @@ func (a *app) dial() (client.Client, error) {
 	return c, nil
 }
 
-func (a *app) print(result any, text func(w io.Writer)) error {
-	if !a.JSON {
-		text(a.stdout)
-		return nil
-	}
-	return json.NewEncoder(a.stdout).Encode(result)
-}
+func (a *app) print(result any, text func(w io.Writer)) error { return a.Print(a.JSON, result, text) }

@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/scenes/builtin"
 	"github.com/gymkhana/gymkhana/trainer"
@@ -61,9 +62,9 @@ func (r *rig) compare(t *testing.T, file string, submit *process) {
 	if got.Failed > 0 || got.BestScore != want.BestScore || !reflect.DeepEqual(got.Rows, want.Rows) {
 		t.Errorf("on the cluster: %+v\nlocally: %+v", got, want)
 	}
-	models := []string{scenes.BestModelFile}
+	models := []string{rundir.BestModel}
 	for _, row := range want.Rows {
-		models = append(models, filepath.Join("runs", row.Trials[0].Name, scenes.LastModelFile))
+		models = append(models, filepath.Join("runs", row.Trials[0].Name, rundir.LastModel))
 	}
 	for _, model := range models {
 		if !bytes.Equal(must(os.ReadFile(filepath.Join(got.Dir, model))), must(os.ReadFile(filepath.Join(want.Dir, model)))) {

@@ -14,6 +14,7 @@ import (
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/converter"
 
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/trainer/study"
 )
 
@@ -108,7 +109,7 @@ func latestStudies(ctx context.Context, server client.Client) (ids []string, err
 func describe(ctx context.Context, server client.Client, id string) (standing, error) {
 	described, err := server.DescribeWorkflow(ctx, id, "")
 	if errors.As(err, new(*serviceerror.NotFound)) {
-		return standing{}, badInput("the server knows no study %q; cluster status lists them", id)
+		return standing{}, fault.Inputf("the server knows no study %q; cluster status lists them", id)
 	} else if err != nil {
 		return standing{}, err
 	}

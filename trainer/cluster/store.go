@@ -17,6 +17,7 @@ import (
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/trainer/study"
 )
 
@@ -24,7 +25,7 @@ import (
 func (a *app) openStore() (store study.Store, err error) {
 	switch {
 	case a.Store == "":
-		return nil, badInput("--store is needed: a folder or an s3://BUCKET/PREFIX that every machine can reach")
+		return nil, fault.Inputf("--store is needed: a folder or an s3://BUCKET/PREFIX that every machine can reach")
 	case strings.Contains(a.Store, "://"):
 		if store, err = newBucket(a.Store); err != nil {
 			return nil, err
@@ -57,11 +58,11 @@ func newBucket(address string) (*bucket, error) {
 	// Neither address is repeated in a message, in case it holds a secret.
 	place, err := url.Parse(address)
 	if err != nil || place.Scheme != "s3" || place.Host == "" || place.User != nil || place.RawQuery != "" {
-		return nil, badInput("--store must be a folder or s3://BUCKET/PREFIX; keys go in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
+		return nil, fault.Inputf("--store must be a folder or s3://BUCKET/PREFIX; keys go in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
 	}
 	endpoint, err := url.Parse(cmp.Or(os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"), "https://s3.amazonaws.com"))
 	if err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
-		return nil, badInput("AWS_ENDPOINT_URL must be https://HOST[:PORT] or http://HOST[:PORT]")
+		return nil, fault.Inputf("AWS_ENDPOINT_URL must be https://HOST[:PORT] or http://HOST[:PORT]")
 	}
 	client, err := minio.New(endpoint.Host, &minio.Options{
 		Creds:  credentials.NewChainCredentials([]credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}}),

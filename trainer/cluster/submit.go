@@ -11,6 +11,7 @@ import (
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/temporal"
 
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/trainer/study"
 )
 
@@ -27,7 +28,7 @@ type submitCommand struct {
 
 func (c *submitCommand) Run(a *app) error {
 	if c.Silence < 2*heartbeatEvery {
-		return badInput("--silence must be at least %v, the time of two heartbeats", 2*heartbeatEvery)
+		return fault.Inputf("--silence must be at least %v, the time of two heartbeats", 2*heartbeatEvery)
 	}
 	s, err := study.Load(c.Study, a.scenes, c.Overrides)
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/trainer"
 )
 
@@ -139,7 +140,7 @@ func (f *folder) loadCheckpoint(notice func(format string, args ...any)) (*check
 			err = f.fetchChunks(c)
 		}
 		if errors.Is(err, errNewer) {
-			return nil, badInput("%s: %w", path, err)
+			return nil, fault.Inputf("%s: %w", path, err)
 		} else if err != nil {
 			notice("%s is damaged (%v); trying the checkpoint before it", path, err)
 			continue
@@ -149,5 +150,5 @@ func (f *folder) loadCheckpoint(notice func(format string, args ...any)) (*check
 		}
 		return c, err
 	}
-	return nil, badInput("%s has no checkpoint that can be read; to go on from its model, start a new run with --initialize-from %[1]s", f.path)
+	return nil, fault.Inputf("%s has no checkpoint that can be read; to go on from its model, start a new run with --initialize-from %[1]s", f.path)
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/scenes/cartpole"
 	"github.com/gymkhana/gymkhana/trainer/config"
 )
@@ -33,7 +33,7 @@ func TestCheckpointsShareReplayChunks(t *testing.T) {
 		if err != nil {
 			return nil, err
 		}
-		return os.ReadFile(filepath.Join(outcome.Dir, scenes.LastModelFile))
+		return os.ReadFile(filepath.Join(outcome.Dir, rundir.LastModel))
 	}
 	want, err := train("a", 2600, false)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
@@ -87,7 +88,7 @@ func (r *run) loadDemos(c *config.Config) (demos imitate.Library, files map[stri
 				demos[path], err = ReadDemonstration(all, path)
 			}
 			if err != nil {
-				return nil, nil, badInput("demo_path: %w", err)
+				return nil, nil, fault.Inputf("demo_path: %w", err)
 			}
 			files[path] = demos[path].Encode()
 			r.notice("learning from %d decisions in %s", demos[path].Decisions(), path)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/suggest"
 )
 
@@ -49,7 +50,7 @@ var errLocked = errors.New("another process is training it")
 // beside the folder, so that the folder can be moved while it is held.
 func lockFolder(results, id string) (*folder, error) {
 	if !filepath.IsLocal(id) || strings.ContainsAny(id, `/\`) || strings.HasPrefix(id, ".") {
-		return nil, badInput("the run id %q must be a plain folder name that does not start with a dot", id)
+		return nil, fault.Inputf("the run id %q must be a plain folder name that does not start with a dot", id)
 	}
 	locks := filepath.Join(results, ".locks")
 	if err := os.MkdirAll(locks, 0o777); err != nil {
@@ -59,7 +60,7 @@ func lockFolder(results, id string) (*folder, error) {
 	if locked, err := f.lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {
-		return nil, badInput("%s is in use: %w", f.path, errLocked)
+		return nil, fault.Inputf("%s is in use: %w", f.path, errLocked)
 	}
 	return f, nil
 }
@@ -169,9 +170,9 @@ func findRun(results, scene, id string) (string, error) {
 	}
 	switch {
 	case len(ids) == 0:
-		return "", badInput("there is no run of %s in %s to resume", scene, results)
+		return "", fault.Inputf("there is no run of %s in %s to resume", scene, results)
 	case id != "":
-		return "", badInput("cannot resume in %s: %w", results, suggest.Unknown("run", id, ids))
+		return "", fault.Inputf("cannot resume in %s: %w", results, suggest.Unknown("run", id, ids))
 	}
 	return latest, nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/pbnjay/memory"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/kernel"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
@@ -17,18 +18,18 @@ import (
 // open readies the trainer and its folder, new or resumed.
 func (r *run) open() (err error) {
 	if err := kernel.Check(); err != nil {
-		return InputError{err}
+		return fault.Input(err)
 	}
 	var given *config.Config
 	if r.Sources.Config.Name != "" || !r.Resume {
 		if given, err = r.loadConfig(); err != nil {
-			return InputError{err}
+			return fault.Input(err)
 		}
 	}
 	r.ResultsDir = cmp.Or(r.ResultsDir, "results")
 	switch {
 	case r.Resume && r.Force:
-		return badInput("--resume goes on with a run and --force starts it again; choose one")
+		return fault.Inputf("--resume goes on with a run and --force starts it again; choose one")
 	case r.Resume:
 		err = r.resume(given)
 	default:
@@ -93,7 +94,7 @@ func (r *run) begin(c *config.Config) error {
 		return err
 	}
 	if exists(r.folder.path) && !r.Force {
-		return badInput("%s exists; go on with it with --resume, move it aside with --force, or choose another --run-id", r.folder.path)
+		return fault.Inputf("%s exists; go on with it with --resume, move it aside with --force, or choose another --run-id", r.folder.path)
 	}
 	aside, err := r.folder.create(r.saveAll)
 	if aside != "" {
@@ -116,10 +117,10 @@ func (r *run) findModel(name string) (*agents.Model, error) {
 		p, err = scenes.FindPlayer(nil, nil, dir)
 	}
 	if err != nil {
-		return nil, InputError{err}
+		return nil, fault.Input(err)
 	}
 	if p.Model == nil {
-		return nil, badInput("a run cannot start from %s, which is not a model", name)
+		return nil, fault.Inputf("a run cannot start from %s, which is not a model", name)
 	}
 	return p.Model, nil
 }
@@ -131,7 +132,7 @@ func (r *run) newTrainer(options trainer.Options) (err error) {
 		if *player == nil && name != "" {
 			found, err := r.findPlayer(name)
 			if err != nil {
-				return InputError{err}
+				return fault.Input(err)
 			}
 			*player = &found
 		}
@@ -143,7 +144,7 @@ func (r *run) newTrainer(options trainer.Options) (err error) {
 		return err
 	}
 	if r.trainer, err = trainer.New(options); err != nil {
-		return InputError{err}
+		return fault.Input(err)
 	}
 	rival := r.trainer.Rival()
 	r.saved = checkpoint{

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/kernel"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
@@ -27,14 +28,14 @@ func (r *run) resume(given *config.Config) error {
 	}
 	options, changes, err := r.resumeOptions(saved, given)
 	if err != nil {
-		return badInput("cannot resume %s: %w", r.folder.path, err)
+		return fault.Inputf("cannot resume %s: %w", r.folder.path, err)
 	}
 	r.saved.Demos = saved.Demos
 	if err := r.newTrainer(options); err != nil {
 		return err
 	}
 	if err := r.trainer.Restore(saved.State); err != nil {
-		return badInput("cannot resume %s: %w", r.folder.path, err)
+		return fault.Inputf("cannot resume %s: %w", r.folder.path, err)
 	}
 	r.announce(saved, changes)
 	return r.saveAll()

@@ -12,7 +12,9 @@ import (
 	"time"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/kernel"
+	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
@@ -89,15 +91,8 @@ const (
 	Interrupted = "interrupted"
 )
 
-// InputError is a mistake in what the user asked for, as against a failure on the way.
-type InputError struct{ Err error }
-
-func (e InputError) Error() string { return e.Err.Error() }
-
-// Unwrap returns the cause.
-func (e InputError) Unwrap() error { return e.Err }
-
-func badInput(format string, args ...any) error { return InputError{fmt.Errorf(format, args...)} }
+// InputError is a mistake in what the user asked for, as against a failure on the way. Its field Err is the cause.
+type InputError = fault.InputError
 
 // run is one call of Train.
 type run struct {
@@ -227,12 +222,12 @@ func (r *run) save() error {
 
 func (r *run) saveModels() error {
 	if best, at := r.trainer.BestModel(), r.trainer.Status().BestAt; best != nil && at != r.savedBestAt {
-		if err := r.folder.write(scenes.BestModelFile, best); err != nil {
+		if err := r.folder.write(rundir.BestModel, best); err != nil {
 			return err
 		}
 		r.savedBestAt = at
 	}
-	return r.folder.write(scenes.LastModelFile, r.trainer.Model().Encode())
+	return r.folder.write(rundir.LastModel, r.trainer.Model().Encode())
 }
 
 func (r *run) openMetrics() error {
@@ -264,10 +259,10 @@ func (r *run) writeMetrics(behavior string, step int64, values map[string]float6
 func (r *run) conclude(o *Outcome) error {
 	status := r.trainer.Status()
 	o.Steps, o.Updates = status.Steps, status.Updates
-	o.LastModel = filepath.Join(o.Dir, scenes.LastModelFile)
+	o.LastModel = filepath.Join(o.Dir, rundir.LastModel)
 	o.Model, o.ModelSteps = o.LastModel, status.Steps
 	if r.trainer.BestModel() != nil {
-		o.Model, o.ModelSteps = filepath.Join(o.Dir, scenes.BestModelFile), status.BestAt
+		o.Model, o.ModelSteps = filepath.Join(o.Dir, rundir.BestModel), status.BestAt
 	}
 	tooEarly := o.Stopped != Interrupted && r.trainer.TooEarlyToEvaluate()
 	if tooEarly {

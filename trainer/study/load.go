@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
@@ -32,24 +33,24 @@ type Overrides struct {
 func Load(path string, all []*scenes.Definition, overrides Overrides) (*Study, error) {
 	file, err := readFile(path)
 	if err != nil {
-		return nil, run.InputError{Err: err}
+		return nil, fault.Input(err)
 	}
 	s := &Study{files: map[string][]byte{}}
 	if s.spec, err = parse(path, file.Data); err != nil {
-		return nil, run.InputError{Err: err}
+		return nil, fault.Input(err)
 	}
 	if len(overrides.Seeds) > 0 {
 		s.Seeds = slices.Compact(slices.Sorted(slices.Values(overrides.Seeds)))
 	}
 	if err := s.checkSize(); err != nil {
-		return nil, badInput("%s: %w", path, err)
+		return nil, fault.Inputf("%s: %w", path, err)
 	}
 	s.Players, s.Demos = map[string]player{}, map[string]string{}
 	for i := range s.Recipes {
 		r := &s.Recipes[i]
 		r.Sets = slices.Concat(r.Sets, overrides.Sets)
 		if err := s.checkRecipe(i, all); err != nil {
-			return nil, badInput("%s: %w", strings.TrimSuffix(path+", "+r.Name, ", "), err)
+			return nil, fault.Inputf("%s: %w", strings.TrimSuffix(path+", "+r.Name, ", "), err)
 		}
 	}
 	return s, nil

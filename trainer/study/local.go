@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -18,6 +17,9 @@ import (
 	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/gymkhana/gymkhana/internal/fault"
+	"github.com/gymkhana/gymkhana/internal/files"
+	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
@@ -33,7 +35,7 @@ type Options struct {
 
 // Dir returns the study's folder in results: the first of NAME, NAME-2 and so on that is its own, or free.
 func (s *Study) Dir(results string) (string, error) {
-	results, id := cmp.Or(results, "results"), s.ID()
+	results, id := cmp.Or(results, rundir.DefaultResults), s.ID()
 	if err := os.MkdirAll(results, 0o777); err != nil {
 		return "", err
 	}
@@ -41,18 +43,18 @@ func (s *Study) Dir(results string) (string, error) {
 	entries, err := os.ReadDir(results)
 	for _, entry := range entries {
 		dir := filepath.Join(results, entry.Name())
-		if owner, _ := os.ReadFile(filepath.Join(dir, "study.id")); string(owner) == id {
+		if owner, _ := os.ReadFile(filepath.Join(dir, rundir.StudyIDFile)); string(owner) == id {
 			return dir, nil
 		}
 	}
-	for n, name := 2, s.Name; err == nil; n, name = n+1, fmt.Sprintf("%s-%d", s.Name, n) {
-		dir := filepath.Join(results, name)
-		if err = os.Mkdir(dir, 0o777); err == nil {
-			return dir, os.WriteFile(filepath.Join(dir, "study.id"), []byte(id), 0o666)
-		}
-		err = except(fs.ErrExist, err)
+	if err != nil {
+		return "", err
 	}
-	return "", err
+	dir, err := files.FirstFree(filepath.Join(results, s.Name), "", func(dir string) error { return os.Mkdir(dir, 0o777) })
+	if err != nil {
+		return "", err
+	}
+	return dir, files.Write(filepath.Join(dir, rundir.StudyIDFile), []byte(id))
 }
 
 // Run does what is left of the study, with its store in its folder. If ctx ends
@@ -66,7 +68,7 @@ func (s *Study) Run(ctx context.Context, all []*scenes.Definition, options Optio
 	if locked, err := lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {
-		return nil, badInput("%s is in use: another process is running this study", dir)
+		return nil, fault.Inputf("%s is in use: another process is running this study", dir)
 	}
 	defer lock.Close()
 	store, scratch := Folder(filepath.Join(dir, "store")), filepath.Join(dir, "running")

@@ -10,23 +10,25 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-)
 
-// checkpointDir is the part of a run's folder that only resuming needs.
-const checkpointDir = "checkpoints"
+	"github.com/gymkhana/gymkhana/internal/rundir"
+)
 
 // pack zips a run's folder: with its latest checkpoint if it is to be resumed, and otherwise with none.
 func pack(dir string, resumable bool) ([]byte, error) {
-	files := os.DirFS(dir)
-	checkpoints, _ := fs.Glob(files, checkpointDir+"/*.checkpoint") // the pattern is valid
+	folder := os.DirFS(dir)
+	unwanted := map[string]bool{rundir.LockFile: true}
+	checkpoints := rundir.Checkpoints(folder)
+	for _, older := range checkpoints[:max(len(checkpoints)-1, 0)] {
+		unwanted[older.Name] = true
+	}
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
-	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		old := strings.HasSuffix(name, ".checkpoint") && name != checkpoints[len(checkpoints)-1]
-		if err != nil || entry.IsDir() || old || !resumable && strings.HasPrefix(name, checkpointDir+"/") {
+	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || unwanted[name] || !resumable && strings.HasPrefix(name, rundir.CheckpointDir+"/") {
 			return err
 		}
-		data, err := fs.ReadFile(files, name)
+		data, err := fs.ReadFile(folder, name)
 		if err != nil {
 			return err
 		}
@@ -56,5 +58,5 @@ func (s shelf) unpack(ctx context.Context, name, dir string, resumable bool) err
 	if resumable {
 		return nil
 	}
-	return os.RemoveAll(filepath.Join(dir, checkpointDir))
+	return os.RemoveAll(filepath.Join(dir, rundir.CheckpointDir))
 }

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
@@ -56,11 +57,11 @@ func (s *Study) Submit(ctx context.Context, store Store) error {
 // Open finds a submitted study. It refuses one whose scenes are not among all, or differ from those it was submitted with.
 func Open(ctx context.Context, store Store, id string, all []*scenes.Definition) (*Runner, error) {
 	if !plainID.MatchString(id) {
-		return nil, badInput("%.90q is not the id of a study", id)
+		return nil, fault.Inputf("%.90q is not the id of a study", id)
 	}
 	r := &Runner{shelf: shelf{store, id}}
 	if err := r.decode(ctx, specFile, &r.spec); errors.Is(err, fs.ErrNotExist) {
-		return nil, badInput("the store has no study %s; give every command the same --store", id)
+		return nil, fault.Inputf("the store has no study %s; give every command the same --store", id)
 	} else if err != nil {
 		return nil, err
 	}

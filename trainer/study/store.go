@@ -1,9 +1,7 @@
 package study
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/gymkhana/gymkhana/internal/files"
 )
 
 // Store keeps files that never change once written, under names such as a/b/c.
@@ -48,17 +48,7 @@ func (f Folder) Create(_ context.Context, name string, data []byte) error {
 		if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 			return err
 		}
-		scratch := name + "." + rand.Text() + unfinished
-		file, err := root.Create(scratch)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = root.Remove(scratch) }() // one that is left is never read
-		_, err = file.Write(data)
-		if err := cmp.Or(err, file.Sync(), file.Close()); err != nil {
-			return err
-		}
-		return root.Link(scratch, name) // unlike a rename, it fails if the name is taken
+		return files.CreateIn(root, name, data)
 	})
 }
 

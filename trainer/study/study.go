@@ -17,7 +17,6 @@ import (
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
-	"github.com/gymkhana/gymkhana/trainer/run"
 )
 
 // version is that of everything a study stores.
@@ -114,10 +113,6 @@ func encode(value any) []byte {
 }
 
 func modelName(data []byte) string { return fmt.Sprintf("models/%x.safetensors", sha256.Sum256(data)) }
-
-func badInput(format string, args ...any) error {
-	return run.InputError{Err: fmt.Errorf(format, args...)}
-}
 
 // scene finds the recipe's scene among those compiled in.
 func (r *recipe) scene(all []*scenes.Definition) (*scenes.Definition, error) {

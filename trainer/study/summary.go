@@ -17,13 +17,13 @@ import (
 	"github.com/dustin/go-humanize"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/internal/files"
+	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/report"
 )
 
 const (
-	runsDir = "runs"
 	// plotted is how many rows the report draws, one for each of its colours, and printed how many a terminal gets.
 	plotted, printed = 7, 20
 )
@@ -130,7 +130,7 @@ func (r *Runner) Conclude(ctx context.Context, dir string) (*Summary, error) {
 	if st.Retrained != nil {
 		s.Retrained = r.row(st.Retrained)
 	}
-	s.Dir, s.Model, s.Config, s.Report = dir, filepath.Join(dir, scenes.BestModelFile), filepath.Join(dir, "best.yaml"), filepath.Join(dir, "report.html")
+	s.Dir, s.Model, s.Config, s.Report = dir, filepath.Join(dir, rundir.BestModel), filepath.Join(dir, "best.yaml"), filepath.Join(dir, "report.html")
 	st.Rescored = nil // it has no run of its own
 	if err := r.fetchRuns(ctx, st, dir); err != nil {
 		return nil, err
@@ -148,14 +148,17 @@ func (r *Runner) Conclude(ctx context.Context, dir string) (*Summary, error) {
 		return nil, err
 	}
 	for path, data := range map[string][]byte{s.Model: model, s.Config: settings, s.Report: page.Bytes(), filepath.Join(dir, "results.json"): encode(s)} {
-		if err := makeOnce(path, func(scratch string) error { return os.WriteFile(scratch, data, 0o666) }); err != nil {
+		if files.Exists(path) {
+			continue // the user may have changed it
+		}
+		if err := files.Write(path, data); err != nil {
 			return nil, err
 		}
 	}
 	return s, nil
 }
 
-// makeOnce has fill make a file or folder, whole or not at all. One that exists is left, as the user may have changed it.
+// makeOnce has fill make a folder, whole or not at all. One that exists is left, as the user may have changed it.
 func makeOnce(path string, fill func(scratch string) error) error {
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -164,7 +167,7 @@ func makeOnce(path string, fill func(scratch string) error) error {
 	if err := cmp.Or(os.RemoveAll(scratch), fill(scratch)); err != nil {
 		return err
 	}
-	return os.Rename(scratch, path)
+	return files.Retry(func() error { return os.Rename(scratch, path) })
 }
 
 func (r *Runner) fetchRuns(ctx context.Context, st *state, dir string) error {
@@ -173,7 +176,7 @@ func (r *Runner) fetchRuns(ctx context.Context, st *state, dir string) error {
 	for _, t := range st.trials() {
 		if t.Run != "" {
 			group.Go(func() error {
-				return makeOnce(filepath.Join(dir, runsDir, filepath.Base(t.Name)), func(scratch string) error { return r.unpack(ctx, t.Run, scratch, false) })
+				return makeOnce(filepath.Join(dir, rundir.TrialDir, filepath.Base(t.Name)), func(scratch string) error { return r.unpack(ctx, t.Run, scratch, false) })
 			})
 		}
 	}
@@ -188,7 +191,7 @@ func (r *Runner) winningConfig(st *state, winner *entry, best *trial, dir string
 	}
 	locate := func(name string) string {
 		if stage := slices.IndexFunc(r.Recipes, r.isStage(name)); stage >= 0 {
-			return filepath.Join(dir, runsDir, st.Entries[stage].Trials[slices.Index(winner.Trials, best)].Name)
+			return filepath.Join(dir, rundir.TrialDir, st.Entries[stage].Trials[slices.Index(winner.Trials, best)].Name)
 		}
 		return name
 	}
@@ -206,7 +209,7 @@ func (s *Summary) plottedRuns() (dirs []string) {
 	for _, row := range rows[:min(len(rows), plotted)] {
 		for _, t := range row.Trials {
 			if t.Failure == "" {
-				dirs = append(dirs, filepath.Join(s.Dir, runsDir, t.Name))
+				dirs = append(dirs, filepath.Join(s.Dir, rundir.TrialDir, t.Name))
 			}
 		}
 	}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
@@ -104,7 +105,7 @@ func (w *work) finish(ctx context.Context) (result, error) {
 func (w *work) attempt(ctx context.Context, outcome *result) (err error) {
 	defer func() {
 		if r := recover(); r != nil {
-			err = scenes.Panicked(r)
+			err = fault.Panicked(r)
 		}
 	}()
 	w.scene = w.scenes[w.Recipe]

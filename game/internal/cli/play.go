@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/gymkhana/gymkhana/game/internal/match"
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
@@ -28,17 +29,17 @@ func (c *playCommand) Run(e *env) error {
 		seed = *c.Seed
 	}
 	if err := c.check(); err != nil {
-		return bad(err)
+		return fault.Input(err)
 	}
 	if c.Scene == "" {
 		if c.Output != "" || c.Level != "" || c.Set != nil {
-			return bad(errors.New("--output, --level and --set need a scene, as in: play " + e.scenes[0].Name))
+			return fault.Input(errors.New("--output, --level and --set need a scene, as in: play " + e.scenes[0].Name))
 		}
 		return c.open(e, nil, seed, c.Record)
 	}
 	m, err := c.start(e, seed)
 	if err != nil {
-		return bad(err)
+		return fault.Input(err)
 	}
 	if c.Output == "" {
 		return c.open(e, m, seed, c.Record)
@@ -83,7 +84,7 @@ type replayCommand struct {
 func (c *replayCommand) Run(e *env) error {
 	data, err := readFile(c.File)
 	if err = errors.Join(err, c.check()); err != nil {
-		return bad(err)
+		return fault.Input(err)
 	}
 	recording, err := scenes.DecodeRecording(data)
 	var m *match.Match
@@ -92,7 +93,7 @@ func (c *replayCommand) Run(e *env) error {
 	}
 	switch {
 	case err != nil:
-		return bad(fmt.Errorf("%s: %w", c.File, err))
+		return fault.Inputf("%s: %w", c.File, err)
 	case c.Output != "":
 		return c.write(e, m)
 	case !c.Check:
@@ -116,10 +117,10 @@ func readFile(path string) ([]byte, error) {
 // report prints where a match stands, or returns why it stopped.
 func report(e *env, m *match.Match) error {
 	if m.Err != nil && m.Recording != nil {
-		return bad(m.Err)
+		return fault.Input(m.Err)
 	} else if m.Err != nil {
 		return m.Err
 	}
-	_, err := fmt.Fprintln(e.stdout, m.Summary())
+	_, err := fmt.Fprintln(e.Stdout, m.Summary())
 	return err
 }

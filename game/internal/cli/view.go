@@ -13,6 +13,8 @@ import (
 	"github.com/gymkhana/gymkhana/game/internal/match"
 	"github.com/gymkhana/gymkhana/game/internal/picture"
 	"github.com/gymkhana/gymkhana/game/internal/ui"
+	"github.com/gymkhana/gymkhana/internal/fault"
+	"github.com/gymkhana/gymkhana/internal/files"
 	"github.com/gymkhana/gymkhana/internal/suggest"
 )
 
@@ -49,11 +51,11 @@ func (v *viewFlags) check() error {
 // open shows a match in the window, or the menu for nil. Unless recordAs is empty, it saves each match there.
 func (v *viewFlags) open(e *env, m *match.Match, seed uint64, recordAs string) error {
 	if _, err := os.Stat(filepath.Dir(recordAs)); err != nil {
-		return bad(fmt.Errorf("--record: %w", err))
+		return fault.Inputf("--record: %w", err)
 	}
 	var failed error
 	app := ui.New(e.scenes, seed)
-	app.OnSave = saveNew
+	app.OnSave = files.WriteNew
 	app.OnFinish = func(m *match.Match) {
 		if failed = errors.Join(failed, report(e, m)); recordAs != "" {
 			failed = errors.Join(failed, record(e, m, recordAs))
@@ -63,7 +65,7 @@ func (v *viewFlags) open(e *env, m *match.Match, seed uint64, recordAs string) e
 		app.Start(m)
 	}
 	app.Speed, app.Vision, app.Muted = v.Speed, v.Vision, v.Mute
-	err := e.window(e.ctx, app)
+	err := e.show(app)
 	app.Leave()
 	return errors.Join(err, failed)
 }
@@ -74,7 +76,7 @@ func (v *viewFlags) write(e *env, m *match.Match) (err error) {
 	case ".png":
 		err = picture.PNG(&file, m, options)
 	case ".gif":
-		err = bad(picture.GIF(&file, m, options))
+		err = fault.Input(picture.GIF(&file, m, options))
 	default:
 		for m.Step() {
 		}
@@ -86,29 +88,22 @@ func (v *viewFlags) write(e *env, m *match.Match) (err error) {
 	if err != nil {
 		return err
 	}
-	return bad(os.WriteFile(v.Output, file.Bytes(), 0o666))
+	return writeOutput(v.Output, file.Bytes())
 }
 
-func record(e *env, m *match.Match, name string) error {
-	saved, err := saveNew(name, m.Record().Encode())
-	if err == nil {
-		fmt.Fprintln(e.stderr, "saved", saved)
+// writeOutput blames the user only for a folder that is not there.
+func writeOutput(path string, data []byte) error {
+	err := files.Write(path, data)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fault.Input(err)
 	}
 	return err
 }
 
-// saveNew writes a file under the first of name, name-2, name-3 and so on that is free.
-func saveNew(name string, data []byte) (string, error) {
-	extension := filepath.Ext(name)
-	for path, n := name, 2; ; n++ {
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		if errors.Is(err, fs.ErrExist) {
-			path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, extension), n, extension)
-			continue
-		} else if err != nil {
-			return "", err
-		}
-		_, err = file.Write(data)
-		return path, errors.Join(err, file.Close())
+func record(e *env, m *match.Match, name string) error {
+	saved, err := files.WriteNew(name, m.Record().Encode())
+	if err == nil {
+		fmt.Fprintln(e.Stderr, "saved", saved)
 	}
+	return err
 }

@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/gymkhana/gymkhana/game/internal/site"
+	"github.com/gymkhana/gymkhana/internal/fault"
 )
 
 type webCommand struct {
@@ -21,25 +19,25 @@ type webCommand struct {
 }
 
 func (c *webCommand) Run(e *env) error {
-	ctx, stop := signal.NotifyContext(e.ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := e.UntilSignal()
 	defer stop()
-	fmt.Fprintln(e.stderr, "compiling the game for the browser")
+	fmt.Fprintln(e.Stderr, "compiling the game for the browser")
 	switch err := site.Write(ctx, c.Output, e.scenes); {
 	case ctx.Err() != nil:
 		return nil
 	case errors.Is(err, site.ErrOccupied):
-		return bad(err)
+		return fault.Input(err)
 	case err != nil:
 		return err
 	}
-	if fmt.Fprintln(e.stderr, "wrote the site to", c.Output); !c.Serve {
+	if fmt.Fprintln(e.Stderr, "wrote the site to", c.Output); !c.Serve {
 		return nil
 	}
 	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", c.Port))
 	if err != nil {
 		return fmt.Errorf("%w; choose another with --port", err)
 	}
-	fmt.Fprintf(e.stdout, "http://%s/\n", listener.Addr())
+	fmt.Fprintf(e.Stdout, "http://%s/\n", listener.Addr())
 	server := &http.Server{Handler: http.FileServer(http.Dir(c.Output)), ReadHeaderTimeout: time.Minute}
 	context.AfterFunc(ctx, func() { server.Close() })
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {

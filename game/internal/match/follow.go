@@ -2,23 +2,16 @@ package match
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/gymkhana/gymkhana/agents"
-	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/internal/rundir"
 )
 
 // Follower keeps the players that are runs up to date, while train writes newer models.
 type Follower struct {
 	written map[string]time.Time // by run
-}
-
-// isRun reports whether name is a folder that train made.
-func isRun(name string) bool {
-	_, err := os.Stat(filepath.Join(name, "run.json"))
-	return err == nil
 }
 
 // Poll gives each run's seats its model, if that has changed since the last call.
@@ -27,10 +20,10 @@ func (f *Follower) Poll(m *Match) error {
 		f.written = map[string]time.Time{}
 	}
 	for _, p := range m.Players {
-		if m.Recording != nil || !isRun(p.Name) || slices.Contains(Choices(m.Scene), p.Name) {
+		if m.Recording != nil || !rundir.IsRun(p.Name) || slices.Contains(Choices(m.Scene), p.Name) {
 			continue
 		}
-		path := scenes.ModelPath(p.Name)
+		path := rundir.ModelPath(p.Name)
 		info, err := os.Stat(path)
 		if err != nil || info.IsDir() || info.ModTime().Equal(f.written[p.Name]) {
 			continue

@@ -12,6 +12,7 @@ import (
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/canvas"
 	"github.com/gymkhana/gymkhana/game/internal/input"
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
@@ -131,7 +132,7 @@ func (m *Match) Replace(index int, p agents.Player) error {
 func (m *Match) guard(run func()) {
 	defer func() {
 		if r := recover(); r != nil {
-			m.Err = m.World.Blame(scenes.Panicked(r))
+			m.Err = m.World.Blame(fault.Panicked(r))
 		}
 	}()
 	run()

@@ -10,6 +10,7 @@ import (
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/canvas"
 	"github.com/gymkhana/gymkhana/game/internal/match"
+	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/scenes/builtin"
 	"github.com/gymkhana/gymkhana/sensors"
@@ -126,7 +127,7 @@ func TestFollowsARun(t *testing.T) {
 	if err := follower.Poll(m); err != nil || m.Players[0].Model != nil {
 		t.Fatalf("before the first model: %v", err)
 	}
-	write(scenes.BestModelFile, must(m.Scene.Model("best")).Encode())
+	write(rundir.BestModel, must(m.Scene.Model("best")).Encode())
 	if err := follower.Poll(m); err != nil {
 		t.Fatal(err)
 	}

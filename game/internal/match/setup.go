@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
@@ -39,7 +40,7 @@ func Find(all []*scenes.Definition, d *scenes.Definition, name string) (agents.P
 		return agents.Player{Name: Keyboard}, nil
 	}
 	p, err := scenes.FindPlayer(all, d, name)
-	if err != nil && isRun(name) && scenes.ModelPath(name) == name {
+	if err != nil && rundir.IsRun(name) && rundir.ModelPath(name) == name {
 		return p, nil
 	} else if err != nil && strings.HasPrefix(err.Error(), "unknown player") {
 		err = fmt.Errorf("%w; or %s", err, Keyboard)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/game/internal/match"
 	"github.com/gymkhana/gymkhana/game/internal/site/manifest"
+	"github.com/gymkhana/gymkhana/internal/files"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
@@ -42,17 +43,17 @@ func Write(ctx context.Context, dir string, all []*scenes.Definition) error {
 	if err != nil {
 		return err
 	}
-	files, err := content(all, int64(len(program)))
+	contents, err := content(all, int64(len(program)))
 	if err != nil {
 		return err
 	}
-	files["wasm_exec.js"], files[programFile] = support, compress(program)
-	for name, data := range files {
+	contents["wasm_exec.js"], contents[programFile] = support, compress(program)
+	for name, data := range contents {
 		path := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return err
 		}
-		if err := os.WriteFile(path, data, 0o666); err != nil {
+		if err := files.Write(path, data); err != nil {
 			return err
 		}
 	}
