@@ -1,6 +1,10 @@
 package kernel
 
-import "math"
+import (
+	"math"
+	"runtime"
+	"sync"
+)
 
 // PyTorch's defaults.
 const (
@@ -32,7 +36,26 @@ func AdamStep(learningRate float64, step int64) Adam {
 // Apply steps params and their moments m and v. The gradient of params[i] is the
 // sum of grads[0][offset+i], grads[1][offset+i] and so on, in that order.
 func (a Adam) Apply(params, m, v []float32, grads [][]float32, offset int) {
-	var sum [2048]float32
+	if runtime.GOOS == "js" {
+		sharedSum.Lock()
+		defer sharedSum.Unlock()
+		a.apply(params, m, v, grads, offset, sharedSum.floats[:])
+		return
+	}
+	var sum [sumFloats]float32
+	a.apply(params, m, v, grads, offset, sum[:])
+}
+
+// sumFloats of a gradient are added up at a time.
+const sumFloats = 2048
+
+// sharedSum spares wasm an allocation, as its kernels cannot work on a stack.
+var sharedSum struct {
+	sync.Mutex
+	floats [sumFloats]float32
+}
+
+func (a Adam) apply(params, m, v []float32, grads [][]float32, offset int, sum []float32) {
 	for from := 0; from < len(params); from += len(sum) {
 		to := min(from+len(sum), len(params))
 		shard := func(i int) Matrix { return vector(grads[i][offset+from : offset+to]) }

@@ -1,31 +1,10 @@
-//go:build amd64 || arm64
+//go:build amd64 || arm64 || js
 
 package kernel
 
 import "math"
 
 //go:generate go run -C gen . ..
-
-// The assembly reads its arguments from the structs in this file, by the offsets
-// in go_asm.h. Strides are in bytes, except those of a tile's A. A tail is the
-// number of floats after the last whole vector. Kernels keep their place in the
-// structs, and clear each pointer they moved, lest the collector see one past
-// the end of its slice.
-
-// tileArgs asks for tiles of C, one below another.
-type tileArgs struct {
-	a                    *float32
-	rowStride, colStride int
-	rowIndex, colIndex   *int32 // nil if A is strided
-	b, c                 *float32
-	start, scale         *float32 // may be nil
-	bStride, cStride     int
-	startStride          int
-	scaleStride          int
-	tiles, depth, tail   int
-	gain, limit          float32 // a sum is multiplied by min(scale*gain, limit)
-	rectify              int     // 1 applies ReLU
-}
 
 // A tile's key is its vectors and rows in these units, plus 1 if it has a tail.
 const keyVector, keyRow = 16, 2
@@ -39,11 +18,10 @@ func first(m *Matrix, row int) *float32 {
 }
 
 func blockAssembly(a *View, b *block) {
-	vectors := ceilDiv(b.c.Cols, active.lanes)
+	vectors := ceilDiv(min(b.c.Cols, active.width), active.lanes)
 	args := tileArgs{
 		rowStride:   a.rowStride,
 		colStride:   a.colStride,
-		b:           &b.b.Data[0],
 		bStride:     4 * b.b.Stride,
 		cStride:     4 * b.c.Stride,
 		startStride: 4 * b.start.Stride,
@@ -68,10 +46,14 @@ func blockAssembly(a *View, b *block) {
 			args.rowIndex = &a.rowIndex[b.row+row]
 			args.colIndex = &a.colIndex[b.k]
 		}
+		args.b = &b.b.Data[0]
 		args.c = first(&b.c, row)
 		args.start = first(&b.start, row)
 		args.scale = first(&b.scale, row)
 		args.tiles = (b.rows - row) / height
+		if b.c.Cols > active.width {
+			args.repeatAcross(b, args.tiles*height)
+		}
 		row += args.tiles * height
 		key := vectors*keyVector + height*keyRow + min(args.tail, 1)
 		if b.paired {
@@ -82,12 +64,24 @@ func blockAssembly(a *View, b *block) {
 	}
 }
 
-// dotsArgs asks for groups of four rows of C.
-type dotsArgs struct {
-	a, b, c, bias             *float32
-	aStride, bStride, cStride int
-	groups, outputs           int
-	vectors, tail             int
+// repeatAcross asks for the same rows of each of b's panels.
+func (args *tileArgs) repeatAcross(b *block, rows int) {
+	across := 4 * active.width
+	args.morePanels = b.c.Cols/active.width - 1
+	args.tilesNext = args.tiles
+	args.bNext = 4 * b.panelStride
+	args.cNext = across - rows*args.cStride
+	if args.rowIndex == nil {
+		args.aNext = -4 * rows * args.rowStride
+	} else {
+		args.rowIndexNext = -4 * rows
+	}
+	if args.start != nil {
+		args.startNext = across - rows*args.startStride
+	}
+	if args.scale != nil {
+		args.scaleNext = across - rows*args.scaleStride
+	}
 }
 
 func dotsAssembly(c, a, b *Matrix, bias []float32) {
@@ -109,13 +103,6 @@ func dotsAssembly(c, a, b *Matrix, bias []float32) {
 	}
 }
 
-// transposeArgs asks for one vector's worth of rows, by quads of four columns.
-type transposeArgs struct {
-	dst, src             *float32
-	dstStride, srcStride int
-	quads                int
-}
-
 // transposeAssembly returns the size of the corner of src that it transposed.
 func transposeAssembly(dst, src *Matrix) (rows, cols int) {
 	args := transposeArgs{dstStride: 4 * dst.Stride, srcStride: 4 * src.Stride, quads: src.Cols / 4}
@@ -124,13 +111,6 @@ func transposeAssembly(dst, src *Matrix) (rows, cols int) {
 		transposeKernel(&args)
 	}
 	return rows, 4 * args.quads
-}
-
-type applyArgs struct {
-	data             [5]*float32
-	stride           [5]int
-	rows, cols, tail int
-	s, t             float32
 }
 
 func applyAssembly(op operation, s, t float32, operands []Matrix) {
@@ -143,12 +123,6 @@ func applyAssembly(op operation, s, t float32, operands []Matrix) {
 	applyKernel(op, &args)
 }
 
-type bytesArgs struct {
-	dst     *float32
-	src     *byte
-	vectors int
-}
-
 // bytesAssembly returns how many of the bytes it converted.
 func bytesAssembly(dst []float32, src []byte) int {
 	vectors := len(src) / active.lanes
@@ -158,22 +132,11 @@ func bytesAssembly(dst []float32, src []byte) int {
 	return vectors * active.lanes
 }
 
-type finiteArgs struct {
-	src   *float32
-	count int
-	sums  *[4]float32
-}
-
 // finiteAssembly returns the sum of zero times each float.
 func finiteAssembly(x []float32) float32 {
-	var sums [4]float32
-	finiteKernel(&finiteArgs{src: &x[0], count: len(x), sums: &sums})
-	return sums[0] + sums[1] + (sums[2] + sums[3])
-}
-
-type prefetchArgs struct {
-	src   *float32
-	lines int
+	args := finiteArgs{src: &x[0], count: len(x)}
+	finiteKernel(&args)
+	return args.sums[0] + args.sums[1] + (args.sums[2] + args.sums[3])
 }
 
 // Prefetch starts to bring the front of x into the cache. The CPU follows the rest by itself.

@@ -147,7 +147,7 @@ func avx2Tile(key int, args *tileArgs) {
 	}
 }
 
-var avx2 = family{name: "avx2", assembly: true, lanes: 8, width: 16, heights: [5]int{0, 8, 6}}
+var avx2 = family{name: "avx2", assembly: true, lanes: 8, width: 16, blockCols: 64, heights: [5]int{0, 8, 6, 0, 0}}
 
 //go:noescape
 func avx2Swish(args *applyArgs)

@@ -94,10 +94,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -203,10 +203,10 @@ store:
 	ADDQ       $-1, R15
 	MOVQ       R15, tileArgs_tiles+0(AX)
 	TESTQ      R15, R15
-	JEQ        done
+	JEQ        bottom
 	JMP        tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -324,10 +324,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -451,10 +451,10 @@ store:
 	ADDQ       $-1, R15
 	MOVQ       R15, tileArgs_tiles+0(AX)
 	TESTQ      R15, R15
-	JEQ        done
+	JEQ        bottom
 	JMP        tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -590,10 +590,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -735,10 +735,10 @@ store:
 	ADDQ       $-1, R15
 	MOVQ       R15, tileArgs_tiles+0(AX)
 	TESTQ      R15, R15
-	JEQ        done
+	JEQ        bottom
 	JMP        tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -892,10 +892,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -1055,10 +1055,10 @@ store:
 	ADDQ       $-1, R15
 	MOVQ       R15, tileArgs_tiles+0(AX)
 	TESTQ      R15, R15
-	JEQ        done
+	JEQ        bottom
 	JMP        tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -1230,10 +1230,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -1411,10 +1411,10 @@ store:
 	ADDQ       $-1, R15
 	MOVQ       R15, tileArgs_tiles+0(AX)
 	TESTQ      R15, R15
-	JEQ        done
+	JEQ        bottom
 	JMP        tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -1604,10 +1604,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -1803,10 +1803,10 @@ store:
 	ADDQ       $-1, R15
 	MOVQ       R15, tileArgs_tiles+0(AX)
 	TESTQ      R15, R15
-	JEQ        done
+	JEQ        bottom
 	JMP        tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -2014,10 +2014,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -2231,10 +2231,10 @@ store:
 	ADDQ       $-1, R15
 	MOVQ       R15, tileArgs_tiles+0(AX)
 	TESTQ      R15, R15
-	JEQ        done
+	JEQ        bottom
 	JMP        tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -2460,10 +2460,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -2695,10 +2695,10 @@ store:
 	ADDQ       $-1, R15
 	MOVQ       R15, tileArgs_tiles+0(AX)
 	TESTQ      R15, R15
-	JEQ        done
+	JEQ        bottom
 	JMP        tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -2810,8 +2810,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -2931,10 +2967,10 @@ store:
 	ADDQ       $-1, R15
 	MOVQ       R15, tileArgs_tiles+0(AX)
 	TESTQ      R15, R15
-	JEQ        done
+	JEQ        bottom
 	JMP        tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -3074,8 +3110,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -3223,10 +3295,10 @@ store:
 	ADDQ       $-1, R15
 	MOVQ       R15, tileArgs_tiles+0(AX)
 	TESTQ      R15, R15
-	JEQ        done
+	JEQ        bottom
 	JMP        tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -3394,8 +3466,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -3571,10 +3679,10 @@ store:
 	ADDQ       $-1, R15
 	MOVQ       R15, tileArgs_tiles+0(AX)
 	TESTQ      R15, R15
-	JEQ        done
+	JEQ        bottom
 	JMP        tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -3770,8 +3878,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -3975,10 +4119,10 @@ store:
 	ADDQ       $-1, R15
 	MOVQ       R15, tileArgs_tiles+0(AX)
 	TESTQ      R15, R15
-	JEQ        done
+	JEQ        bottom
 	JMP        tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -4202,8 +4346,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -4435,10 +4615,10 @@ store:
 	ADDQ       $-1, R15
 	MOVQ       R15, tileArgs_tiles+0(AX)
 	TESTQ      R15, R15
-	JEQ        done
+	JEQ        bottom
 	JMP        tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -4690,8 +4870,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -4951,10 +5167,10 @@ store:
 	ADDQ       $-1, R15
 	MOVQ       R15, tileArgs_tiles+0(AX)
 	TESTQ      R15, R15
-	JEQ        done
+	JEQ        bottom
 	JMP        tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -7456,7 +7672,7 @@ reduce:
 	VADDPS       Y2, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X4
 	VADDPS       X4, X0, X0
-	MOVQ         finiteArgs_sums+0(AX), BX
+	LEAQ         finiteArgs_sums+0(AX), BX
 	VEXTRACTPS   $0x00, X0, (BX)
 	ADDQ         $+4, BX
 	VEXTRACTPS   $0x01, X0, (BX)
@@ -7497,6 +7713,11 @@ TEXT ·avx2Bytes(SB), NOSPLIT, $0-8
 	MOVL         $0xaf7efeff, DX
 	VMOVD        DX, X3
 	VPBROADCASTD X3, Y3
+
+	// 255
+	MOVL         $0x437f0000, DX
+	VMOVD        DX, X4
+	VPBROADCASTD X4, Y4
 	MOVQ         bytesArgs_dst+0(AX), BX
 	MOVQ         bytesArgs_src+0(AX), CX
 	MOVQ         bytesArgs_vectors+0(AX), DX

@@ -307,7 +307,7 @@ func avx512Tile(key int, args *tileArgs) {
 	}
 }
 
-var avx512 = family{name: "avx512", assembly: true, lanes: 16, width: 64, heights: [5]int{0, 8, 8, 8, 6}}
+var avx512 = family{name: "avx512", assembly: true, lanes: 16, width: 64, blockCols: 64, heights: [5]int{0, 8, 8, 8, 6}}
 
 //go:noescape
 func avx512Swish(args *applyArgs)

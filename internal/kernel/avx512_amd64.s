@@ -94,10 +94,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -201,10 +201,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -322,10 +322,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -447,10 +447,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -586,10 +586,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -729,10 +729,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -886,10 +886,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -1047,10 +1047,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -1222,10 +1222,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -1401,10 +1401,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -1594,10 +1594,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -1791,10 +1791,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -2002,10 +2002,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -2217,10 +2217,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -2446,10 +2446,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -2679,10 +2679,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -2794,10 +2794,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -2913,10 +2913,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -3056,10 +3056,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -3203,10 +3203,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -3374,10 +3374,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -3549,10 +3549,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -3748,10 +3748,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -3951,10 +3951,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -4178,10 +4178,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -4409,10 +4409,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -4664,10 +4664,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -4923,10 +4923,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -5206,10 +5206,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -5493,10 +5493,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -5804,10 +5804,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -6119,10 +6119,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -6246,10 +6246,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -6377,10 +6377,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -6542,10 +6542,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -6711,10 +6711,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -6914,10 +6914,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -7121,10 +7121,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -7362,10 +7362,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -7607,10 +7607,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -7886,10 +7886,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -8169,10 +8169,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -8486,10 +8486,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -8807,10 +8807,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -9162,10 +9162,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -9521,10 +9521,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -9914,10 +9914,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -10311,10 +10311,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -10450,8 +10450,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -10593,10 +10629,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -10780,8 +10816,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -10971,10 +11043,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -11206,8 +11278,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -11445,10 +11553,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -11728,8 +11836,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -12015,10 +12159,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -12346,8 +12490,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -12681,10 +12861,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -13060,8 +13240,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -13443,10 +13659,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -16958,7 +17174,7 @@ reduce:
 	VADDPS        Y4, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X4
 	VADDPS        X4, X0, X0
-	MOVQ          finiteArgs_sums+0(AX), BX
+	LEAQ          finiteArgs_sums+0(AX), BX
 	VEXTRACTPS    $0x00, X0, (BX)
 	ADDQ          $+4, BX
 	VEXTRACTPS    $0x01, X0, (BX)
@@ -16997,6 +17213,10 @@ TEXT ·avx512Bytes(SB), NOSPLIT, $0-8
 	// -2.3191758e-10
 	MOVL         $0xaf7efeff, DX
 	VPBROADCASTD DX, Z3
+
+	// 255
+	MOVL         $0x437f0000, DX
+	VPBROADCASTD DX, Z4
 	MOVQ         bytesArgs_dst+0(AX), BX
 	MOVQ         bytesArgs_src+0(AX), CX
 	MOVQ         bytesArgs_vectors+0(AX), DX

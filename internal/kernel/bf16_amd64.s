@@ -131,10 +131,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -275,10 +275,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -453,10 +453,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -635,10 +635,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -851,10 +851,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -1071,10 +1071,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -1325,10 +1325,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -1583,10 +1583,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -1875,10 +1875,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -2171,10 +2171,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -2501,10 +2501,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -2835,10 +2835,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -3203,10 +3203,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -3575,10 +3575,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -3981,10 +3981,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -4391,10 +4391,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -4518,10 +4518,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -4649,10 +4649,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -4816,10 +4816,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -4987,10 +4987,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -5194,10 +5194,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -5405,10 +5405,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -5652,10 +5652,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -5903,10 +5903,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -6190,10 +6190,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -6481,10 +6481,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -6808,10 +6808,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -7139,10 +7139,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -7506,10 +7506,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -7877,10 +7877,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -8284,10 +8284,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -8695,10 +8695,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -8840,10 +8840,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -8989,10 +8989,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -9190,10 +9190,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -9395,10 +9395,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -9652,10 +9652,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -9913,10 +9913,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -10226,10 +10226,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -10543,10 +10543,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -10912,10 +10912,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -11285,10 +11285,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -11710,10 +11710,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -12139,10 +12139,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -12620,10 +12620,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -13105,10 +13105,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -13642,10 +13642,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -14183,10 +14183,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -14346,8 +14346,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -14513,10 +14549,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -14748,8 +14784,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -14987,10 +15059,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -15294,8 +15366,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -15605,10 +15713,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -15984,8 +16092,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -16367,10 +16511,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -16818,8 +16962,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -17273,10 +17453,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)
@@ -17796,8 +17976,44 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
+
+bottom:
+	MOVQ  tileArgs_morePanels+0(AX), R15
+	TESTQ R15, R15
+	JEQ   done
+	ADDQ  $-1, R15
+	MOVQ  R15, tileArgs_morePanels+0(AX)
+	MOVQ  tileArgs_a+0(AX), R13
+	MOVQ  tileArgs_aNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_a+0(AX)
+	MOVQ  tileArgs_rowIndex+0(AX), R13
+	MOVQ  tileArgs_rowIndexNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_rowIndex+0(AX)
+	MOVQ  tileArgs_b+0(AX), R13
+	MOVQ  tileArgs_bNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_b+0(AX)
+	MOVQ  tileArgs_c+0(AX), R13
+	MOVQ  tileArgs_cNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_c+0(AX)
+	MOVQ  tileArgs_start+0(AX), R13
+	MOVQ  tileArgs_startNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_start+0(AX)
+	MOVQ  tileArgs_scale+0(AX), R13
+	MOVQ  tileArgs_scaleNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_scale+0(AX)
+	MOVQ  tileArgs_tiles+0(AX), R13
+	MOVQ  tileArgs_tilesNext+0(AX), R12
+	LEAQ  (R13)(R12*1), R13
+	MOVQ  R13, tileArgs_tiles+0(AX)
+	JMP   tile
 
 done:
 	MOVQ R15, tileArgs_a+0(AX)
@@ -18323,10 +18539,10 @@ store:
 	ADDQ    $-1, R15
 	MOVQ    R15, tileArgs_tiles+0(AX)
 	TESTQ   R15, R15
-	JEQ     done
+	JEQ     bottom
 	JMP     tile
 
-done:
+bottom:
 	MOVQ R15, tileArgs_a+0(AX)
 	MOVQ R15, tileArgs_rowIndex+0(AX)
 	MOVQ R15, tileArgs_c+0(AX)

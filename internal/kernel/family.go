@@ -2,9 +2,10 @@
 // products, activations and Adam's step.
 //
 // The fastest family of kernels that the CPU supports is chosen at start-up:
-// avx512-bf16, avx512, avx2, neon or portable. The environment variable
-// GYMKHANA_KERNEL forces one. Within a family, a result depends neither on
-// addresses nor on the other rows of its batch. Families differ in the last bits.
+// avx512-bf16, avx512, avx2, neon, simd128 (WebAssembly) or portable. The
+// environment variable GYMKHANA_KERNEL forces one. Within a family, a result
+// depends neither on addresses nor on the other rows of its batch. Families
+// differ in the last bits.
 //
 // No function starts a goroutine, and only the New functions allocate. Shapes
 // that do not fit are a programming error, and panic.
@@ -18,17 +19,18 @@ import (
 
 // family is one instruction set's kernels.
 type family struct {
-	name     string
-	assembly bool
-	pairs    bool   // whether it multiplies bfloat16
-	lanes    int    // floats in a vector register
-	width    int    // columns in a tile, and so in a packed panel
-	heights  [5]int // rows in the tallest tile of each number of vectors
+	name      string
+	assembly  bool
+	pairs     bool   // whether it multiplies bfloat16
+	lanes     int    // floats in a vector register
+	width     int    // columns in a tile, and so in a packed panel
+	blockCols int    // columns in one call of a tile kernel, a multiple of width
+	heights   [5]int // rows in the tallest tile of each number of vectors
 }
 
 const portableWidth = 32
 
-var portable = family{name: "portable", lanes: 4, width: portableWidth}
+var portable = family{name: "portable", lanes: 4, width: portableWidth, blockCols: portableWidth}
 
 var active, errForced = choose(os.Getenv("GYMKHANA_KERNEL"))
 

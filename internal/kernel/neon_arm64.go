@@ -307,7 +307,7 @@ func neonTile(key int, args *tileArgs) {
 	}
 }
 
-var neon = family{name: "neon", assembly: true, lanes: 4, width: 16, heights: [5]int{0, 8, 8, 8, 6}}
+var neon = family{name: "neon", assembly: true, lanes: 4, width: 16, blockCols: 64, heights: [5]int{0, 8, 8, 8, 6}}
 
 //go:noescape
 func neonSwish(args *applyArgs)

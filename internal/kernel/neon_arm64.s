@@ -90,10 +90,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -239,10 +239,10 @@ tail5:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -355,10 +355,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -551,10 +551,10 @@ tail8:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -685,10 +685,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -928,10 +928,10 @@ tail11:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -1080,10 +1080,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -1370,10 +1370,10 @@ tail14:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -1540,10 +1540,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -1877,10 +1877,10 @@ tail17:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -2065,10 +2065,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -2449,10 +2449,10 @@ tail20:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -2655,10 +2655,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -3086,10 +3086,10 @@ tail23:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -3310,10 +3310,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -3788,10 +3788,10 @@ tail26:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -3898,10 +3898,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -4059,10 +4059,10 @@ tail5:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -4197,10 +4197,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -4415,10 +4415,10 @@ tail8:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -4581,10 +4581,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -4856,10 +4856,10 @@ tail11:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -5050,10 +5050,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -5382,10 +5382,10 @@ tail14:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -5604,10 +5604,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -5993,10 +5993,10 @@ tail17:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -6243,10 +6243,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -6689,10 +6689,10 @@ tail20:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -6967,10 +6967,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -7470,10 +7470,10 @@ tail23:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -7776,10 +7776,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -8336,10 +8336,10 @@ tail26:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -8458,10 +8458,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -8631,10 +8631,10 @@ tail5:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -8791,10 +8791,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -9031,10 +9031,10 @@ tail8:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -9229,10 +9229,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -9536,10 +9536,10 @@ tail11:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -9772,10 +9772,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -10146,10 +10146,10 @@ tail14:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -10420,10 +10420,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -10861,10 +10861,10 @@ tail17:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -11173,10 +11173,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -11681,10 +11681,10 @@ tail20:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -12031,10 +12031,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -12606,10 +12606,10 @@ tail23:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -12994,10 +12994,10 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -13636,10 +13636,10 @@ tail26:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -13770,7 +13770,42 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
+	CBZ R13, bottom
+	B tile
+
+bottom:
+	MOVD tileArgs_morePanels(R0), R13
 	CBZ R13, done
+	ADD $-1, R13
+	MOVD R13, tileArgs_morePanels(R0)
+	MOVD tileArgs_a(R0), R11
+	MOVD tileArgs_aNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_a(R0)
+	MOVD tileArgs_rowIndex(R0), R11
+	MOVD tileArgs_rowIndexNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_rowIndex(R0)
+	MOVD tileArgs_b(R0), R11
+	MOVD tileArgs_bNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_b(R0)
+	MOVD tileArgs_c(R0), R11
+	MOVD tileArgs_cNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_c(R0)
+	MOVD tileArgs_start(R0), R11
+	MOVD tileArgs_startNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_start(R0)
+	MOVD tileArgs_scale(R0), R11
+	MOVD tileArgs_scaleNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_scale(R0)
+	MOVD tileArgs_tiles(R0), R11
+	MOVD tileArgs_tilesNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_tiles(R0)
 	B tile
 
 done:
@@ -13955,10 +13990,10 @@ tail5:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -14137,7 +14172,42 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
+	CBZ R13, bottom
+	B tile
+
+bottom:
+	MOVD tileArgs_morePanels(R0), R13
 	CBZ R13, done
+	ADD $-1, R13
+	MOVD R13, tileArgs_morePanels(R0)
+	MOVD tileArgs_a(R0), R11
+	MOVD tileArgs_aNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_a(R0)
+	MOVD tileArgs_rowIndex(R0), R11
+	MOVD tileArgs_rowIndexNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_rowIndex(R0)
+	MOVD tileArgs_b(R0), R11
+	MOVD tileArgs_bNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_b(R0)
+	MOVD tileArgs_c(R0), R11
+	MOVD tileArgs_cNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_c(R0)
+	MOVD tileArgs_start(R0), R11
+	MOVD tileArgs_startNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_start(R0)
+	MOVD tileArgs_scale(R0), R11
+	MOVD tileArgs_scaleNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_scale(R0)
+	MOVD tileArgs_tiles(R0), R11
+	MOVD tileArgs_tilesNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_tiles(R0)
 	B tile
 
 done:
@@ -14399,10 +14469,10 @@ tail8:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -14629,7 +14699,42 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
+	CBZ R13, bottom
+	B tile
+
+bottom:
+	MOVD tileArgs_morePanels(R0), R13
 	CBZ R13, done
+	ADD $-1, R13
+	MOVD R13, tileArgs_morePanels(R0)
+	MOVD tileArgs_a(R0), R11
+	MOVD tileArgs_aNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_a(R0)
+	MOVD tileArgs_rowIndex(R0), R11
+	MOVD tileArgs_rowIndexNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_rowIndex(R0)
+	MOVD tileArgs_b(R0), R11
+	MOVD tileArgs_bNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_b(R0)
+	MOVD tileArgs_c(R0), R11
+	MOVD tileArgs_cNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_c(R0)
+	MOVD tileArgs_start(R0), R11
+	MOVD tileArgs_startNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_start(R0)
+	MOVD tileArgs_scale(R0), R11
+	MOVD tileArgs_scaleNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_scale(R0)
+	MOVD tileArgs_tiles(R0), R11
+	MOVD tileArgs_tilesNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_tiles(R0)
 	B tile
 
 done:
@@ -14968,10 +15073,10 @@ tail11:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -15246,7 +15351,42 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
+	CBZ R13, bottom
+	B tile
+
+bottom:
+	MOVD tileArgs_morePanels(R0), R13
 	CBZ R13, done
+	ADD $-1, R13
+	MOVD R13, tileArgs_morePanels(R0)
+	MOVD tileArgs_a(R0), R11
+	MOVD tileArgs_aNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_a(R0)
+	MOVD tileArgs_rowIndex(R0), R11
+	MOVD tileArgs_rowIndexNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_rowIndex(R0)
+	MOVD tileArgs_b(R0), R11
+	MOVD tileArgs_bNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_b(R0)
+	MOVD tileArgs_c(R0), R11
+	MOVD tileArgs_cNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_c(R0)
+	MOVD tileArgs_start(R0), R11
+	MOVD tileArgs_startNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_start(R0)
+	MOVD tileArgs_scale(R0), R11
+	MOVD tileArgs_scaleNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_scale(R0)
+	MOVD tileArgs_tiles(R0), R11
+	MOVD tileArgs_tilesNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_tiles(R0)
 	B tile
 
 done:
@@ -15662,10 +15802,10 @@ tail14:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -15988,7 +16128,42 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
+	CBZ R13, bottom
+	B tile
+
+bottom:
+	MOVD tileArgs_morePanels(R0), R13
 	CBZ R13, done
+	ADD $-1, R13
+	MOVD R13, tileArgs_morePanels(R0)
+	MOVD tileArgs_a(R0), R11
+	MOVD tileArgs_aNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_a(R0)
+	MOVD tileArgs_rowIndex(R0), R11
+	MOVD tileArgs_rowIndexNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_rowIndex(R0)
+	MOVD tileArgs_b(R0), R11
+	MOVD tileArgs_bNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_b(R0)
+	MOVD tileArgs_c(R0), R11
+	MOVD tileArgs_cNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_c(R0)
+	MOVD tileArgs_start(R0), R11
+	MOVD tileArgs_startNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_start(R0)
+	MOVD tileArgs_scale(R0), R11
+	MOVD tileArgs_scaleNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_scale(R0)
+	MOVD tileArgs_tiles(R0), R11
+	MOVD tileArgs_tilesNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_tiles(R0)
 	B tile
 
 done:
@@ -16481,10 +16656,10 @@ tail17:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -16855,7 +17030,42 @@ store:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
+	CBZ R13, bottom
+	B tile
+
+bottom:
+	MOVD tileArgs_morePanels(R0), R13
 	CBZ R13, done
+	ADD $-1, R13
+	MOVD R13, tileArgs_morePanels(R0)
+	MOVD tileArgs_a(R0), R11
+	MOVD tileArgs_aNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_a(R0)
+	MOVD tileArgs_rowIndex(R0), R11
+	MOVD tileArgs_rowIndexNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_rowIndex(R0)
+	MOVD tileArgs_b(R0), R11
+	MOVD tileArgs_bNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_b(R0)
+	MOVD tileArgs_c(R0), R11
+	MOVD tileArgs_cNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_c(R0)
+	MOVD tileArgs_start(R0), R11
+	MOVD tileArgs_startNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_start(R0)
+	MOVD tileArgs_scale(R0), R11
+	MOVD tileArgs_scaleNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_scale(R0)
+	MOVD tileArgs_tiles(R0), R11
+	MOVD tileArgs_tilesNext(R0), R10
+	ADD R10, R11, R11
+	MOVD R11, tileArgs_tiles(R0)
 	B tile
 
 done:
@@ -17425,10 +17635,10 @@ tail20:
 	MOVD tileArgs_tiles(R0), R13
 	ADD $-1, R13
 	MOVD R13, tileArgs_tiles(R0)
-	CBZ R13, done
+	CBZ R13, bottom
 	B tile
 
-done:
+bottom:
 	MOVD R13, tileArgs_a(R0)
 	MOVD R13, tileArgs_rowIndex(R0)
 	MOVD R13, tileArgs_c(R0)
@@ -22534,7 +22744,7 @@ reduce:
 	WORD $0x4e21d400 // fadd v0, v0, v1
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	MOVD finiteArgs_sums(R0), R1
+	ADD $finiteArgs_sums, R0, R1
 	VST1 V0.S[0], (R1)
 	ADD $4, R1
 	VST1 V0.S[1], (R1)
@@ -22565,6 +22775,8 @@ TEXT ·neonBytes(SB), NOSPLIT, $0-8
 	VDUP R3, V2.S4
 	MOVD $0xaf7efeff, R3 // -2.3191758e-10
 	VDUP R3, V3.S4
+	MOVD $0x437f0000, R3 // 255
+	VDUP R3, V4.S4
 	MOVD bytesArgs_dst(R0), R1
 	MOVD bytesArgs_src(R0), R2
 	MOVD bytesArgs_vectors(R0), R3

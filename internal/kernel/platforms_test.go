@@ -4,9 +4,11 @@ package kernel
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -21,6 +23,26 @@ func goCommand(t *testing.T, dir string, env []string, args ...string) {
 
 func TestNEONUnderQEMU(t *testing.T) {
 	goCommand(t, ".", []string{"GOARCH=arm64", "GYMKHANA_KERNEL=neon"}, "test", "-exec", "qemu-aarch64", ".", "../nn")
+}
+
+// node is the command that runs a wasm program with Go's own script, and some flags for Node.
+func node(t *testing.T, flags string) string {
+	t.Helper()
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return fmt.Sprintf("node %s '%s'", flags, filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec_node.js"))
+}
+
+func TestSIMDUnderNode(t *testing.T) {
+	env := []string{"GOOS=js", "GOARCH=wasm", "GYMKHANA_KERNEL=simd128"}
+	goCommand(t, ".", env, "test", "-exec", node(t, "--stack-size=8192"), ".", "../nn")
+}
+
+func TestAHostThatRefusesTheModuleGetsThePortableKernels(t *testing.T) {
+	env := []string{"GOOS=js", "GOARCH=wasm", "GYMKHANA_KERNEL="}
+	goCommand(t, ".", env, "test", "-exec", node(t, "--require ./testdata/nosimd.cjs"), "-run", "TestChoosingAFamily|TestExp")
 }
 
 func TestAssemblyIsWhatTheGeneratorWrites(t *testing.T) {

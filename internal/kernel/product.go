@@ -26,14 +26,15 @@ type Product struct {
 const (
 	// blockDepth rows of a panel stay in the first-level cache.
 	blockDepth = 128
-	// blockRows rows of A stay in the second-level cache. Every tile height divides it.
+	// blockRows rows of A stay in the second-level cache. The native tiles' heights divide it.
 	blockRows = 264
 )
 
-// block is the part of a product that one panel contributes over a range of depth.
+// block is the part of a product that some whole panels, or the last one, contribute over a range of depth.
 type block struct {
 	row, rows, k, depth int
 	b, c, start, scale  Matrix
+	panelStride         int // of b
 	paired              bool
 	relu                bool // scale holds the outputs of a ReLU
 	rectify             bool // apply ReLU before the sums leave their registers
@@ -47,12 +48,12 @@ func (p *Product) Run() {
 	}
 	p.check()
 	step := ceilDiv(depth, max(1, depth/blockDepth))
-	b := block{paired: p.Paired, relu: p.ScaleIsReLU}
+	b := block{panelStride: p.B.panelStride, paired: p.Paired, relu: p.ScaleIsReLU}
 	for b.row = 0; b.row < rows; b.row += blockRows {
 		b.rows = min(blockRows, rows-b.row)
 		for b.k = 0; b.k < depth; b.k += step {
 			b.depth = min(step, depth-b.k)
-			for j := 0; j < cols; j += active.width {
+			for j := 0; j < cols; j += b.c.Cols {
 				p.runBlock(&b, j)
 			}
 		}
@@ -61,7 +62,10 @@ func (p *Product) Run() {
 
 func (p *Product) runBlock(b *block, j int) {
 	panel := p.B.window(b.k, j, b.depth, p.B.cols-j)
-	cols := min(p.B.cols-j, active.width)
+	cols := min(p.B.cols-j, active.blockCols)
+	if cols > active.width {
+		cols &^= active.width - 1
+	}
 	b.b.setTo(&panel, 0, 0, b.depth, cols)
 	b.c.setTo(&p.C, b.row, j, b.rows, cols)
 	b.start.Data, b.scale.Data = nil, nil

@@ -12,12 +12,24 @@ type address struct {
 	offset      int
 }
 
+func (a address) plus(bytes int) address {
+	a.offset += bytes
+	return a
+}
+
 // target describes an instruction set.
 type target struct {
 	name, arch string
 	lanes      int
 	// registers is the number of vector registers left to the kernels.
 	registers int
+	// heights lists the rows of the tallest tile of one vector, two vectors and so on.
+	// Besides the sums, a row of B and an element of A need registers.
+	heights []int
+	// blockCols is the most columns of a product in one call. It is larger where calls cost more.
+	blockCols int
+	// fused says that fma rounds only once.
+	fused bool
 }
 
 func (t target) bytes() int { return 4 * t.lanes }
@@ -28,7 +40,10 @@ type machine interface {
 	target() target
 	begin(name, args string)
 	end()
-	text() (string, error)
+	// declare returns the Go declaration of the kernel that begins next.
+	declare(name, args string) string
+	// file returns all the kernels.
+	file() (extension string, content []byte)
 
 	integers
 	vectors
@@ -37,6 +52,7 @@ type machine interface {
 type integers interface {
 	get(r gpr, field string)
 	put(field string, r gpr)
+	pointTo(r gpr, field string)
 	set(r gpr, n int)
 	sum(r, a, b gpr)
 	addConst(r gpr, n int)
@@ -96,3 +112,14 @@ const (
 	zipLow // interleaves the low halves of each group of four lanes
 	zipHigh
 )
+
+// assembler is the part of a machine that writes Go assembly.
+type assembler struct{}
+
+func (assembler) declare(name, args string) string {
+	return "//go:noescape\nfunc " + name + "(args *" + args + ")"
+}
+
+func (assembler) source(functions string) (extension string, content []byte) {
+	return ".s", []byte(header + "#include \"go_asm.h\"\n#include \"textflag.h\"\n" + functions)
+}

@@ -1,8 +1,8 @@
-// Command gen writes the assembly kernels of package kernel into the folder
-// that its one argument names.
+// Command gen writes the kernels of package kernel into the folder that its one
+// argument names. Run it in its own folder.
 //
 // Each kernel is written once, against machine. The x86 machine emits through
-// avo; the NEON one, which avo does not reach, prints its own text.
+// avo. The NEON one prints its own text, and the wasm one encodes a module.
 package main
 
 import (
@@ -21,16 +21,17 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: gen FOLDER")
 	}
-	for _, m := range []machine{newX86("avx512", 16, 32), newX86("avx2", 8, 16), &neon{}} {
+	for _, m := range []machine{newX86("avx512", 16), newX86("avx2", 8), &neon{}, newWasm("../arguments.go")} {
 		generate(m, os.Args[1], func(s *stubs) {
-			heights := tiles(s)
-			s.printf("\nvar %s = family{name: %[1]q, assembly: true, lanes: %d, width: %d, heights: [5]int{%s}}\n",
-				m.target().name, m.target().lanes, widest(m)*m.target().lanes, heights)
+			tiles(s)
+			s.family()
 			elementwise(s)
 			s.function("Dots", "dotsArgs", func() { dots(m) })
 			s.function("Transpose", "transposeArgs", func() { transpose(m) })
 			s.function("Finite", "finiteArgs", func() { finite(m) })
-			s.function("Prefetch", "prefetchArgs", func() { prefetch(m) })
+			if m.target().arch != "js" {
+				s.function("Prefetch", "prefetchArgs", func() { prefetch(m) })
+			}
 			s.function("Bytes", "bytesArgs", func() { bytesToFloats(m) })
 		})
 	}
@@ -49,10 +50,19 @@ type stubs struct {
 
 func (s *stubs) printf(format string, args ...any) { _, _ = fmt.Fprintf(s, format, args...) }
 
+// family declares the machine's entry among the families.
+func (s *stubs) family() {
+	t := s.m.target()
+	var heights [5]int
+	copy(heights[1:], t.heights)
+	s.printf("\nvar %s = family{name: %[1]q, assembly: true, lanes: %d, width: %d, blockCols: %d, heights: %#v}\n",
+		t.name, t.lanes, len(t.heights)*t.lanes, t.blockCols, heights)
+}
+
 // function emits one kernel, whose only argument points to a struct named args.
 func (s *stubs) function(name, args string, body func()) string {
 	name = s.m.target().name + name
-	s.printf("\n//go:noescape\nfunc %s(args *%s)\n", name, args)
+	s.printf("\n%s\n", s.m.declare(name, args))
 	s.m.begin(name, args)
 	body()
 	s.m.end()
@@ -69,19 +79,18 @@ func dispatchCase(key, function string) string {
 	return fmt.Sprintf("case %s:\n%s(args)\n", key, function)
 }
 
-// generate writes one machine's assembly and its Go declarations.
+// generate writes one machine's kernels and their Go declarations.
 func generate(m machine, folder string, kernels func(*stubs)) {
 	s := &stubs{m: m}
 	t := m.target()
 	s.printf("%spackage kernel\n", header)
 	kernels(s)
-	assembly, err := m.text()
-	check(err)
+	extension, content := m.file()
 	source, err := format.Source(s.Bytes())
 	check(err)
 	path := filepath.Join(folder, t.name+"_"+t.arch)
 	check(os.WriteFile(path+".go", source, 0o644))
-	check(os.WriteFile(path+".s", []byte(header+"#include \"go_asm.h\"\n#include \"textflag.h\"\n"+assembly), 0o644))
+	check(os.WriteFile(path+extension, content, 0o644))
 }
 
 func check(err error) {

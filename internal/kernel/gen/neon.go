@@ -9,6 +9,7 @@ import (
 // neon is arm64's vector unit. R0 holds the argument, R14 the tail's length and
 // R15 an address; V31 is scratch.
 type neon struct {
+	assembler
 	out    strings.Builder
 	args   string
 	labels int
@@ -19,9 +20,12 @@ const neonScratch vec = 31
 func (m *neon) printf(format string, args ...any) { _, _ = fmt.Fprintf(&m.out, format+"\n", args...) }
 func (m *neon) op(format string, args ...any)     { m.printf("\t"+format, args...) }
 
-func (m *neon) target() target        { return target{"neon", "arm64", 4, 31} }
-func (m *neon) text() (string, error) { return m.out.String(), nil }
-func (m *neon) end()                  { m.op("RET") }
+func (m *neon) target() target {
+	return target{name: "neon", arch: "arm64", lanes: 4, registers: 31, heights: []int{8, 8, 8, 6}, blockCols: 64, fused: true}
+}
+
+func (m *neon) file() (string, []byte) { return m.source(m.out.String()) }
+func (m *neon) end()                   { m.op("RET") }
 
 func (m *neon) begin(name, args string) {
 	m.args, m.labels = args, 0
@@ -31,6 +35,7 @@ func (m *neon) begin(name, args string) {
 
 func (m *neon) get(r gpr, field string)           { m.op("MOVD %s_%s(R0), R%d", m.args, field, r) }
 func (m *neon) put(field string, r gpr)           { m.op("MOVD R%d, %s_%s(R0)", r, m.args, field) }
+func (m *neon) pointTo(r gpr, field string)       { m.op("ADD $%s_%s, R0, R%d", m.args, field, r) }
 func (m *neon) set(r gpr, n int)                  { m.op("MOVD $%d, R%d", n, r) }
 func (m *neon) sum(r, a, b gpr)                   { m.op("ADD R%d, R%d, R%d", b, a, r) }
 func (m *neon) addConst(r gpr, n int)             { m.op("ADD $%d, R%d", n, r) }

@@ -127,7 +127,24 @@ func leaky(l *loop, slope bool) {
 func exp(l *loop) {
 	const log2High = float32(math.Log2E)
 	low, high := l.constant(-87.3), l.constant(88)
-	slope, fine := l.constant(log2High), l.constant(float32(math.Log2E-float64(log2High)))
+	slope := l.constant(log2High)
+	// addExponent adds x times log2(e) to rest, which holds minus the nearest integer to that.
+	var addExponent func(rest, x value)
+	if l.m.target().fused {
+		log2Low := l.constant(float32(math.Log2E - float64(log2High)))
+		addExponent = func(rest, x value) {
+			l.fma(rest, x, slope, rest)
+			l.fma(rest, x, log2Low, rest)
+		}
+	} else {
+		const short = 0.693359375 // so few bits of ln 2 that its products with integers are exact
+		ln2High, ln2Low := l.constant(short), l.constant(math.Ln2-short)
+		addExponent = func(rest, x value) {
+			l.fma(x, rest, ln2High, x)
+			l.fma(x, rest, ln2Low, x)
+			l.do(mul, rest, x, slope)
+		}
+	}
 	shift, terms := l.constant(roundingShift+126), l.terms(2)
 	l.run(2, 3, func(v []value) {
 		x, power, rest := v[0], v[1], v[2]
@@ -136,8 +153,7 @@ func exp(l *loop) {
 		l.do(minimum, x, x, high)
 		l.fma(power, x, slope, shift)
 		l.do(sub, rest, shift, power)
-		l.fma(rest, x, slope, rest)
-		l.fma(rest, x, fine, rest)
+		addExponent(rest, x)
 		l.unary(l.m.toExponent, power, power)
 		l.polynomial(x, rest, terms)
 		l.do(mul, x, x, power)

@@ -11,7 +11,7 @@ import (
 // pairs is AVX-512 whose products read two bfloat16 values in the place of each float.
 type pairs struct{ *x86 }
 
-func newPairs() pairs { return pairs{newX86("bf16", 16, 32)} }
+func newPairs() pairs { return pairs{newX86("bf16", 16)} }
 
 // evex encodes an instruction on three registers that Go's assembler lacks.
 // prefix is 2 for F3 and 3 for F2; the opcode is in the map 0F38.

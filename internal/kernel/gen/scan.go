@@ -3,22 +3,27 @@ package main
 import "fmt"
 
 // bytesToFloats turns args.vectors vectors' worth of bytes into floats from 0 to 1.
-// A product with 1/255 in two parts gives the same bits as a division, and sooner.
+// A fused product with 1/255 in two parts gives the same bits as a division, and sooner.
 func bytesToFloats(m machine) {
 	const (
-		dst, src, count gpr = 1, 2, 3
-		x, y, high, low vec = 0, 1, 2, 3
-		coarse              = float32(1. / 255)
+		dst, src, count       gpr = 1, 2, 3
+		x, y, high, low, most vec = 0, 1, 2, 3, 4
+		coarse                    = float32(1. / 255)
 	)
 	m.constant(high, coarse, count)
 	m.constant(low, float32(1./255-float64(coarse)), count)
+	m.constant(most, 255, count)
 	m.get(dst, "dst")
 	m.get(src, "src")
 	m.get(count, "vectors")
 	m.label("vector")
 	m.loadBytes(x, address{base: src})
-	m.binary(mul, y, x, low)
-	m.fma(y, x, high, y)
+	if m.target().fused {
+		m.binary(mul, y, x, low)
+		m.fma(y, x, high, y)
+	} else {
+		m.binary(div, y, x, most)
+	}
 	m.store(address{base: dst}, y, false)
 	m.addConst(src, m.target().lanes)
 	m.addConst(dst, m.target().bytes())
@@ -59,7 +64,7 @@ func finite(m machine) {
 	m.binary(add, 2, 2, 3)
 	m.binary(add, 0, 0, 2)
 	m.sumQuads(0, x)
-	m.get(src, "sums")
+	m.pointTo(src, "sums")
 	for lane := range 4 {
 		m.storeLane(src, 0, lane)
 		m.addConst(src, 4)

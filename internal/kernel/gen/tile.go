@@ -19,18 +19,11 @@ type tile struct {
 	partial       bool // the last vector is the tail
 }
 
-// widest is the most vectors in a row of a tile: 6x2 fit in 16 registers, and 6x4 in 32.
-func widest(m machine) int { return min(m.target().registers/8+1, 4) }
-
-// tiles emits every shape of tile, and lists the tallest of each width.
-func tiles(s *stubs) (heights string) {
-	t := s.m.target()
-	heights = "0"
+// tiles emits every shape of tile.
+func tiles(s *stubs) {
 	var cases []string
-	for vectors := 1; vectors <= widest(s.m); vectors++ {
-		// Besides the sums, a row of B and one element of A need registers.
-		height := min(maxTileRows, (t.registers-vectors-1)/vectors)
-		heights += fmt.Sprint(", ", height)
+	for i, height := range s.m.target().heights {
+		vectors := i + 1
 		for rows := 1; rows <= height; rows++ {
 			for partial, suffix := range []string{"", "Partial"} {
 				shape := tile{machine: s.m, rows: rows, vectors: vectors, partial: partial == 1}
@@ -41,7 +34,6 @@ func tiles(s *stubs) (heights string) {
 		}
 	}
 	s.dispatcher("Tile", "int", "tileArgs", cases)
-	return heights
 }
 
 func (t tile) sums(row, v int) vec { return vec(row*t.vectors + v) }
@@ -102,12 +94,31 @@ func (t tile) emit() {
 	t.get(rCount, "tiles")
 	t.addConst(rCount, -1)
 	t.put("tiles", rCount)
-	t.jumpIfZero(rCount, "done")
+	t.jumpIfZero(rCount, "bottom")
 	t.jump("tile")
-	t.label("done")
+	t.label("bottom")
+	if t.vectors == len(t.target().heights) && !t.partial {
+		t.nextPanel()
+	}
 	for _, field := range []string{"a", "rowIndex", "c", "start", "scale"} {
 		t.put(field, rCount)
 	}
+}
+
+// nextPanel starts again from the top, one panel to the right, if args.morePanels says so.
+func (t tile) nextPanel() {
+	t.get(rCount, "morePanels")
+	t.jumpIfZero(rCount, "done")
+	t.addConst(rCount, -1)
+	t.put("morePanels", rCount)
+	for _, field := range []string{"a", "rowIndex", "b", "c", "start", "scale", "tiles"} {
+		t.get(rB, field)
+		t.get(rStep, field+"Next")
+		t.sum(rB, rB, rStep)
+		t.put(field, rB)
+	}
+	t.jump("tile")
+	t.label("done")
 }
 
 // walk visits the tile's place in the matrix that rB points to, and moves field past it.

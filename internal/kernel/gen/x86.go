@@ -16,18 +16,21 @@ import (
 // x86 is AVX-512 with 16 lanes, and AVX2 with 8. AX holds the argument. The
 // tail's mask is in K1, or for AVX2 in the last vector register.
 type x86 struct {
+	assembler
 	*build.Context
 	t    target
 	wide bool
 	args string
 }
 
-func newX86(name string, lanes, registers int) *x86 {
-	m := &x86{Context: build.NewContext(), t: target{name, "amd64", lanes, registers}, wide: lanes == 16}
-	if !m.wide {
-		m.t.registers--
+func newX86(name string, lanes int) *x86 {
+	t := target{name: name, arch: "amd64", lanes: lanes, registers: 32, heights: []int{8, 8, 8, 6}, blockCols: 64, fused: true}
+	wide := lanes == 16
+	if !wide {
+		t.registers = 15
+		t.heights = []int{8, 6}
 	}
-	return m
+	return &x86{Context: build.NewContext(), t: t, wide: wide}
 }
 
 var x86Integers = []reg.GPPhysical{
@@ -76,18 +79,17 @@ func (m *x86) end() {
 	m.RET()
 }
 
-func (m *x86) text() (string, error) {
+func (m *x86) file() (string, []byte) {
 	file, err := m.Result()
-	if err != nil {
-		return "", err
-	}
-	if err := pass.Compile.Execute(file); err != nil {
-		return "", err
-	}
+	check(err)
+	check(pass.Compile.Execute(file))
 	text, err := printer.NewGoAsm(printer.Config{}).Print(file)
+	check(err)
 	_, functions, _ := strings.Cut(string(text), "#include \"textflag.h\"\n")
-	return functions, err
+	return m.source(functions)
 }
+
+func (m *x86) pointTo(r gpr, field string) { m.LEAQ(m.field(field), r.x86()) }
 
 func (m *x86) get(r gpr, field string) { m.MOVQ(m.field(field), r.x86()) }
 func (m *x86) put(field string, r gpr) { m.MOVQ(r.x86(), m.field(field)) }
