@@ -13,6 +13,7 @@ import (
 	"github.com/gymkhana/gymkhana/internal/kernel"
 	"github.com/gymkhana/gymkhana/internal/nn"
 	"github.com/gymkhana/gymkhana/internal/suggest"
+	"github.com/gymkhana/gymkhana/internal/textfile"
 )
 
 const (
@@ -168,6 +169,7 @@ func decodeBrains(file *tensorFile) (*Model, error) {
 	if len(d.Brains) == 0 {
 		return nil, errors.New("the model holds no behaviour")
 	}
+	d.Provenance.Level = textfile.Stored(d.Provenance.Level)
 	m := &Model{Provenance: d.Provenance}
 	for _, bd := range d.Brains {
 		b, err := bd.decode(file)

@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"strings"
+
+	"github.com/gymkhana/gymkhana/internal/textfile"
 )
 
 const (
@@ -53,6 +56,14 @@ func (r *Recording) checksum() uint32 {
 	return crc32.ChecksumIEEE(text)
 }
 
+// matches reports whether r has that checksum. Version 1 took it over a level's
+// bytes, and then stored U+FFFD for each that was not UTF-8.
+func (r *Recording) matches(checksum uint32) bool {
+	asSummed := *r
+	asSummed.Level = strings.ReplaceAll(r.Level, "\ufffd", "\xff")
+	return r.checksum() == checksum || asSummed.checksum() == checksum
+}
+
 // DecodeRecording reads the bytes of a replay file, and checks that they are undamaged.
 func DecodeRecording(data []byte) (*Recording, error) {
 	if len(data) > MaxReplayBytes {
@@ -67,9 +78,10 @@ func DecodeRecording(data []byte) (*Recording, error) {
 		return nil, fmt.Errorf("this is not a replay, or it is damaged: %w", err)
 	case file.Format != replayFormat:
 		return nil, errors.New("this JSON file is not a Gymkhana replay")
-	case file.Checksum != file.checksum():
+	case !file.matches(file.Checksum):
 		return nil, errors.New("the replay is damaged: its checksum does not match")
 	}
+	file.Level = textfile.Stored(file.Level)
 	return file.Recording, nil
 }
 

@@ -20,6 +20,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/canvas"
 	"github.com/gymkhana/gymkhana/internal/suggest"
+	"github.com/gymkhana/gymkhana/internal/textfile"
 )
 
 // Scene is one copy of a game.
@@ -70,7 +71,8 @@ type Definition struct {
 	// models/NAME.safetensors. It may be nil.
 	Files fs.FS
 	// LoadLevel, if the scene has levels, makes the scene for a level's text.
-	// The name is for messages.
+	// The name is for messages. The text is UTF-8 with plain line ends, however
+	// the file was saved. [ReadLevel] reads levels in YAML or JSON.
 	LoadLevel func(name string, text []byte) (*Definition, error)
 	// Level is the text of the user's level that WithLevel loaded.
 	Level string
@@ -176,11 +178,15 @@ func (d *Definition) WithLevel(name string, text []byte) (*Definition, error) {
 	if d.LoadLevel == nil {
 		return nil, fmt.Errorf("%s has no levels", d.Name)
 	}
-	loaded, err := d.LoadLevel(name, text)
+	decoded, err := textfile.Decode(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	loaded, err := d.LoadLevel(name, []byte(decoded))
 	if err != nil {
 		return nil, err
 	}
-	loaded.Name, loaded.Files, loaded.Level = d.Name, d.Files, string(text)
+	loaded.Name, loaded.Files, loaded.Level = d.Name, d.Files, decoded
 	loaded.Guide = d.Guide
 	return loaded, nil
 }

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
@@ -71,42 +69,6 @@ func Preset(scene *scenes.Definition, name string) (config.File, error) {
 	}
 	data, err := scene.Preset(name)
 	return config.File{Name: fmt.Sprintf("%s/presets/%s.yaml", scene.Name, name), Data: data}, err
-}
-
-// LoadConfig reads a config for a scene, checking its behaviours and parameters.
-func LoadConfig(scene *scenes.Definition, sources config.Sources) (*config.Config, error) {
-	sources.Scene = &config.Scene{Name: scene.Name}
-	for _, p := range scene.Params {
-		sources.Scene.Params = append(sources.Scene.Params, config.Param{Name: p.Name, Min: p.Min, Max: p.Max, Choices: p.Choices, Whole: p.Whole, Fixed: p.Fixed})
-	}
-	w, err := scenes.NewWorld(asConfigured(scene, sources))
-	if err != nil {
-		return nil, err
-	}
-	for _, s := range w.Behaviors() {
-		sources.Scene.Behaviors = append(sources.Scene.Behaviors, s.Behavior.Name)
-	}
-	return config.Load(sources)
-}
-
-// asConfigured gives a scene the fixed parameters in sources, since they may
-// decide which behaviours it has. Mistakes are left for config.Load to report.
-func asConfigured(scene *scenes.Definition, sources config.Sources) *scenes.Definition {
-	fixed, named := scene.FixedParams(), *sources.Scene
-	sources.Sets = slices.DeleteFunc(slices.Clone(sources.Sets), func(set string) bool {
-		key, _, _ := strings.Cut(set, "=")
-		_, isFixed := fixed[strings.TrimPrefix(strings.TrimSpace(key), "environment_parameters.")]
-		return !isFixed
-	})
-	// Take the file's word for the behaviours, so that only its parameters are checked.
-	if c, err := config.Load(config.Sources{Config: sources.Config}); err == nil {
-		named.Behaviors = slices.Sorted(maps.Keys(c.Behaviors))
-	}
-	sources.Scene = &named
-	if c, err := config.Load(sources); err == nil {
-		return withFixedParams(scene, c)
-	}
-	return scene
 }
 
 // New readies a run. Close it when done.

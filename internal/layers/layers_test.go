@@ -23,7 +23,7 @@ var rows = [][]string{
 	{"sensors"},
 	{"physics", "canvas"},
 	{"assets", "geom"},
-	{"internal/nn", "internal/command", "internal/rundir"},
+	{"internal/nn", "internal/settings", "internal/command", "internal/rundir"},
 	{"internal/"},
 }
 

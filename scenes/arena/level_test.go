@@ -49,22 +49,22 @@ func TestSpellingsOfALevel(t *testing.T) {
 
 func TestABadLevelGetsFileLineAndCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                       "l.yaml: the level is empty",
+		"":                                       "l.yaml: the file holds no settings",
 		"version: 2":                             "l.yaml:1: the level has format version 2",
 		"version: 1\nwals: []":                   `l.yaml:2: unknown key "wals"; did you mean "walls"?`,
-		"border: wall\nborder: void":             "l.yaml:2: border is given twice",
+		"border: wall\nborder: void":             `l.yaml:2: "border" is given twice`,
 		"\nbutton: bost":                         `l.yaml:2: unknown button "bost"`,
-		"players: 1.5":                           "l.yaml:1: players must be 1 or 2",
+		"players: 1.5":                           "l.yaml:1: players must be a whole number",
 		"behavior: ../x":                         "l.yaml:1: behavior must be a name",
-		"walls:\n- {from: [0, 0]}":               "l.yaml:2: a wall needs both ends",
-		"walls:\n- {from: [0,0], to: [0,5,2]}":   "l.yaml:2: a point, as in [2.5, -3], must be a list of 2",
-		"walls:\n- {from: [0,0], to: [0,.nan]}":  `l.yaml:2: y must be a number from -10 to 10, not ".nan"`,
+		"walls:\n- {from: [0, 0]}":               `l.yaml:2: "to" is missing`,
+		"walls:\n- {from: [0,0], to: [0,5,2]}":   "l.yaml:2: to must be a point, as in [2.5, -3]",
+		"walls:\n- {from: [0,0], to: [0,.nan]}":  `l.yaml:2: to must be a finite number, not ".nan"`,
 		"walls:\n- {from: [1,1], to: [1,1]}":     "l.yaml:2: the wall's two ends are the same",
 		"walls:\n- {from: [-9,9], to: [0,9]}":    "l.yaml:2: the wall covers the start at [-5, 9]",
 		"starts: [[0,0],[0.5,0]]":                "l.yaml:1: the two starts must be at least 1 apart",
-		"walls: [\n" + strings.Repeat("a,", 1e4): "l.yaml: yaml: line",
-		"- 1":                                    "l.yaml:1: expected keys with values",
-		strings.Repeat(" ", maxLevelBytes+1):     "l.yaml: a level has at most 1024 KB",
+		"walls: [\n" + strings.Repeat("a,", 1e4): "not valid YAML",
+		"- 1":                                    "l.yaml:1: the file must be a block",
+		strings.Repeat(" ", 1<<20+1):             "l.yaml: the file is larger than the limit",
 	} {
 		if _, err := parseLevel("l.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

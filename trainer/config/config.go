@@ -2,6 +2,17 @@
 // ML-Agents, current and legacy, and fills their gaps from ML-Agents' defaults.
 // It touches no files. docs/reference/config.md lists every key.
 //
+//	file := config.File{Name: "runner.yaml", Data: data}
+//	c, err := config.Load(config.Sources{
+//		Config: file,
+//		Sets:   []string{"hyperparameters.beta=0.01"},
+//		EditBehavior: func(name string, b *config.Behavior) { b.MaxSteps = 2_000_000 },
+//	})
+//	if err != nil {
+//		log.Fatal(err) // every mistake, with its file and line
+//	}
+//	os.Stdout.Write(c.YAML())
+//
 // [Load] parses each source into a tree that remembers file and line, rewrites
 // legacy trees into the current shape, lays the overrides on top, and reads the
 // result through tables of settings. The same tables write [Config.YAML].
@@ -34,6 +45,7 @@ type Checkpoint struct {
 type Run struct {
 	Copies     int    // worlds stepped side by side
 	Opponent   string // the frozen player that fills the other team
+	Team       string // the team that learns against Opponent: its number, or the name of one of its behaviours
 	Evaluation Evaluation
 }
 
@@ -42,6 +54,10 @@ type Evaluation struct {
 	Interval int64 // steps between evaluations
 	Episodes int
 	Opponent string
+	// Parameters and Level, the path of a level's file, take the place of the
+	// run's own, for a test on what training never saw. No parameter is a Fixed one.
+	Parameters map[string]Sampler
+	Level      string
 }
 
 // Behavior is how one behaviour is trained.
@@ -102,7 +118,7 @@ type Network struct {
 	Normalize              bool
 	HiddenUnits, NumLayers int
 	Activation             string // swish, relu or tanh
-	VisEncodeType          string // simple or nature_cnn
+	VisEncodeType          string // simple, nature_cnn, resnet, match3 or fully_connected
 	Deterministic          bool
 	Memory                 *Memory // nil without an LSTM
 }
@@ -155,6 +171,7 @@ func (s Schedule) At(start, end, progress float64) float64 {
 // Parameter is a scene parameter and its curriculum. A plain value or sampler is one lesson.
 type Parameter struct {
 	Name    string
+	Fixed   bool // as in the scene's Param
 	Lessons []Lesson
 }
 
@@ -188,10 +205,22 @@ type Sources struct {
 	// Curriculum is an optional legacy curriculum, or a file with only
 	// environment_parameters. It replaces the parameters that it names.
 	Curriculum File
+	// Curricula are more such files, as those of a folder with one for each behaviour.
+	Curricula []File
+	// Pairs, of the form FILE=SCENE, give a behaviour of the scene the settings
+	// of one in the file. For a scene with one behaviour, FILE alone will do.
+	Pairs []string
 	// Sets are overrides of the form KEY=VALUE. KEY is a behaviour's key path,
 	// applied to every behaviour unless it starts with one's name; a path under
 	// run; or a scene parameter, whose curriculum it replaces.
 	Sets []string
+	// Params set scene parameters to constants.
+	Params map[string]float64
+	// EditBehavior and EditRun, unless nil, change the settings that the fields
+	// above give. What they leave is checked as a file is. To change the method,
+	// use Config or Sets, which also bring its defaults.
+	EditBehavior func(name string, b *Behavior)
+	EditRun      func(r *Run)
 	// Scene, unless nil, is what behaviours and parameters are checked against.
 	Scene *Scene
 }
@@ -204,9 +233,10 @@ type File struct {
 
 // Scene is what a config must fit.
 type Scene struct {
-	Name      string
-	Behaviors []string
-	Params    []Param
+	Name   string
+	Params []Param
+	// Behaviors names the scene's behaviours, given the fixed parameters that the config sets.
+	Behaviors func(fixed map[string]float64) ([]string, error)
 }
 
 // Param describes a parameter of a scene.
@@ -218,4 +248,6 @@ type Param struct {
 	Choices []string
 	Whole   bool // only whole numbers are allowed
 	Fixed   bool // only a constant is allowed: no sampler, no curriculum
+
+	unknown bool // there is no scene to say what it allows
 }

@@ -1,5 +1,7 @@
 package config
 
+import "github.com/gymkhana/gymkhana/internal/settings"
+
 // Cloning is the behavioral_cloning block.
 type Cloning struct {
 	DemoPath string
@@ -22,43 +24,34 @@ func (b *Behavior) DemoPaths() (paths []string) {
 	return paths
 }
 
-func (c *Cloning) settings() []setting {
-	return []setting{
-		text("demo_path", &c.DemoPath),
-		count("steps", &c.Steps, 0, maxSteps),
-		number("strength", &c.Strength, 0, 1000),
-		count("samples_per_update", &c.SamplesPerUpdate, 0, maxBuffer),
-		nullable(count("num_epoch", &c.NumEpoch, 0, 1000)),
-		nullable(count("batch_size", &c.BatchSize, 0, maxBuffer)),
+func (c *Cloning) table() []settings.Setting {
+	return []settings.Setting{
+		settings.Text("demo_path", &c.DemoPath),
+		settings.Count("steps", &c.Steps, 0, maxSteps),
+		settings.Number("strength", &c.Strength, 0, 1000),
+		settings.Count("samples_per_update", &c.SamplesPerUpdate, 0, maxBuffer),
+		settings.Nullable(settings.Count("num_epoch", &c.NumEpoch, 0, 1000)),
+		settings.Nullable(settings.Count("batch_size", &c.BatchSize, 0, maxBuffer)),
 	}
 }
 
-// nullable lets a null leave s at its default.
-func nullable(s setting) setting {
-	read := s.read
-	s.read = func(r *reader, n *node) {
-		if n.given() {
-			read(r, n)
-		}
-	}
-	return s
-}
-
-func (s *Signal) gailSettings() []setting {
-	return append(s.intrinsicSettings(), text("demo_path", &s.DemoPath), flag("use_actions", &s.UseActions),
-		setting{key: "use_vail", read: func(r *reader, n *node) {
-			var on bool
-			if flag(n.key, &on).read(r, n); on {
-				r.notice(n, "use_vail has no effect: the discriminator is always held back by mixup")
+func (s *Signal) gailSettings() []settings.Setting {
+	return append(s.intrinsicSettings(),
+		settings.Text("demo_path", &s.DemoPath),
+		settings.Fixed(settings.Flag("use_actions", &s.UseActions)),
+		settings.Setting{Key: "use_vail", Read: func(r *settings.Reader, n *settings.Node) {
+			if r.IsOn(n) {
+				r.Notice(n, "use_vail has no effect: the discriminator is always held back by mixup")
 			}
 		}})
 }
 
 // checkDemos refuses imitation with nothing to imitate.
-func (r *reader) checkDemos(n *node) {
-	for _, block := range []*node{n.get("behavioral_cloning"), n.get("reward_signals", "gail")} {
-		if path := block.get("demo_path"); block.given() && (!path.given() || path.is(scalarKind) && path.text == "") {
-			r.fail(block, "%s needs a demo_path: a replay, a demonstration or a folder of them", block.key)
+func (r *reader) checkDemos(n *settings.Node) {
+	for _, block := range []*settings.Node{n.Get("behavioral_cloning"), n.Get("reward_signals", "gail")} {
+		path := block.Get("demo_path")
+		if block.Given() && (!path.Given() || path.Is(settings.ScalarKind) && path.Text == "") {
+			r.Fail(block, "%s needs a demo_path: a replay, a demonstration or a folder of them", block.Key)
 		}
 	}
 }

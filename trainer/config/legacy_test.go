@@ -93,11 +93,10 @@ func TestLegacySamplers(t *testing.T) {
 }
 
 func TestKeysThatMLAgentsPassedOverAreReportedTogether(t *testing.T) {
-	text := strings.NewReplacer("lambd:", "lambda:", "  use_recurrent: true", "  curiosity: {strength: 0.1}", "batch_size: 16", "use_curiosity: true").Replace(legacy)
+	text := strings.NewReplacer("lambd:", "lambda:", "  use_recurrent: true", "  curiosity: {strength: 0.1}").Replace(legacy)
 	mustRefuse(t, sources(text, pond),
 		`c.yaml:3: unknown key "lambda"; did you mean "lambd"?`,
-		`c.yaml:13: unknown key "curiosity" here; did you mean "reward_signals.curiosity"?`,
-		`c.yaml:19: unknown key "use_curiosity"; did you mean "reward_signals.curiosity"?`)
+		`c.yaml:13: unknown key "curiosity" here; did you mean "reward_signals.curiosity"?`)
 }
 
 func TestLegacyMistakes(t *testing.T) {

@@ -29,7 +29,7 @@ func TestFilesPastTheLimitsAreRefusedCheaply(t *testing.T) {
 		"nesting":       {"a: " + strings.Repeat("[", 40) + strings.Repeat("]", 40), "nested more than 32 deep"},
 		"open brackets": {"a: " + strings.Repeat("[", 1_000_000), "max depth"},
 		"wide block":    {numbered("a%[1]d: 1\n", 1001), "more than 1000 entries"},
-		"long value":    {"a: " + strings.Repeat("x", 5000), "longer than 4096 bytes"},
+		"long value":    {"run: {opponent: " + strings.Repeat("x", 5000) + "}", "longer than 4096 bytes"},
 		"behaviours":    {"behaviors:\n" + numbered("  B%[1]d: {}\n", 257), "more than 256 behaviors"},
 		"many mistakes": {"default_settings:\n" + numbered("  k%[1]d: 1\n", 900) + "behaviors:\n" + numbered("  B%[1]d: {}\n", 256), "only the first 50 mistakes"},
 		"legacy ones":   {"default:\n  trainer: ppo\n" + numbered("  k%[1]d: 1\n", 900) + numbered("B%[1]d: {}\n", 256), "only the first 50 mistakes"},

@@ -3,10 +3,14 @@ package config
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strings"
+
+	"github.com/gymkhana/gymkhana/internal/settings"
 )
+
+// MaxFileSize is the most bytes that a config file may have.
+const MaxFileSize = settings.MaxFileSize
 
 const (
 	behaviorsKey  = "behaviors"
@@ -16,230 +20,203 @@ const (
 
 const maxBehaviors = 256
 
+// A reader holds the state of one Load.
+type reader struct {
+	*settings.Reader
+	scene *Scene // nil if there is none to check against
+	// behaviors are the scene's, and renamed leads to them from the names that the files use.
+	behaviors []string
+	renamed   map[string]string
+}
+
 // A document is a config in the current format, whatever it was written in.
 type document struct {
-	behaviors  *node // each complete, with the defaults merged in
-	fallback   *node // for behaviours that have no block; may be nil
-	parameters *node
-	rest       *node // the other top-level blocks
+	behaviors  *settings.Node // each complete, with the defaults merged in
+	fallback   *settings.Node // for behaviours that have no block; may be nil
+	parameters *settings.Node
+	rest       *settings.Node // the other top-level blocks
 }
 
 // Load combines the sources into one checked config. Its error lists every
-// mistake, one a line, as "file:line: cause". All its errors are bad input.
+// mistake, one a line, as "file:line: cause".
 func Load(sources Sources) (*Config, error) {
-	r := &reader{scene: sources.Scene, faulty: map[*node]bool{}, unused: map[string]bool{}}
+	r := &reader{Reader: &settings.Reader{NoOctal: true}, scene: sources.Scene, renamed: map[string]string{}}
 	file := r.open(sources.Config, "config")
-	curriculum := r.open(sources.Curriculum, "curriculum")
-	if file == nil || curriculum == nil {
-		return nil, r.err()
+	curricula := r.curricula(append([]File{sources.Curriculum}, sources.Curricula...))
+	if file == nil {
+		return nil, r.Err()
 	}
-	d := r.document(file)
-	d.parameters = d.parameters.with(r.curriculum(curriculum)...)
-	for _, set := range sources.Sets {
-		r.applySet(&d, set)
+	d := document{rest: file}
+	// The parameters come first, since the fixed ones may decide which behaviours the scene has.
+	r.findParameters(&d)
+	d.parameters = d.parameters.With(curricula...)
+	overrides := r.setParameters(&d, r.overrides(sources))
+	if r.scene != nil {
+		var err error
+		r.behaviors, err = r.scene.Behaviors(r.fixedValues(d.parameters))
+		if err != nil {
+			return nil, err
+		}
+	}
+	r.findBehaviors(&d, sources.Pairs)
+	for _, override := range overrides {
+		r.setKey(&d, override)
 	}
 
-	c := &Config{Behaviors: map[string]Behavior{}, Seed: -1}
-	r.read(d.rest, c.settings())
-	for _, section := range d.behaviors.children {
-		if c.Behaviors[section.key] = r.behavior(section); r.full() {
-			return nil, r.err()
-		}
+	c := r.config(d)
+	if r.Err() == nil {
+		r.edit(c, sources)
 	}
-	names := slices.Sorted(maps.Keys(c.Behaviors))
-	if d.fallback != nil {
-		if fallback := r.behavior(d.fallback); r.scene == nil {
-			c.Default, names = &fallback, nil
-		}
-	}
-	if r.scene != nil {
-		names = r.scene.Behaviors
-	}
-	c.Parameters = r.parameters(d.parameters, names)
-	if err := r.err(); err != nil {
+	if err := r.Err(); err != nil {
 		return nil, err
 	}
-	c.Notices = r.allNotices()
+	c.Notices = r.Notices
+	if len(r.Ignored) > 0 {
+		keys := strings.Join(slices.Sorted(slices.Values(r.Ignored)), ", ")
+		c.Notices = append(c.Notices, "these settings mean something only to Unity and have no effect here: "+keys)
+	}
 	return c, nil
 }
 
 // open returns a file's top-level block, an empty one for the zero File, or nil after a mistake.
-func (r *reader) open(file File, role string) *node {
+func (r *reader) open(file File, role string) *settings.Node {
 	if file.Name == "" && len(file.Data) == 0 {
-		return newBlock(place{source: role}, "")
+		return settings.NewBlock(settings.Place{Source: role}, "")
 	}
-	file.Name = cmp.Or(file.Name, role)
-	root := r.parse(file)
-	if r.block(root); !root.is(blockKind) {
-		return nil
-	}
-	return root
+	return r.ParseBlock(cmp.Or(file.Name, role), file.Data)
 }
 
-// settings is the table of the top level. Keys that do nothing here are read by document.
-func (c *Config) settings() []setting {
-	elsewhere := func(key string) setting { return setting{key: key, read: func(*reader, *node) {}} }
-	unityBlock := func(key string, keys ...string) setting {
-		return setting{key: key, read: func(r *reader, n *node) {
-			for _, entry := range r.block(n) {
-				if !slices.Contains(keys, entry.key) {
-					r.failUnknown(entry, "key", entry.key, keys)
-				}
-			}
-			r.unused[key] = true
-		}}
+// config reads the finished document through the tables.
+func (r *reader) config(d document) *Config {
+	c := &Config{Behaviors: map[string]Behavior{}, Seed: -1}
+	r.Read(d.rest, c.table(r.scene))
+	for _, section := range d.behaviors.Children {
+		if r.Full() {
+			return c
+		}
+		c.Behaviors[section.Key] = r.behavior(section)
 	}
-	return append([]setting{
-		elsewhere(behaviorsKey), elsewhere(defaultsKey), elsewhere(parametersKey),
-		elsewhere("curriculum"), elsewhere("parameter_randomization"),
-		block("run",
-			unlessUnset(count("copies", &c.Run.Copies, 0, 65_536), "0"),
-			text("opponent", &c.Run.Opponent),
-			block("evaluation",
-				unlessUnset(count("interval", &c.Run.Evaluation.Interval, 0, maxSteps), "0"),
-				unlessUnset(count("episodes", &c.Run.Evaluation.Episodes, 0, 1_000_000), "0"),
-				text("opponent", &c.Run.Evaluation.Opponent),
-			),
-		),
-		block("env_settings", append(unityOnly(
-			"env_path", "env_args", "base_port", "num_envs", "num_areas", "timeout_wait",
-			"max_lifetime_restarts", "restarts_rate_limit_n", "restarts_rate_limit_period_s",
-		), unlessUnset(count("seed", &c.Seed, -1, math.MaxInt64), "-1"))...),
-		block("checkpoint_settings", c.Checkpoint.settings()...),
-		unityBlock("engine_settings", "width", "height", "quality_level", "time_scale",
-			"target_frame_rate", "capture_frame_rate", "no_graphics", "no_graphics_monitor"),
-		unityBlock("torch_settings", "device"),
-	}, unityOnly("debug")...)
+	measured := r.behaviors
+	if r.scene == nil && d.fallback == nil {
+		measured = slices.Sorted(maps.Keys(c.Behaviors))
+	}
+	if d.fallback != nil {
+		fallback := r.behavior(d.fallback)
+		if r.scene == nil {
+			c.Default = &fallback
+		}
+	}
+	c.Parameters = r.parameters(d.parameters, measured)
+	return c
 }
 
-func (c *Checkpoint) settings() []setting {
-	return append([]setting{
-		text("run_id", &c.RunID),
-		text("results_dir", &c.ResultsDir),
-		text("initialize_from", &c.InitializeFrom),
-		unlessUnset(flag("resume", &c.Resume), "false"),
-		unlessUnset(flag("force", &c.Force), "false"),
-		{key: "load_model", read: func(r *reader, n *node) { // the old name of resume
-			var load bool
-			flag(n.key, &load).read(r, n)
-			c.Resume = c.Resume || load
-		}},
-		lacking("inference"),
-	}, unityOnly("train_model")...)
+// findParameters gathers the parameters of a config file, whose legacy curriculum it takes out of d.rest.
+func (r *reader) findParameters(d *document) {
+	file := d.rest
+	curriculum := file.Get("curriculum")
+	if !isCurrent(file) && curriculum == nil && !hasLegacyTrainer(file) {
+		sections := file.Without(topKeys()...)
+		curriculum = curriculumSections(sections)
+		if curriculum != nil {
+			d.rest = file.Without(keysIn(sections)...)
+		}
+	}
+	d.parameters = r.legacyCurriculum(r.Block(curriculum)).
+		With(r.legacySamplers(file.Get("parameter_randomization"))...).
+		With(r.Block(file.Get(parametersKey))...)
 }
 
-// document recognises a file's format and converts it.
-func (r *reader) document(file *node) document {
-	d := document{rest: file, behaviors: newBlock(file.place, behaviorsKey)}
-	// What is not a top-level key of the current format may be a legacy section.
-	sections, known := file, newBlock(file.place, "")
-	for _, key := range keysOf(new(Config).settings()) {
-		sections, known = sections.without(key), known.with(file.get(key))
-	}
-	flatKeys, _ := legacyKeys()
-	curriculum := file.get("curriculum")
-	switch current := file.get(behaviorsKey) != nil || file.get(defaultsKey) != nil; {
-	case !current && hasSectionWith(sections, flatKeys):
-		d.rest = known
-		if shared := sections.get("default"); shared != nil {
+// findBehaviors gives the document a block for each behaviour, whatever the file's format.
+func (r *reader) findBehaviors(d *document, pairs []string) {
+	file := d.rest
+	d.behaviors = settings.NewBlock(file.Place, behaviorsKey)
+	if !isCurrent(file) && hasLegacyTrainer(file) {
+		sections := file.Without(topKeys()...)
+		d.rest = file.Without(keysIn(sections)...)
+		shared := sections.Get(legacyDefaultKey)
+		if shared != nil {
 			d.fallback = r.legacySection(sections, shared)
 		}
-		for _, section := range r.ofScene(sections.without("default").children, true) {
-			d.behaviors.children = append(d.behaviors.children, r.legacySection(sections, section))
+		for _, section := range r.pair(sections.Without(legacyDefaultKey), shared, pairs, true) {
+			d.behaviors.Children = append(d.behaviors.Children, r.legacySection(sections, section))
 		}
-	case !current && curriculum == nil && hasSectionWith(sections, legacyCurriculumKeys):
-		d.rest, curriculum = known, sections
-	default:
-		if shared := file.get(defaultsKey); shared.given() {
-			d.fallback = newBlock(shared.place, shared.key, r.block(shared)...)
+	} else {
+		shared := file.Get(defaultsKey)
+		if shared.Given() {
+			d.fallback = r.asBlock(shared)
 		}
-		for _, section := range r.ofScene(r.block(file.get(behaviorsKey)), false) {
-			d.behaviors.children = append(d.behaviors.children, inherit(d.fallback, newBlock(section.place, section.key, r.block(section)...)))
+		sections := settings.NewBlock(file.Place, behaviorsKey, r.Block(file.Get(behaviorsKey))...)
+		for _, section := range r.pair(sections, shared, pairs, false) {
+			d.behaviors.Children = append(d.behaviors.Children, inherit(d.fallback, r.asBlock(section)))
 		}
 	}
-	r.completeBehaviors(&d)
-	d.parameters = r.legacyCurriculum(curriculum).
-		with(r.legacySamplers(file.get("parameter_randomization")).children...).
-		with(r.block(file.get(parametersKey))...)
-	return d
+	r.completeBehaviors(d)
+}
+
+func isCurrent(file *settings.Node) bool {
+	return file.Get(behaviorsKey) != nil || file.Get(defaultsKey) != nil
+}
+
+func keysIn(block *settings.Node) (keys []string) {
+	for _, entry := range block.Children {
+		keys = append(keys, entry.Key)
+	}
+	return keys
+}
+
+// asBlock returns n, or an empty block if it is null or no block.
+func (r *reader) asBlock(n *settings.Node) *settings.Node {
+	return settings.NewBlock(n.Place, n.Key, r.Block(n)...)
 }
 
 // inherit lays a behaviour over default_settings. ML-Agents fills that block out
 // first, so its schedules and its extrinsic signal count as given.
-func inherit(defaults, section *node) *node {
+func inherit(defaults, section *settings.Node) *settings.Node {
 	if defaults == nil {
 		return section
 	}
-	if section.get("trainer_type") != nil && trainerOf(section) != trainerOf(defaults) {
-		return overlay(withSignals(defaults.without("hyperparameters")), section)
+	if section.Get("trainer_type") != nil && trainerOf(section) != trainerOf(defaults) {
+		return settings.Overlay(withSignals(defaults.Without("hyperparameters")), section)
 	}
-	return overlay(withSignals(withSchedules(defaults)), section)
-}
-
-// ofScene refuses the sections of behaviours that the scene lacks, and returns
-// the sections to read. One legacy file served all of a user's games, so there
-// they are passed over, provided that none can be a misspelling: each of the
-// scene's behaviours has a section of its own.
-func (r *reader) ofScene(sections []*node, legacy bool) []*node {
-	if len(sections) > maxBehaviors {
-		r.fail(sections[maxBehaviors], "the file has more than %d behaviors", maxBehaviors)
-		return nil
-	}
-	if r.scene == nil {
-		return sections
-	}
-	var own, foreign []*node
-	for _, section := range sections {
-		if slices.Contains(r.scene.Behaviors, section.key) {
-			own = append(own, section)
-		} else {
-			foreign = append(foreign, section)
-		}
-	}
-	switch {
-	case len(foreign) == 0:
-	case legacy && len(own) == len(r.scene.Behaviors):
-		r.notice(foreign[0], "%s and any other behavior that %s lacks are passed over", foreign[0].key, r.scene.Name)
-	case legacy && len(foreign) > len(r.scene.Behaviors):
-		r.fail(foreign[0], "unknown behavior %q, and %d more; %s needs a section for each of: %s. A line such as \"%s: %s\" reuses one",
-			foreign[0].key, len(foreign)-1, r.scene.Name, strings.Join(r.scene.Behaviors, ", "), r.scene.Behaviors[0], foreign[0].key)
-	default:
-		for _, section := range foreign {
-			r.failUnknown(section, "behavior", section.key, r.scene.Behaviors)
-		}
-		return sections // so that their other mistakes are reported too
-	}
-	return own
+	return settings.Overlay(withSignals(withSchedules(defaults)), section)
 }
 
 // completeBehaviors gives each of the scene's behaviours a block. A file that
 // names no behaviour leaves them all at the defaults.
 func (r *reader) completeBehaviors(d *document) {
-	if d.fallback == nil && len(d.behaviors.children) == 0 {
-		d.fallback = newBlock(d.rest.place, defaultsKey)
+	if d.fallback == nil && len(d.behaviors.Children) == 0 {
+		d.fallback = settings.NewBlock(d.rest.Place, defaultsKey)
 	}
-	if r.scene == nil {
-		return
-	}
-	misspelt := slices.ContainsFunc(d.behaviors.children, func(n *node) bool { return !slices.Contains(r.scene.Behaviors, n.key) })
-	for _, name := range r.scene.Behaviors {
+	unpaired := slices.ContainsFunc(d.behaviors.Children, func(n *settings.Node) bool { return !slices.Contains(r.behaviors, n.Key) })
+	for _, name := range r.behaviors {
 		switch {
-		case d.behaviors.get(name) != nil:
+		case d.behaviors.Get(name) != nil:
 		case d.fallback != nil:
-			d.behaviors = d.behaviors.with(d.fallback.as(name))
-		case !misspelt:
-			r.fail(d.behaviors, "there are no settings for %q, a behavior of %s; add a block for it, or default_settings", name, r.scene.Name)
+			d.behaviors = d.behaviors.With(d.fallback.As(name))
+		case !unpaired:
+			r.Fail(d.behaviors, "there are no settings for %q, a behavior of %s; add a block for it, or default_settings", name, r.scene.Name)
 		}
 	}
 }
 
-// curriculum returns the parameters of a curriculum file.
-func (r *reader) curriculum(file *node) []*node {
-	if hasSectionWith(file.without(parametersKey), legacyCurriculumKeys) {
-		return r.legacyCurriculum(file).children
+// curricula returns the parameters of some curriculum files.
+func (r *reader) curricula(files []File) []*settings.Node {
+	var legacy, current []*settings.Node
+	for _, source := range files {
+		file := r.open(source, "curriculum")
+		if file == nil {
+			continue
+		}
+		others := file.Without(parametersKey)
+		sections := curriculumSections(others)
+		if sections != nil {
+			legacy = append(legacy, sections.Children...)
+		} else {
+			for _, entry := range others.Children {
+				r.Fail(entry, "unknown key %q; a curriculum file holds only %s, or legacy sections with thresholds and parameters", entry.Key, parametersKey)
+			}
+		}
+		current = append(current, r.Block(file.Get(parametersKey))...)
 	}
-	for _, entry := range file.without(parametersKey).children {
-		r.fail(entry, "unknown key %q; a curriculum file holds only %s, or legacy sections with thresholds and parameters", entry.key, parametersKey)
-	}
-	return r.block(file.get(parametersKey))
+	return r.legacyCurriculum(legacy).With(current...).Children
 }

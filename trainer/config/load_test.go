@@ -12,10 +12,14 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/config"
 )
 
-var pond = &config.Scene{Name: "pond", Behaviors: []string{"Duck", "Pike"}, Params: []config.Param{
+var pond = &config.Scene{Name: "pond", Behaviors: behaviors("Duck", "Pike"), Params: []config.Param{
 	{Name: "depth", Min: 0, Max: 10}, {Name: "reeds", Min: 0, Max: 5, Whole: true},
 	{Name: "weather", Choices: []string{"calm", "storm"}}, {Name: "eyes", Min: 1, Max: 9, Fixed: true},
 }}
+
+func behaviors(names ...string) func(map[string]float64) ([]string, error) {
+	return func(map[string]float64) ([]string, error) { return names, nil }
+}
 
 func sources(text string, scene *config.Scene, sets ...string) config.Sources {
 	return config.Sources{Config: config.File{Name: "c.yaml", Data: []byte(text)}, Scene: scene, Sets: sets}
@@ -184,7 +188,7 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		{"1e-3", "", `c.yaml:5: learning_rate must be a finite number, not empty`},
 		{"type: ppo", "type: pppo", `c.yaml:2: unknown trainer_type "pppo"; did you mean "ppo"?`},
 		{"normalize", "normalise", `c.yaml:7: unknown key "normalise"; did you mean "normalize"?`},
-		{"normalize: yes", "vis_encode_type: resnet", `c.yaml:7: vis_encode_type "resnet" is not supported`},
+		{"normalize: yes", "vis_encode_type: resnt", `c.yaml:7: unknown vis_encode_type "resnt"; did you mean "resnet"?`},
 		{"normalize: yes", "memory: {memory_size: 7}", `c.yaml:7: memory_size must be even`},
 		{"  Duck:", "  Duk:", `c.yaml:9: unknown behavior "Duk"; did you mean "Duck"?`},
 		{"max_steps: 6_000_000_000", "beta: 0.1", `c.yaml:10: unknown key "beta" here; did you mean "hyperparameters.beta"?`},
@@ -198,6 +202,7 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		{"min_value: 1", "min_value: 4", `c.yaml:21: min_value (4) must not exceed max_value (3)`},
 		{"1.5", "11", `c.yaml:25: depth must be from 0 to 10`},
 		{"behavior: Duck", "behavior: Pyke", `c.yaml:26: unknown behavior "Pyke"; did you mean "Pike"?`},
+		{"storm", "storm # caf\xe9", `c.yaml:18: this line is not UTF-8 text; save the file again with the encoding UTF-8`},
 		{"  weather", "\tweather", `c.yaml:18: not valid YAML`},
 		{current, "# nothing\n", `c.yaml: the file holds no settings`},
 		{current, "- a list\n", `c.yaml:1: the file must be a block`},
@@ -227,7 +232,7 @@ func TestSetsOverrideTheFile(t *testing.T) {
 		{Key: "Pike.hyperparameters.beta", Old: "0.005", New: "0.5"},
 		{Key: "Pike.time_horizon", Old: "64", New: "9"},
 		{Key: "environment_parameters.weather", Old: "storm", New: "calm"},
-		{Key: "run.copies", Old: "unset", New: "3"},
+		{Key: "run.copies", Old: "unset", New: "3", Fixed: true},
 	})
 	mustRefuse(t, sources(current, pond, "beta=1"), `--set beta=1: unknown key "beta"; did you mean "hyperparameters.beta"?`)
 	mustRefuse(t, sources(current, pond, "depth"), `--set depth: expected KEY=VALUE`)

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/settings"
 )
 
 // maxValue bounds the numbers of a parameter, so that whole ones are exact and sums finite.
@@ -101,76 +102,80 @@ func (p Param) bounds() (low, high float64) {
 func (p Param) whole() bool { return p.Whole || len(p.Choices) > 0 }
 
 // value is a number that p allows.
-func (p Param) value(key string, v *float64) setting {
+func (p Param) value(key string, v *float64) settings.Setting {
 	low, high := p.bounds()
-	s := number(key, v, low, high)
-	inRange := s.read
-	s.read = func(r *reader, n *node) {
-		if inRange(r, n.as(p.Name)); p.whole() && *v != math.Trunc(*v) {
-			r.fail(n, "%s must be a whole number, not %s", p.Name, n.text)
+	s := settings.Number(key, v, low, high)
+	inRange := s.Read
+	s.Read = func(r *settings.Reader, n *settings.Node) {
+		inRange(r, n.As(p.Name))
+		if p.whole() && *v != math.Trunc(*v) {
+			r.Fail(n, "%s must be a whole number, not %s", p.Name, n.Text)
 		}
 	}
 	return s
 }
 
 // valueSetting is a key that holds a value or a sampler for p.
-func (s *Sampler) valueSetting(key string, p Param) setting {
-	return setting{
-		key:  key,
-		read: func(r *reader, n *node) { *s = r.sampler(n, p) },
-		write: func() *node {
-			switch _, constant := s.Constant(); {
+func (s *Sampler) valueSetting(key string, p Param) settings.Setting {
+	return settings.Setting{
+		Key:  key,
+		Read: func(r *settings.Reader, n *settings.Node) { *s = p.sampler(r, n) },
+		Write: func() *settings.Node {
+			_, constant := s.Constant()
+			switch {
 			case !constant:
-				return write(key, s.settings(p))
+				return settings.Write(key, s.table(p))
 			case s.Choice != "":
-				_, isSwitch := switches[s.Choice]
-				return &node{key: key, kind: scalarKind, text: s.Choice, isString: !isSwitch}
+				if _, isSwitch := settings.Switch(s.Choice); isSwitch {
+					return settings.NewScalar(settings.Place{}, key, s.Choice)
+				}
+				return settings.NewString(key, s.Choice)
 			}
-			return newNumber(key, s.Value)
+			return settings.NewNumber(key, s.Value)
 		},
 	}
 }
 
-func (s *Sampler) typeSetting() setting {
-	return choice("sampler_type", &s.Type, []string{constantType, uniformType, gaussianType, multiRangeType})
+func (s *Sampler) typeSetting() settings.Setting {
+	return settings.Choice("sampler_type", &s.Type, constantType, uniformType, gaussianType, multiRangeType)
 }
 
-func (s *Sampler) settings(p Param) []setting {
-	arguments := map[string][]setting{
+func (s *Sampler) table(p Param) []settings.Setting {
+	arguments := map[string][]settings.Setting{
 		constantType:   {p.value("value", &s.Value)},
 		uniformType:    {p.value("min_value", &s.Min), p.value("max_value", &s.Max)},
-		gaussianType:   {number("mean", &s.Mean, s.Min, s.Max), number("st_dev", &s.StDev, 0, maxValue)},
+		gaussianType:   {settings.Number("mean", &s.Mean, s.Min, s.Max), settings.Number("st_dev", &s.StDev, 0, maxValue)},
 		multiRangeType: {s.intervalsSetting(p)},
 	}[s.Type]
-	seed := setting{key: "seed", read: func(r *reader, _ *node) { r.unused["sampler_parameters.seed"] = true }}
-	return []setting{s.typeSetting(), block("sampler_parameters", append(arguments, seed)...)}
+	seed := settings.Setting{Key: "seed", Read: func(r *settings.Reader, _ *settings.Node) { r.Ignore("sampler_parameters.seed") }}
+	return []settings.Setting{s.typeSetting(), settings.Block("sampler_parameters", append(arguments, seed)...)}
 }
 
-func (s *Sampler) intervalsSetting(p Param) setting {
+func (s *Sampler) intervalsSetting(p Param) settings.Setting {
 	const key = "intervals"
-	return setting{
-		key: key,
-		read: func(r *reader, n *node) {
-			for _, pair := range r.list(n) {
-				if !pair.is(listKind) || len(pair.children) != 2 {
-					r.fail(pair, "each of intervals must be a pair such as [0, 1]")
+	return settings.Setting{
+		Key: key,
+		Read: func(r *settings.Reader, n *settings.Node) {
+			for _, pair := range r.List(n, 1, settings.MaxEntries) {
+				if !pair.Is(settings.ListKind) || len(pair.Children) != 2 {
+					r.Fail(pair, "each of intervals must be a pair such as [0, 1]")
 					continue
 				}
 				var in [2]float64
-				for i, end := range pair.children {
-					p.value(key, &in[i]).read(r, end)
+				for i, end := range pair.Children {
+					p.value(key, &in[i]).Read(r, end)
 				}
 				if in[0] > in[1] {
-					r.fail(pair, "an interval must not start above its end")
+					r.Fail(pair, "an interval must not start above its end")
 				}
 				s.Intervals = append(s.Intervals, in)
 			}
 		},
-		write: func() *node {
-			list := &node{key: key, kind: listKind}
+		Write: func() *settings.Node {
+			list := settings.NewList(settings.Place{}, key)
 			for _, in := range s.Intervals {
-				pair := &node{kind: listKind, children: []*node{newNumber("", in[0]), newNumber("", in[1])}}
-				list.children = append(list.children, pair)
+				pair := settings.NewList(settings.Place{}, "", settings.NewNumber("", in[0]), settings.NewNumber("", in[1]))
+				list.Children = append(list.Children, pair)
 			}
 			return list
 		},
@@ -179,28 +184,28 @@ func (s *Sampler) intervalsSetting(p Param) setting {
 
 // samplerDefaults are each type's omitted arguments. They are read like written
 // ones, and so checked against the parameter's range.
-func samplerDefaults(at place, samplerType string) *node {
-	unit := &node{place: at, kind: listKind, children: []*node{newScalar(at, "", "0"), newScalar(at, "", "1")}}
-	return newBlock(at, "sampler_parameters", map[string][]*node{
-		constantType:   {newScalar(at, "value", "0")},
-		uniformType:    {newScalar(at, "min_value", "0"), newScalar(at, "max_value", "1")},
-		gaussianType:   {newScalar(at, "mean", "1"), newScalar(at, "st_dev", "1")},
-		multiRangeType: {{place: at, key: "intervals", kind: listKind, children: []*node{unit}}},
+func samplerDefaults(at settings.Place, samplerType string) *settings.Node {
+	unit := settings.NewList(at, "", settings.NewScalar(at, "", "0"), settings.NewScalar(at, "", "1"))
+	return settings.NewBlock(at, "sampler_parameters", map[string][]*settings.Node{
+		constantType:   {settings.NewScalar(at, "value", "0")},
+		uniformType:    {settings.NewScalar(at, "min_value", "0"), settings.NewScalar(at, "max_value", "1")},
+		gaussianType:   {settings.NewScalar(at, "mean", "1"), settings.NewScalar(at, "st_dev", "1")},
+		multiRangeType: {settings.NewList(at, "intervals", unit)},
 	}[samplerType]...)
 }
 
 // sampler reads a value of p: a number, a choice, a switch or a sampler's block.
-func (r *reader) sampler(n *node, p Param) Sampler {
+func (p Param) sampler(r *settings.Reader, n *settings.Node) Sampler {
 	s := Sampler{Type: constantType}
-	if n.is(blockKind) {
-		s = r.distribution(n, p)
-	} else if !r.named(n, p, &s) {
-		p.value(n.key, &s.Value).read(r, n)
+	if n.Is(settings.BlockKind) {
+		s = p.distribution(r, n)
+	} else if !p.named(r, n, &s) {
+		p.value(n.Key, &s.Value).Read(r, n)
 	}
 	if _, constant := s.Constant(); !constant {
 		s.Whole = p.whole()
 		if p.Fixed {
-			r.fail(n, "%s is fixed for the whole run, so it cannot be sampled", p.Name)
+			r.Fail(n, "%s is fixed for the whole run, so it cannot be sampled", p.Name)
 		}
 	} else if len(p.Choices) > 0 {
 		s.Choice = p.Choices[int(s.Value)]
@@ -208,47 +213,50 @@ func (r *reader) sampler(n *node, p Param) Sampler {
 	return s
 }
 
-func (r *reader) distribution(n *node, p Param) Sampler {
+func (p Param) distribution(r *settings.Reader, n *settings.Node) Sampler {
 	var s Sampler
-	if samplerType := n.get("sampler_type"); samplerType != nil {
-		s.typeSetting().read(r, samplerType)
+	samplerType := n.Get("sampler_type")
+	if samplerType != nil {
+		s.typeSetting().Read(r, samplerType)
 	}
-	if !r.require(n, "sampler_type", "sampler_parameters") || s.Type == "" {
-		r.read(n.without("sampler_parameters"), s.settings(p))
+	if !r.Require(n, "sampler_type", "sampler_parameters") || s.Type == "" {
+		r.Read(n.Without("sampler_parameters"), s.table(p))
 		return Sampler{}
 	}
 	if s.Type == gaussianType {
 		s.Min, s.Max = p.bounds()
 	}
-	mistakes, arguments := len(r.mistakes), n.get("sampler_parameters")
-	r.read(n.with(overlay(samplerDefaults(arguments.place, s.Type), arguments)), s.settings(p))
-	if s.Min > s.Max && len(r.mistakes) == mistakes {
-		r.fail(arguments, "min_value (%g) must not exceed max_value (%g)", s.Min, s.Max)
+	mistakes, arguments := r.Mistakes(), n.Get("sampler_parameters")
+	r.Read(n.With(settings.Overlay(samplerDefaults(arguments.Place, s.Type), arguments)), s.table(p))
+	if s.Min > s.Max && r.Mistakes() == mistakes {
+		r.Fail(arguments, "min_value (%g) must not exceed max_value (%g)", s.Min, s.Max)
 	}
 	return s
 }
 
 // named reads a choice or a switch into s, and reports whether n was meant as one.
-func (r *reader) named(n *node, p Param, s *Sampler) bool {
-	word := n.text
+func (p Param) named(r *settings.Reader, n *settings.Node, s *Sampler) bool {
+	word := n.Text
 	isWord := func(choice string) bool { return strings.EqualFold(choice, word) }
-	on, isSwitch := switches[strings.ToLower(word)]
+	on, isSwitch := settings.Switch(word)
 	if isSwitch && !slices.ContainsFunc(p.Choices, isWord) {
 		word = strconv.FormatBool(on)
 	}
 	_, notNumber := strconv.ParseFloat(word, 64)
 	startsWithLetter := strings.IndexFunc(word, unicode.IsLetter) == 0
-	switch i := slices.IndexFunc(p.Choices, isWord); {
+	i := slices.IndexFunc(p.Choices, isWord)
+	switch {
 	case i >= 0:
 		s.Value = float64(i)
 	case notNumber == nil || !startsWithLetter:
 		return false
 	case len(p.Choices) > 0:
-		r.failUnknown(n, p.Name, n.text, p.Choices)
-	case r.scene != nil:
+		r.FailUnknown(n, p.Name, n.Text, p.Choices)
+	case !p.unknown:
 		return false
 	default: // only a scene can tell whether the choice exists
-		if s.Choice = word; on {
+		s.Choice = word
+		if on {
 			s.Value = 1
 		}
 	}

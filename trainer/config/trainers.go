@@ -3,6 +3,8 @@ package config
 import (
 	"maps"
 	"slices"
+
+	"github.com/gymkhana/gymkhana/internal/settings"
 )
 
 // A trainerType is a learning method, as a config sees it.
@@ -93,74 +95,74 @@ var (
 )
 
 // allSettings is the table of every trainer type's hyperparameters.
-func (h *Hyperparameters) allSettings() []setting {
+func (h *Hyperparameters) allSettings() []settings.Setting {
 	schedules := []string{string(Linear), string(Constant)}
-	return []setting{
-		count("batch_size", &h.BatchSize, 1, maxBuffer),
-		count("buffer_size", &h.BufferSize, 1, maxBuffer),
-		number("learning_rate", &h.LearningRate, 0, 1),
-		number("beta", &h.Beta, 0, 100),
-		number("epsilon", &h.Epsilon, 0, 100),
-		number("lambd", &h.Lambd, 0, 1),
-		count("num_epoch", &h.NumEpoch, 1, 1000),
-		flag("shared_critic", &h.SharedCritic),
-		choice("learning_rate_schedule", &h.LearningRateSchedule, schedules),
-		choice("beta_schedule", &h.BetaSchedule, schedules),
-		choice("epsilon_schedule", &h.EpsilonSchedule, schedules),
+	return []settings.Setting{
+		settings.Count("batch_size", &h.BatchSize, 1, maxBuffer),
+		settings.Count("buffer_size", &h.BufferSize, 1, maxBuffer),
+		settings.Number("learning_rate", &h.LearningRate, 0, 1),
+		settings.Number("beta", &h.Beta, 0, 100),
+		settings.Number("epsilon", &h.Epsilon, 0, 100),
+		settings.Number("lambd", &h.Lambd, 0, 1),
+		settings.Count("num_epoch", &h.NumEpoch, 1, 1000),
+		settings.Fixed(settings.Flag("shared_critic", &h.SharedCritic)),
+		settings.Choice("learning_rate_schedule", &h.LearningRateSchedule, schedules...),
+		settings.Choice("beta_schedule", &h.BetaSchedule, schedules...),
+		settings.Choice("epsilon_schedule", &h.EpsilonSchedule, schedules...),
 
-		count("episodes_per_update", &h.EpisodesPerUpdate, 1, 100_000),
-		number("elite_fraction", &h.EliteFraction, 0, 1),
-		number("forgetting", &h.Forgetting, 0, 1),
+		settings.Count("episodes_per_update", &h.EpisodesPerUpdate, 1, 100_000),
+		settings.Number("elite_fraction", &h.EliteFraction, 0, 1),
+		settings.Number("forgetting", &h.Forgetting, 0, 1),
 
-		number("exploration_initial_eps", &h.Exploration.Initial, 0, 1),
-		number("exploration_final_eps", &h.Exploration.Final, 0, 1),
-		count("exploration_steps", &h.Exploration.Steps, 1, maxSteps),
+		settings.Number("exploration_initial_eps", &h.Exploration.Initial, 0, 1),
+		settings.Number("exploration_final_eps", &h.Exploration.Final, 0, 1),
+		settings.Count("exploration_steps", &h.Exploration.Steps, 1, maxSteps),
 
-		count("buffer_init_steps", &h.BufferInitSteps, 0, maxSteps),
-		number("steps_per_update", &h.StepsPerUpdate, 0.001, 1e6),
-		number("tau", &h.Tau, 0, 1),
-		number("init_entcoef", &h.InitEntcoef, 1e-9, 1000),
+		settings.Count("buffer_init_steps", &h.BufferInitSteps, 0, maxSteps),
+		settings.Number("steps_per_update", &h.StepsPerUpdate, 0.001, 1e6),
+		settings.Number("tau", &h.Tau, 0, 1),
+		settings.Number("init_entcoef", &h.InitEntcoef, 1e-9, 1000),
 		// The replay memory is always saved, and SAC has no reward signal to train.
-		readOnly(flag("save_replay_buffer", new(bool))),
-		readOnly(number("reward_signal_steps_per_update", new(float64), 0, 1e6)),
+		settings.ReadOnly(settings.Flag("save_replay_buffer", new(bool))),
+		settings.ReadOnly(settings.Number("reward_signal_steps_per_update", new(float64), 0, 1e6)),
 
-		count("target_update_interval", &h.TargetUpdateInterval, 1, maxSteps),
-		count("n_step", &h.NStep, 1, 1000),
-		flag("double", &h.Double),
-		flag("dueling", &h.Dueling),
-		flag("noisy", &h.Noisy),
-		flag("prioritized", &h.Prioritized),
-		number("priority_alpha", &h.PriorityAlpha, 0, 1),
-		number("priority_beta", &h.PriorityBeta, 0, 1),
+		settings.Count("target_update_interval", &h.TargetUpdateInterval, 1, maxSteps),
+		settings.Count("n_step", &h.NStep, 1, 1000),
+		settings.Flag("double", &h.Double),
+		settings.Fixed(settings.Flag("dueling", &h.Dueling)),
+		settings.Fixed(settings.Flag("noisy", &h.Noisy)),
+		settings.Flag("prioritized", &h.Prioritized),
+		settings.Number("priority_alpha", &h.PriorityAlpha, 0, 1),
+		settings.Number("priority_beta", &h.PriorityBeta, 0, 1),
 	}
 }
 
 // settings is the table of one trainer type's hyperparameters.
-func (h *Hyperparameters) settings(trainer string) []setting {
+func (h *Hyperparameters) table(trainer string) []settings.Setting {
 	all := h.allSettings()
-	keys := keysOf(all)
-	var table []setting
+	keys := settings.Keys(all)
+	var table []settings.Setting
 	for _, key := range trainerTypes[trainer].keys {
 		table = append(table, all[slices.Index(keys, key)])
 	}
 	return table
 }
 
-func trainerSetting(v *string) setting {
-	return choice("trainer_type", v, slices.Sorted(maps.Keys(trainerTypes)))
+func trainerSetting(v *string) settings.Setting {
+	return settings.Choice("trainer_type", v, slices.Sorted(maps.Keys(trainerTypes))...)
 }
 
 // checkExtras refuses memory, imitation and intrinsic rewards for a method that cannot use them.
-func (r *reader) checkExtras(n *node, trainer string) {
+func (r *reader) checkExtras(n *settings.Node, trainer string) {
 	if trainerTypes[trainer].extras {
 		return
 	}
-	for _, extra := range []*node{
-		n.get("network_settings", "memory"), n.get("behavioral_cloning"),
-		n.get("reward_signals", "curiosity"), n.get("reward_signals", "rnd"), n.get("reward_signals", "gail"),
+	for _, extra := range []*settings.Node{
+		n.Get("network_settings", "memory"), n.Get("behavioral_cloning"),
+		n.Get("reward_signals", "curiosity"), n.Get("reward_signals", "rnd"), n.Get("reward_signals", "gail"),
 	} {
-		if extra.given() {
-			r.fail(extra, "%s needs trainer_type ppo or poca; remove it to train with %s", extra.key, trainer)
+		if extra.Given() {
+			r.Fail(extra, "%s needs trainer_type ppo or poca; remove it to train with %s", extra.Key, trainer)
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/fault"
+	"github.com/gymkhana/gymkhana/internal/textfile"
 	"github.com/gymkhana/gymkhana/trainer"
 )
 
@@ -84,7 +85,9 @@ func decodeCheckpoint(data []byte) (*checkpoint, error) {
 		return nil, errNewer
 	}
 	c := new(checkpoint)
-	return c, gob.NewDecoder(bytes.NewReader(body)).Decode(c)
+	err := gob.NewDecoder(bytes.NewReader(body)).Decode(c)
+	c.Level = textfile.Stored(c.Level)
+	return c, err
 }
 
 // checkpoints returns the paths of the folder's checkpoints, the latest first.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/kernel"
-	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
 )
@@ -69,7 +68,7 @@ func (r *run) resumeOptions(saved *checkpoint, given *config.Config) (o trainer.
 	changes = config.Diff(before, given)
 	var refused []string
 	for _, change := range changes {
-		if Structural(r.Scene, change) {
+		if change.Fixed {
 			refused = append(refused, "  "+describe(change))
 		}
 	}
@@ -81,28 +80,6 @@ func (r *run) resumeOptions(saved *checkpoint, given *config.Config) (o trainer.
 		o.Opponent, err = saved.Opponent.player()
 	}
 	return o, changes, err
-}
-
-// Structural reports whether a change would not fit the saved state, or would make its best score meaningless.
-func Structural(scene *scenes.Definition, c config.Change) bool {
-	key, cameOrWent := "."+c.Key+".", c.Old == "unset" || c.New == "unset"
-	if name, ok := strings.CutPrefix(c.Key, "environment_parameters."); ok {
-		_, fixed := scene.FixedParams()[name]
-		return fixed
-	}
-	switch {
-	case strings.HasSuffix(key, ".sequence_length.") && !cameOrWent, strings.HasSuffix(key, ".deterministic."):
-		return false
-	case strings.Contains(key, ".reward_signals.") && cameOrWent, strings.Contains(key, ".self_play.") && cameOrWent,
-		strings.Contains(key, ".behavioral_cloning.") && cameOrWent, c.Key == "run.opponent":
-		return cameOrWent
-	}
-	for _, part := range []string{".network_settings.", ".trainer_type.", ".shared_critic.", ".use_actions.", ".noisy.", ".dueling.", ".run.copies.", ".run.evaluation.opponent."} {
-		if strings.Contains(key, part) {
-			return true
-		}
-	}
-	return false
 }
 
 func describe(c config.Change) string { return fmt.Sprintf("%s: %s -> %s", c.Key, c.Old, c.New) }

@@ -108,7 +108,7 @@ func (s *Study) checkRecipe(index int, all []*scenes.Definition) error {
 		}
 		if first = cmp.Or(first, c); s.Kind == population {
 			for _, change := range config.Diff(first, c) {
-				if run.Structural(scene, change) {
+				if change.Fixed {
 					return fmt.Errorf("a population cannot vary %s, which is fixed once a run has begun; use a search", change.Key)
 				}
 			}

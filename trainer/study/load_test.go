@@ -15,10 +15,10 @@ func TestMistakesAreNamed(t *testing.T) {
 	const echo = "scene: echo\n"
 	const vary = echo + "search:\n  vary:\n    hyperparameters.beta: "
 	for text, want := range map[string]string{
-		"":                               "holds no study",
+		"":                               "holds no settings",
 		"a:\n\tb: 1":                     "spaces, not tabs",
 		"[":                              "not valid YAML",
-		"- a":                            "test.yaml:1: expected a block",
+		"- a":                            "test.yaml:1: the file must be a block",
 		"seeds: 2":                       "names no scene",
 		"scene: ecko":                    `did you mean "echo"`,
 		echo + "---\n" + echo:            "second YAML document",
@@ -26,11 +26,11 @@ func TestMistakesAreNamed(t *testing.T) {
 		echo + "seed: 2":                 `test.yaml:2: unknown key "seed"; did you mean "seeds"`,
 		echo + echo:                      "given twice",
 		echo + "seeds: [1, 1]":           "seed 1 is given twice",
-		echo + "seeds: 1,000":            "expected a number",
+		echo + "seeds: 1,000":            "without commas",
 		echo + "name: ../up":             "a name has up to 64",
 		echo + "config: none.yaml":       "none.yaml",
 		echo + "grid: {}\nleague: {}":    "both grid and league",
-		echo + "grid: {max_steps: 5}":    "expected a list",
+		echo + "grid: {max_steps: 5}":    "must be a list",
 		echo + "grid: {max_step: [5]}":   `did you mean "max_steps"`,
 		echo + "grid: {max_steps: [-1]}": "max_steps must be",
 		echo + "search:":                 "needs a vary block",

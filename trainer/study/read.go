@@ -1,39 +1,24 @@
 package study
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"math"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"gopkg.in/yaml.v3"
-
-	"github.com/gymkhana/gymkhana/internal/suggest"
+	"github.com/gymkhana/gymkhana/internal/settings"
 	"github.com/gymkhana/gymkhana/trainer/config"
 )
 
-// reader reads one study file, and keeps its first mistake.
+// reader reads one study file.
 type reader struct {
+	settings.Reader
 	path string
-	err  error
-}
-
-// table gives the function that reads each key of a block.
-type table map[string]func(value *yaml.Node)
-
-func (r *reader) fail(n *yaml.Node, format string, args ...any) {
-	if r.err == nil {
-		r.err = fmt.Errorf("%s:%d: %s", r.path, n.Line, fmt.Sprintf(format, args...))
-	}
 }
 
 func readFile(path string) (config.File, error) {
@@ -42,9 +27,9 @@ func readFile(path string) (config.File, error) {
 		return config.File{}, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, config.MaxFileSize+1))
-	if len(data) > config.MaxFileSize {
-		err = fmt.Errorf("%s is larger than the limit of %d bytes", path, config.MaxFileSize)
+	data, err := io.ReadAll(io.LimitReader(file, settings.MaxFileSize+1))
+	if len(data) > settings.MaxFileSize {
+		err = fmt.Errorf("%s is larger than the limit of %d bytes", path, settings.MaxFileSize)
 	}
 	// Only the last part of the path is kept, so that a study is the same from any folder.
 	return config.File{Name: filepath.Base(path), Data: data}, err
@@ -54,296 +39,246 @@ var notPlain = regexp.MustCompile(`[^a-z0-9_]+`)
 
 // parse reads the study file at path, whose text is given.
 func parse(path string, text []byte) (spec, error) {
-	var document, second yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-		return spec{}, fmt.Errorf("%s holds no study", path)
-	} else if err != nil {
-		return spec{}, config.SyntaxError(config.File{Name: path, Data: text}, err)
-	}
-	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].ShortTag() != "!!null") {
-		return spec{}, fmt.Errorf("%s holds a second YAML document; a file is one study", path)
-	}
 	r := &reader{path: path}
-	s := r.study(document.Content[0])
+	root := r.ParseBlock(path, text)
+	if root == nil {
+		return spec{}, r.Err()
+	}
+	s := r.study(root)
 	stem := strings.ToLower(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	stem = strings.Trim(notPlain.ReplaceAllString(stem, "-"), "-_")
 	s.Name = cmp.Or(s.Name, stem[:min(len(stem), 64)], "study")
-	return s, r.err
+	return s, r.Err()
 }
 
-func (r *reader) study(root *yaml.Node) spec {
+// custom is a key that a function reads.
+func custom(key string, read func(n *settings.Node)) settings.Setting {
+	return settings.Setting{Key: key, Read: func(_ *settings.Reader, n *settings.Node) { read(n) }}
+}
+
+func (r *reader) study(root *settings.Node) spec {
 	s := spec{Version: version, Seeds: []uint64{1}, Parts: 1, FreshSeeds: -1}
-	base, body := recipe{}, &yaml.Node{Kind: yaml.MappingNode}
-	keys := r.recipe(&base)
-	keys["version"] = r.count(new(int), version, version)
-	keys["name"] = r.name(&s.Name)
-	keys["seeds"] = func(n *yaml.Node) { s.Seeds = r.seeds(n) }
-	keys["width"] = r.count(&s.Width, 1, maxWidth)
-	keys["fresh_seeds"] = r.count(&s.FreshSeeds, 0, maxWidth)
+	var base recipe
+	var body *settings.Node
+	table := append(r.recipe(&base, root),
+		settings.Count("version", new(int), version, version),
+		r.name(&s.Name),
+		custom("seeds", func(n *settings.Node) { s.Seeds = r.seeds(n) }),
+		settings.Count("width", &s.Width, 1, maxWidth),
+		settings.Count("fresh_seeds", &s.FreshSeeds, 0, maxWidth),
+	)
 	for _, kind := range []string{grid, chain, search, population, league} {
-		keys[kind] = func(n *yaml.Node) {
-			if s.Kind != "" {
-				r.fail(n, "a study is of one kind, and this one has both %s and %s", s.Kind, kind)
+		table = append(table, custom(kind, func(n *settings.Node) {
+			if body != nil {
+				r.Fail(n, "a study is of one kind, and this one has both %s and %s", body.Key, kind)
 			}
-			s.Kind, body = kind, n
-		}
+			body = cmp.Or(body, n)
+		}))
 	}
-	r.block(root, keys)
-	s.Kind, s.Recipes = cmp.Or(s.Kind, grid), []recipe{base}
+	r.Read(root, table)
+	body = cmp.Or(body, settings.NewBlock(root.Place, grid))
+	s.Kind, s.Recipes = body.Key, []recipe{base}
 	if s.Kind != grid && s.Kind != search && (s.Width > 0 || s.FreshSeeds >= 0) {
-		r.fail(root, "width and fresh_seeds are for a grid or a search, not for a %s", s.Kind)
+		r.Fail(root, "width and fresh_seeds are for a grid or a search, not for a %s", s.Kind)
 	}
-	vary := func(n *yaml.Node) { s.Axes = r.axes(n) }
-	switch s.Kind {
-	case grid:
-		r.grid(body, &s)
-	case chain:
-		r.chain(body, &s)
-	case search:
-		s.Size, s.Parts, s.Width = 24, 4, cmp.Or(s.Width, 8)
-		r.block(body, table{"settings": r.count(&s.Size, 1, 1000), "checks": r.count(&s.Parts, 1, 100), "vary": vary})
-	default:
-		s.Size, s.Parts = 4, 10
-		keys := table{"members": r.count(&s.Size, 2, 256), "rounds": r.count(&s.Parts, 1, 10_000), "vary": vary}
-		if s.Kind == league {
-			s.Anchors, s.Window, s.Games = []string{"random"}, 16, 10
-			keys["window"], keys["games"] = r.count(&s.Window, 1, 256), r.count(&s.Games, 1, 10_000)
-			keys["anchors"] = func(n *yaml.Node) { s.Anchors = r.values(n, maxKeys) }
-		}
-		r.block(body, keys)
-	}
-	if (s.Kind == search || s.Kind == population) && len(s.Axes) == 0 {
-		r.fail(body, "a %s needs a vary block, such as {hyperparameters.beta: {min: 0.001, max: 0.1, log: true}}", s.Kind)
-	}
+	r.body(body, &s)
 	if slices.ContainsFunc(s.Recipes, func(c recipe) bool { return c.Scene == "" }) {
-		r.fail(root, "the study names no scene")
+		r.Fail(root, "the study names no scene")
 	}
 	return s
 }
 
-// recipe returns the keys that the top of the file and a chain's stage share.
-func (r *reader) recipe(c *recipe) table {
-	file := func(into *config.File, n *yaml.Node) {
-		path := r.text(n)
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(filepath.Dir(r.path), path)
-		}
-		var err error
-		if *into, err = readFile(path); err != nil {
-			r.fail(n, "%v", err)
-		}
+// body reads the block that gives a study its kind.
+func (r *reader) body(n *settings.Node, s *spec) {
+	vary := custom("vary", func(n *settings.Node) { s.Axes = r.axes(n) })
+	members := []settings.Setting{settings.Count("members", &s.Size, 2, 256), settings.Count("rounds", &s.Parts, 1, 10_000), vary}
+	switch s.Kind {
+	case grid:
+		r.grid(n, s)
+	case chain:
+		r.chain(n, s)
+	case search:
+		s.Size, s.Parts, s.Width = 24, 4, cmp.Or(s.Width, 8)
+		r.Read(n, []settings.Setting{settings.Count("settings", &s.Size, 1, 1000), settings.Count("checks", &s.Parts, 1, 100), vary})
+	case population:
+		s.Size, s.Parts = 4, 10
+		r.Read(n, members)
+	case league:
+		s.Size, s.Parts = 4, 10
+		s.Anchors, s.Window, s.Games = []string{"random"}, 16, 10
+		r.Read(n, append(members,
+			settings.Count("window", &s.Window, 1, 256),
+			settings.Count("games", &s.Games, 1, 10_000),
+			custom("anchors", func(n *settings.Node) { s.Anchors = r.values(n, maxKeys) }),
+		))
 	}
-	chosen := false
-	choose := func(n *yaml.Node) {
-		if chosen {
-			r.fail(n, "give a config file or a preset, not both")
-		}
-		chosen, c.Config, c.preset = true, config.File{}, ""
-	}
-	return table{
-		"scene":  func(n *yaml.Node) { c.Scene = strings.ToLower(r.text(n)) },
-		"level":  func(n *yaml.Node) { file(&c.Level, n) },
-		"config": func(n *yaml.Node) { choose(n); file(&c.Config, n) },
-		"preset": func(n *yaml.Node) { choose(n); c.preset = strings.ToLower(r.text(n)) },
-		"set": func(n *yaml.Node) {
-			r.entries(n, func(key, value *yaml.Node) { c.Sets = append(slices.Clip(c.Sets), key.Value+"="+r.value(value)) })
-		},
-		"score": func(n *yaml.Node) {
-			r.block(n, table{
-				"episodes": r.count(&c.Score.Episodes, 2, 1_000_000),
-				"opponent": func(n *yaml.Node) { c.Score.Opponent = r.text(n) },
-				"measure": func(n *yaml.Node) {
-					if c.Score.Measure = strings.ToLower(r.text(n)); c.Score.Measure != reward && c.Score.Measure != wins {
-						r.fail(n, "%v", suggest.Unknown("measure", n.Value, []string{reward, wins}))
-					}
-				},
-			})
-		},
+	if (s.Kind == search || s.Kind == population) && len(s.Axes) == 0 {
+		r.Fail(n, "a %s needs a vary block, such as {hyperparameters.beta: {min: 0.001, max: 0.1, log: true}}", s.Kind)
 	}
 }
 
-func (r *reader) grid(n *yaml.Node, s *spec) {
+// recipe returns the keys that the top of the file and a chain's stage share, for reading block.
+func (r *reader) recipe(c *recipe, block *settings.Node) []settings.Setting {
+	if block.Get("config") != nil && block.Get("preset") != nil {
+		r.Fail(block.Get("preset"), "give a config file or a preset, not both")
+	}
+	return []settings.Setting{
+		custom("scene", func(n *settings.Node) { c.Scene = strings.ToLower(r.text(n)) }),
+		custom("level", func(n *settings.Node) { c.Level = r.file(n) }),
+		custom("config", func(n *settings.Node) { c.Config, c.preset = r.file(n), "" }),
+		custom("preset", func(n *settings.Node) { c.Config, c.preset = config.File{}, strings.ToLower(r.text(n)) }),
+		custom("set", func(n *settings.Node) {
+			for _, entry := range r.entries(n) {
+				c.Sets = append(slices.Clip(c.Sets), entry.Key+"="+entry.Line())
+			}
+		}),
+		settings.Block("score",
+			settings.Count("episodes", &c.Score.Episodes, 2, 1_000_000),
+			custom("opponent", func(n *settings.Node) { c.Score.Opponent = r.text(n) }),
+			settings.Choice("measure", &c.Score.Measure, reward, wins),
+		),
+	}
+}
+
+// file reads the file that n names, from the study's own folder.
+func (r *reader) file(n *settings.Node) config.File {
+	path := r.text(n)
+	if path == "" {
+		return config.File{}
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(r.path), path)
+	}
+	file, err := readFile(path)
+	if err != nil {
+		r.Fail(n, "%v", err)
+	}
+	return file
+}
+
+func (r *reader) grid(n *settings.Node, s *spec) {
 	s.Width = cmp.Or(s.Width, maxWidth)
 	base := s.Recipes[0]
-	r.entries(n, func(key, value *yaml.Node) {
-		values := r.values(value, maxTrials)
-		if key.Value != "preset" {
-			s.Axes = append(s.Axes, axis{Key: key.Value, Choices: values})
-			return
+	for _, entry := range r.entries(n) {
+		values := r.values(entry, maxTrials)
+		if entry.Key != "preset" {
+			s.Axes = append(s.Axes, axis{Key: entry.Key, Choices: values})
+			continue
 		}
 		if base.Config.Name != "" || base.preset != "" {
-			r.fail(key, "a grid of presets takes no other config or preset")
+			r.Fail(entry, "a grid of presets takes no other config or preset")
 		}
 		s.Recipes = nil
 		for _, preset := range values {
-			base.Name, base.preset = strings.ToLower(preset), strings.ToLower(preset)
+			base.preset = strings.ToLower(preset)
+			base.Name = base.preset
 			s.Recipes = append(s.Recipes, base)
 		}
-	})
+	}
 }
 
-func (r *reader) chain(n *yaml.Node, s *spec) {
+func (r *reader) chain(n *settings.Node, s *spec) {
 	base := s.Recipes[0]
 	s.Recipes = nil
-	for _, item := range r.list(n, maxKeys) {
+	for _, item := range r.List(n, 1, maxKeys) {
 		stage := base
-		keys := r.recipe(&stage)
-		keys["name"] = r.name(&stage.Name)
-		if r.block(item, keys); stage.Name == "" || slices.ContainsFunc(s.Recipes, func(c recipe) bool { return c.Name == stage.Name }) {
-			r.fail(item, "each stage needs a name of its own")
+		r.Read(item, append(r.recipe(&stage, item), r.name(&stage.Name)))
+		if stage.Name == "" || slices.ContainsFunc(s.Recipes, func(c recipe) bool { return c.Name == stage.Name }) {
+			r.Fail(item, "each stage needs a name of its own")
 		}
 		s.Recipes = append(s.Recipes, stage)
 	}
 }
 
-func (r *reader) axes(n *yaml.Node) (axes []axis) {
-	r.entries(n, func(key, value *yaml.Node) {
-		a := axis{Key: key.Value}
-		if value.Kind == yaml.SequenceNode {
-			a.Choices = r.values(value, maxKeys)
+func (r *reader) axes(n *settings.Node) (axes []axis) {
+	for _, entry := range r.entries(n) {
+		if entry.Is(settings.ListKind) {
+			axes = append(axes, axis{Key: entry.Key, Choices: r.values(entry, maxKeys)})
 		} else {
-			a.Min, a.Max = math.NaN(), math.NaN()
-			r.block(value, table{
-				"min": func(n *yaml.Node) { a.Min = r.number(n) }, "max": func(n *yaml.Node) { a.Max = r.number(n) },
-				"log": r.flag(&a.Log), "whole": r.flag(&a.Whole),
-			})
-			switch {
-			case !(a.Min < a.Max):
-				r.fail(value, "the range of %s needs a min and a greater max", a.Key)
-			case a.Log && a.Min <= 0:
-				r.fail(value, "the range of %s must be above 0 to have log: true", a.Key)
-			case a.Whole && (a.Min != math.Trunc(a.Min) || a.Max != math.Trunc(a.Max)):
-				r.fail(value, "the range of %s must end on whole numbers to have whole: true", a.Key)
-			}
+			axes = append(axes, r.numberAxis(entry))
 		}
-		axes = append(axes, a)
-	})
+	}
 	return axes
 }
 
+func (r *reader) numberAxis(n *settings.Node) axis {
+	a := axis{Key: n.Key, Min: math.NaN(), Max: math.NaN()}
+	r.Read(n, []settings.Setting{
+		settings.Number("min", &a.Min, -1e18, 1e18),
+		settings.Number("max", &a.Max, -1e18, 1e18),
+		settings.Flag("log", &a.Log),
+		settings.Flag("whole", &a.Whole),
+	})
+	switch {
+	case r.Faulty(n):
+	case !(a.Min < a.Max):
+		r.Fail(n, "the range of %s needs a min and a greater max", a.Key)
+	case a.Log && a.Min <= 0:
+		r.Fail(n, "the range of %s must be above 0 to have log: true", a.Key)
+	case a.Whole && (a.Min != math.Trunc(a.Min) || a.Max != math.Trunc(a.Max)):
+		r.Fail(n, "the range of %s must end on whole numbers to have whole: true", a.Key)
+	}
+	return a
+}
+
 // seeds reads a list of seeds, or how many to take from 1 on.
-func (r *reader) seeds(n *yaml.Node) (seeds []uint64) {
+func (r *reader) seeds(n *settings.Node) (seeds []uint64) {
 	var number int
-	if n.Kind != yaml.SequenceNode {
-		r.count(&number, 1, maxWidth)(n)
+	if !n.Is(settings.ListKind) {
+		settings.Count("seeds", &number, 1, maxWidth).Read(&r.Reader, n)
 		for seed := range uint64(number) {
 			seeds = append(seeds, seed+1)
 		}
 		return seeds
 	}
-	for _, item := range r.list(n, maxWidth) {
-		if r.count(&number, 0, math.MaxInt32)(item); slices.Contains(seeds, uint64(number)) {
-			r.fail(item, "seed %d is given twice", number)
+	for _, item := range r.List(n, 1, maxWidth) {
+		settings.Count("a seed", &number, 0, math.MaxInt32).Read(&r.Reader, item)
+		if !r.Faulty(item) && slices.Contains(seeds, uint64(number)) {
+			r.Fail(item, "seed %d is given twice", number)
 		}
 		seeds = append(seeds, uint64(number))
 	}
 	return seeds
 }
 
-// entries visits a block in the order of the file. An empty value counts as an empty block.
-func (r *reader) entries(n *yaml.Node, visit func(key, value *yaml.Node)) {
-	if n.Kind != yaml.MappingNode && n.ShortTag() != "!!null" || len(n.Content) > 2*maxKeys {
-		r.fail(n, "expected a block of up to %d \"key: value\" lines", maxKeys)
-	}
-	seen := map[string]bool{}
-	for i := 0; i < len(n.Content) && r.err == nil; i += 2 {
-		key, value := n.Content[i], n.Content[i+1]
-		if seen[r.text(key)] {
-			r.fail(key, "%q is given twice", key.Value)
-		}
-		seen[key.Value] = true
-		visit(key, cmp.Or(value.Alias, value))
-	}
-}
-
-func (r *reader) block(n *yaml.Node, keys table) {
-	r.entries(n, func(key, value *yaml.Node) {
-		if read := keys[key.Value]; read != nil {
-			read(value)
-		} else {
-			r.fail(key, "%v", suggest.Unknown("key", key.Value, slices.Sorted(maps.Keys(keys))))
-		}
-	})
-}
-
-func (r *reader) list(n *yaml.Node, most int) (items []*yaml.Node) {
-	if n.Kind != yaml.SequenceNode || len(n.Content) == 0 || len(n.Content) > most {
-		r.fail(n, "expected a list of 1 to %d items, such as [1, 2]", most)
+// entries returns those of a block whose keys the user chooses.
+func (r *reader) entries(n *settings.Node) []*settings.Node {
+	entries := r.Block(n)
+	if len(entries) > maxKeys {
+		r.Fail(n, "%s has more than %d keys", n.Key, maxKeys)
 		return nil
 	}
-	for _, item := range n.Content {
-		items = append(items, cmp.Or(item.Alias, item))
-	}
-	return items
+	return entries
 }
 
-func (r *reader) values(n *yaml.Node, most int) (values []string) {
+// values returns a list's items, each spelt as --set takes it.
+func (r *reader) values(n *settings.Node, most int) (values []string) {
 	seen := map[string]bool{}
-	for _, item := range r.list(n, most) {
-		value := r.value(item)
+	for _, item := range r.List(n, 1, most) {
+		value := item.Line()
 		if seen[value] {
-			r.fail(item, "%.60s is listed twice", value)
-			return nil
+			r.Fail(item, "%.60s is listed twice", value)
 		}
-		seen[value], values = true, append(values, value)
+		seen[value] = true
+		values = append(values, value)
 	}
 	return values
 }
 
-// value spells a setting's value as --set takes it.
-func (r *reader) value(n *yaml.Node) string {
-	if n.ShortTag() == "!!null" {
-		return "null"
-	} else if n.Kind == yaml.ScalarNode {
-		return n.Value
+// text reads a value that must not be empty.
+func (r *reader) text(n *settings.Node) (text string) {
+	settings.Text(n.Key, &text).Read(&r.Reader, n)
+	if text == "" && !r.Faulty(n) {
+		r.Fail(n, "%s needs a value", n.Key)
 	}
-	flow := *n
-	flow.Style, flow.Anchor = yaml.FlowStyle, ""
-	text, err := yaml.Marshal(&flow)
-	if err != nil {
-		r.fail(n, "%v", err)
-	}
-	return strings.TrimSpace(string(text))
+	return text
 }
 
-func (r *reader) text(n *yaml.Node) string {
-	if n.Kind != yaml.ScalarNode || n.Value == "" {
-		r.fail(n, "expected one value")
-	}
-	return n.Value
-}
-
-func (r *reader) name(into *string) func(*yaml.Node) {
-	return func(n *yaml.Node) {
-		if *into = r.text(n); !plainName.MatchString(*into) {
-			r.fail(n, "a name has up to 64 lower-case letters, digits, - and _, unlike %.70q", *into)
+func (r *reader) name(into *string) settings.Setting {
+	return custom("name", func(n *settings.Node) {
+		*into = r.text(n)
+		if *into != "" && !plainName.MatchString(*into) {
+			r.Fail(n, "a name has up to 64 lower-case letters, digits, - and _, unlike %.70q", *into)
 		}
-	}
-}
-
-func (r *reader) number(n *yaml.Node) float64 {
-	x, err := strconv.ParseFloat(strings.ReplaceAll(r.text(n), "_", ""), 64)
-	if err != nil || !(math.Abs(x) < 1e18) {
-		r.fail(n, "expected a number such as 0.5, 3e-4 or 1_000, not %.60q", n.Value)
-	}
-	return x
-}
-
-func (r *reader) count(into *int, least, most int) func(*yaml.Node) {
-	return func(n *yaml.Node) {
-		if x := r.number(n); x != math.Trunc(x) || x < float64(least) || x > float64(most) {
-			r.fail(n, "expected a whole number from %d to %d, not %.60s", least, most, n.Value)
-		} else {
-			*into = int(x)
-		}
-	}
-}
-
-func (r *reader) flag(into *bool) func(*yaml.Node) {
-	return func(n *yaml.Node) {
-		if n.Decode(into) != nil {
-			r.fail(n, "expected true or false, not %.60q", n.Value)
-		}
-	}
+	})
 }

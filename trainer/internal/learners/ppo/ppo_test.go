@@ -19,7 +19,7 @@ import (
 func played(t *testing.T, scene *scenes.Definition, prepare func(*Learner), sets ...string) (*Learner, []*collect.Rollout) {
 	t.Helper()
 	sets = append(sets, "hyperparameters.batch_size=128", "network_settings.hidden_units=5")
-	c, err := config.Load(config.Sources{Sets: sets, Scene: &config.Scene{Behaviors: []string{"Task"}}})
+	c, err := config.Load(config.Sources{Config: config.File{Data: []byte("behaviors: {Task: {}}")}, Sets: sets})
 	if err != nil {
 		t.Fatal(err)
 	}
