@@ -60,6 +60,16 @@ type Info struct {
 	Version int    `json:"version"`
 	Scene   string `json:"scene"`
 	Seed    uint64 `json:"seed"`
+	// Config names the file or preset that the run was last given.
+	Config string `json:"config,omitempty"`
+	// Inputs holds what shapes the run besides its settings, such as its level, by kind.
+	Inputs map[string]Input `json:"inputs"`
+}
+
+// Input is a file that a run was given. Its Hash is of its content, and its Name may be empty.
+type Input struct {
+	Name string `json:"name,omitempty"`
+	Hash string `json:"hash"`
 }
 
 // ReadInfo reads a run's InfoFile.

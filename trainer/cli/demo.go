@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/gymkhana/gymkhana/internal/fault"
-	"github.com/gymkhana/gymkhana/trainer/run"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/demos"
 )
 
 type demoCommand struct {
@@ -14,16 +16,21 @@ type demoCommand struct {
 }
 
 func (c *demoCommand) Run(a *app) error {
-	d, err := run.ReadDemonstration(a.scenes, c.Replays...)
+	names, err := demos.List(c.Replays, c.Output)
 	if err != nil {
 		return fault.Input(err)
-	} else if len(d) == 0 {
+	}
+	d, err := demos.Read(a.scenes, names...)
+	if err != nil {
+		return fault.Input(err)
+	}
+	if len(d) == 0 {
 		return fault.Inputf("nobody decided anything in those replays")
 	}
 	path, err := writeOutput(c.Output, filepath.Base(d[0].Behavior), ".demo", d.Encode())
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(a.Stderr, "%s decisions in %d episodes\n", count(float64(d.Decisions())), len(d))
+	fmt.Fprintf(a.Stderr, "%s decisions in %s\n", count(float64(d.Decisions())), english.Plural(len(d), "episode", ""))
 	return a.printWritten(path)
 }

@@ -1,6 +1,8 @@
 package cli_test
 
 import (
+	"os"
+	"strings"
 	"testing"
 
 	"github.com/gymkhana/gymkhana/scenes"
@@ -16,6 +18,15 @@ func TestFromAReplayToARun(t *testing.T) {
 	write(t, "me.replay", string(w.Recording([]string{"keyboard"}).Encode()))
 	train(t, 0, "demo me.replay me.replay", "in 2 episodes", "Wrote CartPole.demo")
 	train(t, 2, "demo CartPole.demo -o me.replay", "left alone")
+	if err := os.Mkdir("shown", 0o777); err != nil {
+		t.Fatal(err)
+	}
+	write(t, "shown/a.replay", string(read(t, "me.replay")))
+	write(t, "shown/me.demo", "what -o replaces is not read")
+	once := train(t, 0, "demo shown -o shown/me.demo", "in 1 episode\n")
+	train(t, 0, "demo shown -o ./shown/me.demo", "in 1 episode\n")
+	train(t, 0, "demo shown -o shown/copy.demo", "in 1 episode\n")
+	train(t, 0, short+" --results-dir other --set behavioral_cloning.demo_path=shown", "learning from "+strings.Fields(once)[0]+" decisions")
 	train(t, 0, short+" --set behavioral_cloning.demo_path=CartPole.demo --set reward_signals.gail.demo_path=me.replay", "decisions in me.replay")
 	train(t, 2, "cartpole --resume --set reward_signals.gail.use_actions=true", "cannot change during a run")
 	train(t, 2, "cartpole --set behavioral_cloning.demo_path=absent.demo", "absent.demo")

@@ -75,6 +75,11 @@ func trainedTo() int64 {
 	return 0
 }
 
+func scratchFiles() []string {
+	found, _ := filepath.Glob("results/cut/checkpoints/.saving-*")
+	return found
+}
+
 func savedAt() int64 {
 	saved, _ := filepath.Glob("results/cut/checkpoints/*.checkpoint")
 	step, _ := strconv.ParseInt(strings.TrimSuffix(filepath.Base(saved[len(saved)-1]), ".checkpoint"), 10, 64)
@@ -94,7 +99,9 @@ func TestKilledRunsEndWithTheSameModel(t *testing.T) {
 		var stdout, stderr bytes.Buffer
 		cmd := exec.Command(binary, "flag", "--resume", "--run-id", "cut", "--json", "--threads", strconv.Itoa(1+random.IntN(3)))
 		cmd.Stdout, cmd.Stderr = &stdout, &stderr
-		os.Remove("results/cut/saving.tmp")
+		for _, left := range scratchFiles() {
+			os.Remove(left)
+		}
 		if err := cmd.Start(); err != nil {
 			t.Fatal(err)
 		}
@@ -106,7 +113,7 @@ func TestKilledRunsEndWithTheSameModel(t *testing.T) {
 				}
 			}
 		}
-		saving := func() bool { _, err := os.Stat("results/cut/saving.tmp"); return err == nil }
+		saving := func() bool { return len(scratchFiles()) > 0 }
 		if round%6 != 0 {
 			waitFor(func() bool { return savedAt() > from })
 		}

@@ -36,7 +36,7 @@ type trainCommand struct {
 	RunID          string `name:"run-id" placeholder:"ID" help:"The run's folder (default: a new one named after the scene)."`
 	ResultsDir     string `placeholder:"DIR" help:"Where runs are kept (default: results)."`
 	InitializeFrom string `placeholder:"PLAYER" help:"Start from this model's weights."`
-	Resume         bool   `help:"Go on with the run, by default the scene's latest."`
+	Resume         bool   `help:"Go on with the run that the command describes, by default the scene's latest."`
 	Force          bool   `help:"Move a run of this id aside and start again."`
 }
 
@@ -65,7 +65,12 @@ func (c *trainCommand) request(a *app) (r run.Request, err error) {
 	if c.MaxTime < 0 || c.Target != nil && math.IsNaN(*c.Target) {
 		return r, fault.Inputf("--max-time must not be negative, and --target must be a number")
 	}
-	if r.Scene, err = a.findScene(c.Scene, c.Level); err != nil {
+	r.Scene, err = a.findScene(c.Scene, "")
+	if err != nil {
+		return r, err
+	}
+	r.Level, err = readFile(c.Level)
+	if err != nil {
 		return r, err
 	}
 	r.Sources = config.Sources{Sets: c.Set}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/metrics"
 )
 
@@ -15,7 +16,7 @@ type Point struct {
 
 // Metric reads one metric of a run's first behaviour, by its TensorBoard tag.
 func Metric(dir, tag string) ([]Point, error) {
-	tables, _ := filepath.Glob(filepath.Join(dir, "*", metrics.File))
+	tables, _ := filepath.Glob(filepath.Join(dir, "*", rundir.MetricsFile))
 	if len(tables) == 0 {
 		return nil, fmt.Errorf("%s has no metrics", dir)
 	}

@@ -6,23 +6,21 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/fault"
+	"github.com/gymkhana/gymkhana/internal/files"
+	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/internal/textfile"
 	"github.com/gymkhana/gymkhana/trainer"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/folder"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/keep"
 )
 
-// A checkpoint file is a line with its format version, a gob of checkpoint, and the SHA-256 of both.
-const (
-	checkpointMagic     = "gymkhana checkpoint "
-	checkpointHeader    = checkpointMagic + "1\n"
-	checkpointExtension = ".checkpoint"
-)
+// A checkpoint file is this line, a gob of checkpoint, and the SHA-256 of both.
+const checkpointHeader = "gymkhana checkpoint 1\n"
 
 // checkpoint is a whole run: it needs no other file to go on, but for the chunks of a replay memory.
 type checkpoint struct {
@@ -35,6 +33,8 @@ type checkpoint struct {
 	State           trainer.State
 	// Chunks names, by behaviour, the files that hold the chunks left out of State.
 	Chunks [][]string
+	// Models are those that the folder keeps.
+	Models []keep.Model
 }
 
 type savedPlayer struct {
@@ -90,20 +90,20 @@ func decodeCheckpoint(data []byte) (*checkpoint, error) {
 	return c, err
 }
 
-// checkpoints returns the paths of the folder's checkpoints, the latest first.
-func (f *folder) checkpoints() (paths []string, err error) {
-	dir := filepath.Join(f.path, checkpointDir)
-	entries, err := os.ReadDir(dir)
-	for _, entry := range slices.Backward(entries) {
-		if number, ok := strings.CutSuffix(entry.Name(), checkpointExtension); ok && strings.Trim(number, "0123456789") == "" {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
-		}
-	}
-	return paths, err
+// checkpoints reads and writes those of one folder.
+type checkpoints struct {
+	*folder.Folder
+	// The files of replay chunks: those of the latest checkpoint, and those that each checkpoint file names.
+	stored map[chunkID]string
+	named  map[string][][]string
 }
 
-// saveCheckpoint adds a checkpoint, then removes all but the latest keep.
-func (f *folder) saveCheckpoint(c *checkpoint, steps int64, keep int) error {
+func checkpointsIn(f *folder.Folder) *checkpoints {
+	return &checkpoints{Folder: f, named: map[string][][]string{}}
+}
+
+// save adds a checkpoint, then removes all but the latest few.
+func (f *checkpoints) save(c *checkpoint, steps int64, few int) error {
 	if err := f.storeChunks(c); err != nil {
 		return err
 	}
@@ -111,47 +111,51 @@ func (f *folder) saveCheckpoint(c *checkpoint, steps int64, keep int) error {
 	if err != nil {
 		return err
 	}
-	name := fmt.Sprintf("%015d%s", steps, checkpointExtension)
-	if err := f.write(filepath.Join(checkpointDir, name), data); err != nil {
+	name := rundir.CheckpointName(steps)
+	if err := f.Write(name, data); err != nil {
 		return err
 	}
 	f.named[name] = c.Chunks
-	paths, err := f.checkpoints()
-	for _, old := range paths[min(keep, len(paths)):] {
-		err = errors.Join(err, os.Remove(old))
+	all := rundir.Checkpoints(f.FS())
+	for _, old := range all[:max(len(all)-few, 0)] {
+		f.Discard(old.Name)
 	}
-	if err != nil {
-		return err
-	}
-	return f.sweepChunks(paths[:min(keep, len(paths))])
+	f.sweepChunks()
+	return nil
 }
 
-// loadCheckpoint returns the latest checkpoint that is whole. Later ones are
+// load returns the latest checkpoint that is whole. Later ones are
 // named and, once there is one to go on from, set aside.
-func (f *folder) loadCheckpoint(notice func(format string, args ...any)) (*checkpoint, error) {
-	paths, err := f.checkpoints()
-	if err != nil {
-		return nil, err
-	}
-	for i, path := range paths {
-		data, err := os.ReadFile(path)
+func (f *checkpoints) load(notice func(format string, args ...any)) (*checkpoint, error) {
+	var damaged []string
+	for _, saved := range slices.Backward(rundir.Checkpoints(f.FS())) {
+		path := filepath.Join(f.Path(), saved.Name)
+		data, err := f.ReadFile(saved.Name)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s: %w", f.Path(), err)
 		}
 		c, err := decodeCheckpoint(data)
 		if err == nil {
 			err = f.fetchChunks(c)
 		}
-		if errors.Is(err, errNewer) {
+		switch {
+		case errors.Is(err, errNewer):
 			return nil, fault.Inputf("%s: %w", path, err)
-		} else if err != nil {
+		case err != nil:
 			notice("%s is damaged (%v); trying the checkpoint before it", path, err)
-			continue
+			damaged = append(damaged, saved.Name)
+		default:
+			return c, f.setAside(damaged)
 		}
-		for _, damaged := range paths[:i] {
-			err = errors.Join(err, os.Rename(damaged, damaged+".damaged"))
-		}
-		return c, err
 	}
-	return nil, fault.Inputf("%s has no checkpoint that can be read; to go on from its model, start a new run with --initialize-from %[1]s", f.path)
+	return nil, fault.Inputf("%s has no checkpoint that can be read; to go on from its model, start a new run with --initialize-from %[1]s", f.Path())
+}
+
+func (f *checkpoints) setAside(damaged []string) error {
+	for _, name := range damaged {
+		if err := files.Retry(func() error { return f.Rename(name, name+".damaged") }); err != nil {
+			return err
+		}
+	}
+	return nil
 }

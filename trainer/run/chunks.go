@@ -7,19 +7,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
+	"io/fs"
 	"path/filepath"
-	"runtime/debug"
+	"slices"
 	"strings"
+
+	"github.com/gymkhana/gymkhana/internal/rundir"
 )
 
 // A replay memory can take gigabytes, and most of it is the same from one
 // checkpoint to the next. So each full chunk of it is a file of its own: deflated,
 // written once, named by its SHA-256, and removed when no checkpoint names it.
-const (
-	chunkDir       = checkpointDir + "/replay"
-	chunkExtension = ".chunk"
-)
+const chunkExtension = ".chunk"
 
 // chunkID is a chunk's behaviour, by its index, and its number in that behaviour's memory.
 type chunkID struct {
@@ -32,7 +31,7 @@ func chunkName(packed []byte) string {
 }
 
 // storeChunks moves the chunks out of a checkpoint, leaving their names, and writes those that are new.
-func (f *folder) storeChunks(c *checkpoint) error {
+func (f *checkpoints) storeChunks(c *checkpoint) (err error) {
 	stored := map[chunkID]string{}
 	c.Chunks = make([][]string, len(c.State.Behaviors))
 	for i, b := range c.State.Behaviors {
@@ -42,13 +41,15 @@ func (f *folder) storeChunks(c *checkpoint) error {
 		}
 		for j, chunk := range memory.Chunks {
 			id := chunkID{i, memory.FirstChunk + int64(j)}
-			name, err := f.stored[id], error(nil)
-			if name == "" {
-				if name, err = f.writeChunk(chunk); err != nil {
+			name, written := f.stored[id]
+			if !written {
+				name, err = f.writeChunk(chunk)
+				if err != nil {
 					return err
 				}
 			}
-			stored[id], c.Chunks[i] = name, append(c.Chunks[i], name)
+			stored[id] = name
+			c.Chunks[i] = append(c.Chunks[i], name)
 		}
 		memory.Chunks = nil
 	}
@@ -56,25 +57,25 @@ func (f *folder) storeChunks(c *checkpoint) error {
 	return nil
 }
 
-func (f *folder) writeChunk(chunk []byte) (name string, err error) {
+func (f *checkpoints) writeChunk(chunk []byte) (name string, err error) {
 	var packed bytes.Buffer
 	w, _ := flate.NewWriter(&packed, flate.BestSpeed) // the level is valid
 	_, err = w.Write(chunk)
-	if err := errors.Join(err, w.Close(), os.MkdirAll(filepath.Join(f.path, chunkDir), 0o777)); err != nil {
+	if err := errors.Join(err, w.Close()); err != nil {
 		return "", err
 	}
 	name = chunkName(packed.Bytes())
-	return name, f.write(filepath.Join(chunkDir, name), packed.Bytes())
+	return name, f.Write(filepath.Join(rundir.ChunkDir, name), packed.Bytes())
 }
 
 // fetchChunks undoes storeChunks.
-func (f *folder) fetchChunks(c *checkpoint) error {
+func (f *checkpoints) fetchChunks(c *checkpoint) error {
 	stored := map[chunkID]string{}
 	var unpacked bytes.Buffer
 	for i, names := range c.Chunks {
 		for j, name := range names {
-			path := filepath.Join(f.path, chunkDir, filepath.Base(name))
-			packed, err := os.ReadFile(path)
+			path := filepath.Join(rundir.ChunkDir, filepath.Base(name))
+			packed, err := f.ReadFile(path)
 			if err != nil {
 				return err
 			}
@@ -86,46 +87,42 @@ func (f *folder) fetchChunks(c *checkpoint) error {
 				return err
 			}
 			memory := c.State.Behaviors[i].Learner.Replay
-			memory.Chunks, stored[chunkID{i, memory.FirstChunk + int64(j)}] = append(memory.Chunks, bytes.Clone(unpacked.Bytes())), name
+			memory.Chunks = append(memory.Chunks, bytes.Clone(unpacked.Bytes()))
+			stored[chunkID{i, memory.FirstChunk + int64(j)}] = name
 		}
 	}
 	f.stored = stored
 	return nil
 }
 
-// sweepChunks removes the chunks that none of the kept checkpoints names.
-func (f *folder) sweepChunks(kept []string) error {
-	files, _ := os.ReadDir(filepath.Join(f.path, chunkDir)) // most runs have none
-	if len(files) == 0 {
-		return nil
+// sweepChunks removes the chunks that no checkpoint names.
+func (f *checkpoints) sweepChunks() {
+	entries, _ := fs.ReadDir(f.FS(), rundir.ChunkDir) // most runs have none
+	if len(entries) == 0 {
+		return
 	}
-	// Left alone, the garbage of saving would grow as large as the memory before it is collected.
-	defer debug.FreeOSMemory()
-	needed, named := map[string]bool{}, map[string][][]string{}
-	for _, path := range kept {
-		chunks, known := f.named[filepath.Base(path)]
+	needed := map[string]bool{}
+	named := map[string][][]string{}
+	for _, saved := range rundir.Checkpoints(f.FS()) {
+		chunks, known := f.named[saved.Name]
 		if !known { // an earlier process wrote it
-			data, err := os.ReadFile(path)
+			data, err := f.ReadFile(saved.Name)
 			if err != nil {
-				return err
+				return // it may need any of them
 			}
 			if c, err := decodeCheckpoint(data); err == nil {
 				chunks = c.Chunks
 			}
 		}
-		named[filepath.Base(path)] = chunks
-		for _, names := range chunks {
-			for _, name := range names {
-				needed[name] = true
-			}
+		named[saved.Name] = chunks
+		for _, name := range slices.Concat(chunks...) {
+			needed[name] = true
 		}
 	}
 	f.named = named
-	var err error
-	for _, file := range files {
-		if !needed[file.Name()] && strings.HasSuffix(file.Name(), chunkExtension) {
-			err = errors.Join(err, os.Remove(filepath.Join(f.path, chunkDir, file.Name())))
+	for _, entry := range entries {
+		if !needed[entry.Name()] && strings.HasSuffix(entry.Name(), chunkExtension) {
+			f.Discard(filepath.Join(rundir.ChunkDir, entry.Name()))
 		}
 	}
-	return err
 }

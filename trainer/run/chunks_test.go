@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,8 +40,9 @@ func TestCheckpointsShareReplayChunks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	f := &folder{path: filepath.Join(results, "a")}
-	paths, _ := f.checkpoints()
+	dir := filepath.Join(results, "a")
+	paths, _ := filepath.Glob(filepath.Join(dir, "checkpoints", "*.checkpoint"))
+	slices.Reverse(paths)
 	named, references := map[string]bool{}, 0
 	var latest string
 	for i, path := range paths {
@@ -55,14 +57,14 @@ func TestCheckpointsShareReplayChunks(t *testing.T) {
 			}
 		}
 	}
-	if files, _ := os.ReadDir(filepath.Join(f.path, chunkDir)); len(files) != len(named) || len(named) < 2 || references <= len(named) {
+	if files, _ := os.ReadDir(filepath.Join(dir, rundir.ChunkDir)); len(files) != len(named) || len(named) < 2 || references <= len(named) {
 		t.Fatalf("there are %d files for %d chunks, named %d times", len(files), len(named), references)
 	}
 
 	if _, err := train("a", 2600, true, "hyperparameters.buffer_size=800"); err == nil || !strings.Contains(err.Error(), "buffer_size cannot change") {
 		t.Errorf("another buffer_size gave %v", err)
 	}
-	if err := os.WriteFile(filepath.Join(f.path, chunkDir, latest), []byte("spoilt"), 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, rundir.ChunkDir, latest), []byte("spoilt"), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	if got, err := train("a", 2600, true); err != nil || !bytes.Equal(got, want) || !strings.Contains(notices, latest+" does not match") {

@@ -1,98 +1,50 @@
 package run
 
 import (
-	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"strings"
-
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/demos"
 )
 
-// ReadDemonstration joins replays of the given scenes and demonstration files.
-// A folder stands for its .replay and .demo files, in the order of their names.
-func ReadDemonstration(all []*scenes.Definition, paths ...string) (joined imitate.Demonstration, err error) {
-	size := 0
-	for _, path := range paths {
-		files, err := demoFiles(path)
-		if err != nil {
-			return nil, err
-		}
-		for _, file := range files {
-			d, err := readDemoFile(all, file)
-			if size += d.Bytes(); size > imitate.MaxBytes {
-				err = imitate.ErrTooLarge
+// loadDemos returns the demonstrations that a config names, and their files for the checkpoint.
+// kept holds those of an earlier checkpoint, so that a resume needs no other file.
+func (r *run) loadDemos(c *config.Config, kept map[string][]byte) (imitate.Library, map[string][]byte, error) {
+	library := imitate.Library{}
+	encoded := map[string][]byte{}
+	for _, b := range c.Behaviors {
+		for _, path := range b.DemoPaths() {
+			if encoded[path] != nil {
+				continue
 			}
+			d, err := r.loadDemo(path, kept[path])
 			if err != nil {
-				return nil, fmt.Errorf("%s: %w", file, err)
+				return nil, nil, fault.Inputf("demo_path: %w", err)
 			}
-			joined = append(joined, d...)
+			library[path] = d
+			encoded[path] = d.Encode()
+			r.notice("learning from %d decisions in %s", d.Decisions(), path)
 		}
 	}
-	return joined, nil
+	return library, encoded, nil
 }
 
-func demoFiles(path string) (files []string, err error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return []string{path}, err
+func (r *run) loadDemo(path string, kept []byte) (imitate.Demonstration, error) {
+	if given, ok := r.Demos[path]; ok {
+		return imitate.Decode(nil, given)
 	}
-	entries, err := os.ReadDir(path)
-	for _, e := range entries {
-		if kind := strings.ToLower(filepath.Ext(e.Name())); (kind == ".replay" || kind == ".demo") && e.Name()[0] != '.' {
-			files = append(files, filepath.Join(path, e.Name()))
-		}
-	}
-	if err == nil && files == nil {
-		err = fmt.Errorf("%s has no .replay or .demo file", path)
-	}
-	return files, err
-}
-
-func readDemoFile(all []*scenes.Definition, path string) (imitate.Demonstration, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, imitate.MaxBytes+1))
-	if err != nil {
-		return nil, err
-	} else if len(data) > imitate.MaxBytes {
-		return nil, imitate.ErrTooLarge
-	}
-	return imitate.Decode(all, data)
-}
-
-// loadDemos returns the demonstrations that a config names, and their files for the
-// checkpoint. Those that the run has kept are not read again, so a resume needs no other file.
-func (r *run) loadDemos(c *config.Config) (demos imitate.Library, files map[string][]byte, err error) {
-	demos, files = imitate.Library{}, map[string][]byte{}
 	all := r.Scenes
 	if all == nil {
 		all = []*scenes.Definition{r.Scene}
 	}
-	for _, b := range c.Behaviors {
-		for _, path := range b.DemoPaths() {
-			if files[path] != nil {
-				continue
-			}
-			if given := r.Demos[path]; given != nil {
-				demos[path], err = imitate.Decode(nil, given)
-			} else if kept := r.saved.Demos[path]; kept != nil {
-				demos[path], err = imitate.Decode(nil, kept)
-			} else {
-				demos[path], err = ReadDemonstration(all, path)
-			}
-			if err != nil {
-				return nil, nil, fault.Inputf("demo_path: %w", err)
-			}
-			files[path] = demos[path].Encode()
-			r.notice("learning from %d decisions in %s", demos[path].Decisions(), path)
-		}
+	onDisk, readErr := demos.Read(all, path)
+	if kept == nil {
+		return onDisk, readErr
 	}
-	return demos, files, nil
+	own, err := imitate.Decode(nil, kept)
+	if err == nil && readErr == nil && demos.Sum(onDisk) != demos.Sum(own) {
+		r.noticeOwnCopy(path)
+	}
+	return own, err
 }

@@ -2,17 +2,27 @@ package run
 
 import (
 	"cmp"
-	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
 	"path/filepath"
-
-	"github.com/pbnjay/memory"
+	"slices"
+	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/fault"
+	"github.com/gymkhana/gymkhana/internal/files"
 	"github.com/gymkhana/gymkhana/internal/kernel"
+	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
+	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/demos"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/folder"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/machine"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/origin"
 )
 
 // open readies the trainer and its folder, new or resumed.
@@ -20,87 +30,180 @@ func (r *run) open() (err error) {
 	if err := kernel.Check(); err != nil {
 		return fault.Input(err)
 	}
-	var given *config.Config
-	if r.Sources.Config.Name != "" || !r.Resume {
-		if given, err = r.loadConfig(); err != nil {
+	if r.Resume && r.Force {
+		return fault.Inputf("--resume goes on with a run and --force starts it again; choose one")
+	}
+	if r.Level.Name != "" {
+		r.Scene, err = r.Scene.WithLevel(r.Level.Name, r.Level.Data)
+		if err != nil {
 			return fault.Input(err)
 		}
 	}
-	r.ResultsDir = cmp.Or(r.ResultsDir, "results")
-	switch {
-	case r.Resume && r.Force:
-		return fault.Inputf("--resume goes on with a run and --force starts it again; choose one")
-	case r.Resume:
-		err = r.resume(given)
-	default:
-		err = r.begin(given)
+	var given *config.Config
+	var inFile config.Checkpoint
+	if r.Sources.Config.Name != "" || !r.Resume {
+		given, err = r.loadConfig()
+		if err != nil {
+			return fault.Input(err)
+		}
+		inFile = r.takeRequestFrom(given)
 	}
-	if err != nil {
-		return err
+	r.ResultsDir = cmp.Or(r.ResultsDir, rundir.DefaultResults)
+	if err := r.resumeOrBegin(given, inFile); err != nil {
+		return withWhatTheFileAsks(err, r.Sources.Config.Name, inFile)
 	}
 	return r.openMetrics()
 }
 
-// loadConfig reads the config that was asked for, and takes from it what the request leaves open.
 func (r *run) loadConfig() (c *config.Config, err error) {
 	if r.Sources.Config.Name == "" {
-		if r.Sources.Config, err = trainer.Preset(r.Scene, trainer.DefaultPreset); err != nil {
+		r.Sources.Config, err = trainer.Preset(r.Scene, trainer.DefaultPreset)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if c, err = trainer.LoadConfig(r.Scene, r.Sources); err != nil {
+	c, err = trainer.LoadConfig(r.Scene, r.Sources)
+	if err != nil {
 		return nil, err
 	}
 	for _, line := range c.Notices {
 		r.notice("%s", line)
 	}
-	from := c.Checkpoint
-	if !r.Resume && !r.Force {
-		r.Resume = from.Resume && r.InitializeFrom == ""
-		r.Force = from.Force && !r.Resume
-	}
-	r.RunID, r.ResultsDir = cmp.Or(r.RunID, from.RunID), cmp.Or(r.ResultsDir, from.ResultsDir)
-	r.InitializeFrom = cmp.Or(r.InitializeFrom, from.InitializeFrom)
-	if seed := uint64(c.Seed); r.Seed == nil && c.Seed >= 0 {
-		r.Seed = &seed
-	}
-	c.Checkpoint, c.Seed = config.Checkpoint{}, -1
 	return c, nil
 }
 
-// begin starts a new run. Nothing is written until all that was asked for is known to be sound.
-func (r *run) begin(c *config.Config) error {
-	options := trainer.Options{Config: c, Seed: 1, Initial: map[string]*agents.Model{}}
-	if r.Seed != nil {
-		options.Seed = *r.Seed
+// takeRequestFrom moves into the request what it leaves open and the config settles: the seed and
+// checkpoint_settings. It returns those of the latter that count.
+func (r *run) takeRequestFrom(c *config.Config) (taken config.Checkpoint) {
+	from := c.Checkpoint
+	if !r.Resume && !r.Force {
+		taken.Resume = from.Resume && r.InitializeFrom == ""
+		taken.Force = from.Force && !taken.Resume
+		r.Resume, r.Force = taken.Resume, taken.Force
 	}
-	var err error
-	for name, b := range c.Behaviors {
-		if from := cmp.Or(r.InitializeFrom, b.InitPath); from != "" {
-			if options.Initial[name], err = r.findModel(from); err != nil {
-				return err
-			}
-		}
+	if r.RunID == "" {
+		taken.RunID = from.RunID
+		r.RunID = from.RunID
 	}
-	if err := r.newTrainer(options); err != nil {
+	if r.InitializeFrom == "" {
+		taken.InitializeFrom = from.InitializeFrom
+		r.InitializeFrom = from.InitializeFrom
+	}
+	r.ResultsDir = cmp.Or(r.ResultsDir, from.ResultsDir)
+	if r.Seed == nil && c.Seed >= 0 {
+		r.Seed = new(uint64(c.Seed))
+	}
+	c.Checkpoint, c.Seed = config.Checkpoint{}, -1
+	return taken
+}
+
+// withWhatTheFileAsks adds to an error what a config asked for, which the command line does not show.
+func withWhatTheFileAsks(err error, file string, inFile config.Checkpoint) error {
+	var asked []string
+	if inFile.RunID != "" {
+		asked = append(asked, "run_id: "+inFile.RunID)
+	}
+	if inFile.InitializeFrom != "" {
+		asked = append(asked, "initialize_from: "+inFile.InitializeFrom)
+	}
+	if inFile.Resume {
+		asked = append(asked, "resume: true")
+	}
+	if asked == nil || !fault.IsInput(err) {
 		return err
 	}
-	if r.RunID == "" && !r.Force {
-		r.folder, err = lockNewFolder(r.ResultsDir, r.Scene.Name)
-	} else {
-		r.folder, err = lockFolder(r.ResultsDir, cmp.Or(r.RunID, r.Scene.Name))
+	return fmt.Errorf("%w\n%s has checkpoint_settings: {%s}", err, file, strings.Join(asked, ", "))
+}
+
+func (r *run) resumeOrBegin(given *config.Config, inFile config.Checkpoint) error {
+	if !r.Resume {
+		return r.begin(given, inFile)
+	}
+	id, err := r.chooseRun(given)
+	// ML-Agents writes its flags into a run's configuration.yaml, so a file may well ask for a run that was never here.
+	if inFile.Resume && errors.As(err, new(noRunError)) {
+		r.notice("%s has checkpoint_settings.resume, but there is no such run to go on with, so a new one starts", r.Sources.Config.Name)
+		return r.begin(given, inFile)
 	}
 	if err != nil {
 		return err
 	}
-	if exists(r.folder.path) && !r.Force {
-		return fault.Inputf("%s exists; go on with it with --resume, move it aside with --force, or choose another --run-id", r.folder.path)
+	if inFile.Resume {
+		r.notice("%s has checkpoint_settings.resume; for a new run, give a new --run-id", r.Sources.Config.Name)
 	}
-	aside, err := r.folder.create(r.saveAll)
+	return r.resume(id, given)
+}
+
+func (r *run) seed() uint64 {
+	if r.Seed == nil {
+		return 1
+	}
+	return *r.Seed
+}
+
+// begin starts a new run. Nothing is written until all that was asked for is known to be sound.
+func (r *run) begin(c *config.Config, inFile config.Checkpoint) (err error) {
+	options := trainer.Options{Config: c, Seed: r.seed(), Initial: map[string]*agents.Model{}}
+	var weights []byte
+	for _, name := range slices.Sorted(maps.Keys(c.Behaviors)) {
+		from := cmp.Or(r.InitializeFrom, c.Behaviors[name].InitPath)
+		if from == "" {
+			continue
+		}
+		options.Initial[name], err = r.findModel(from)
+		if err != nil {
+			return err
+		}
+		weights = append(weights, options.Initial[name].Encode()...)
+	}
+	if err := r.newTrainer(options, nil); err != nil {
+		return err
+	}
+	if weights != nil {
+		r.info.Inputs[origin.Weights] = origin.Of(cmp.Or(r.InitializeFrom, initPaths(c)), weights)
+	}
+	r.startSaving(nil)
+	if err := r.createFolder(inFile.RunID != ""); err != nil {
+		return err
+	}
+	r.saver.checkpoints.Folder = r.folder
+	return nil
+}
+
+// initPaths joins those of a config's behaviours.
+func initPaths(c *config.Config) string {
+	var paths []string
+	for _, b := range c.Behaviors {
+		if b.InitPath != "" {
+			paths = append(paths, b.InitPath)
+		}
+	}
+	slices.Sort(paths)
+	return strings.Join(slices.Compact(paths), ", ")
+}
+
+func (r *run) createFolder(idFromFile bool) (err error) {
+	fill := func(draft *folder.Folder) error { return r.saveWithDescription(checkpointsIn(draft)) }
+	id := cmp.Or(r.RunID, r.Scene.Name)
+	path := filepath.Join(r.ResultsDir, id)
+	// Such as the folder of the ML-Agents run that the file comes from.
+	foreign := files.Exists(path) && !rundir.IsRun(path)
+	if r.RunID == "" && !r.Force || idFromFile && foreign {
+		r.folder, err = folder.CreateNew(r.ResultsDir, id, fill)
+		return err
+	}
+	var aside string
+	r.folder, aside, err = folder.Create(r.ResultsDir, id, r.Force, fill)
 	if aside != "" {
-		r.notice("the run that was in %s is now in %s", r.folder.path, aside)
+		r.notice("the run that was in %s is now in %s", path, aside)
 	}
-	return err
+	switch {
+	case !errors.Is(err, fs.ErrExist):
+		return err
+	case foreign:
+		return fault.Inputf("%s exists and is not a run of train; move it aside with --force, or choose another --run-id", path)
+	}
+	return fault.Inputf("%s exists; go on with it with --resume, move it aside with --force, or choose another --run-id", path)
 }
 
 func (r *run) findPlayer(name string) (agents.Player, error) {
@@ -113,7 +216,8 @@ func (r *run) findPlayer(name string) (agents.Player, error) {
 // findModel takes a player's name or, as ML-Agents does, a run id.
 func (r *run) findModel(name string) (*agents.Model, error) {
 	p, err := r.findPlayer(name)
-	if dir := filepath.Join(r.ResultsDir, name); err != nil && exists(dir) {
+	dir := filepath.Join(r.ResultsDir, name)
+	if err != nil && files.Exists(dir) {
 		p, err = scenes.FindPlayer(nil, nil, dir)
 	}
 	if err != nil {
@@ -125,40 +229,77 @@ func (r *run) findModel(name string) (*agents.Model, error) {
 	return p.Model, nil
 }
 
-// newTrainer completes the options from the request, and from their config where they lack players.
-func (r *run) newTrainer(options trainer.Options) (err error) {
-	names := options.Config.Run
-	for player, name := range map[**agents.Player]string{&options.Opponent: names.Opponent, &options.Rival: names.Evaluation.Opponent} {
-		if *player == nil && name != "" {
-			found, err := r.findPlayer(name)
-			if err != nil {
-				return fault.Input(err)
-			}
-			*player = &found
-		}
+// playerOr returns known unless that is nil, and otherwise the player of that name, if there is a name.
+func (r *run) playerOr(known *agents.Player, name string) (*agents.Player, error) {
+	if known != nil || name == "" {
+		return known, nil
 	}
-	options.Scene, options.Threads, options.MemoryLimit = r.Scene, r.Threads, memory.TotalMemory()
-	options.Opponents, options.OnNotice, options.OnSummary = r.Opponents, r.OnNotice, r.writeMetrics
-	var demos map[string][]byte
-	if options.Demos, demos, err = r.loadDemos(options.Config); err != nil {
+	found, err := r.findPlayer(name)
+	return &found, fault.Input(err)
+}
+
+// newTrainer completes the options from the request, and from their config where they lack players.
+func (r *run) newTrainer(options trainer.Options, keptDemos map[string][]byte) (err error) {
+	options.Opponent, err = r.playerOr(options.Opponent, options.Config.Run.Opponent)
+	if err != nil {
 		return err
 	}
-	if r.trainer, err = trainer.New(options); err != nil {
+	options.Rival, err = r.playerOr(options.Rival, options.Config.Run.Evaluation.Opponent)
+	if err != nil {
+		return err
+	}
+	var demoFiles map[string][]byte
+	options.Demos, demoFiles, err = r.loadDemos(options.Config, keptDemos)
+	if err != nil {
+		return err
+	}
+	options.Scene = r.Scene
+	options.Threads = r.Threads
+	options.MemoryLimit = machine.Memory()
+	options.Opponents = r.Opponents
+	options.OnNotice = r.OnNotice
+	options.OnSummary = r.writeMetrics
+	r.trainer, err = trainer.New(options)
+	if err != nil {
 		return fault.Input(err)
 	}
-	rival := r.trainer.Rival()
-	r.saved = checkpoint{
-		Scene: r.Scene.Name, Level: r.Scene.Level, Config: r.trainer.Config().YAML(), Seed: options.Seed, Kernel: kernel.Family(),
-		Opponent: savePlayer(r.trainer.Opponent()), Rival: savePlayer(&rival), Demos: demos,
+	r.saver.fixed = checkpoint{
+		Scene:    r.Scene.Name,
+		Level:    r.Scene.Level,
+		Config:   r.trainer.Config().YAML(),
+		Seed:     options.Seed,
+		Kernel:   kernel.Family(),
+		Opponent: savePlayer(r.trainer.Opponent()),
+		Rival:    savePlayer(new(r.trainer.Rival())),
+		Demos:    demoFiles,
 	}
+	r.updateInfo(&r.saver.fixed, options.Demos)
 	return nil
 }
 
-// saveAll saves the run with the files that describe it.
-func (r *run) saveAll() error {
-	if err := r.save(); err != nil {
-		return err
+// updateInfo brings the run's info up to date. What only its start could tell stays as it is.
+func (r *run) updateInfo(c *checkpoint, library imitate.Library) {
+	inputs := map[string]rundir.Input{}
+	if weights, ok := r.info.Inputs[origin.Weights]; ok {
+		inputs[origin.Weights] = weights
 	}
-	about, _ := json.Marshal(info{infoVersion, r.saved.Scene, r.saved.Seed}) // strings and integers always encode
-	return cmp.Or(r.folder.write(infoFile, append(about, '\n')), r.folder.write(configFile, r.saved.Config))
+	if c.Level != "" {
+		inputs[origin.Level] = origin.Of(cmp.Or(r.Level.Name, r.info.Inputs[origin.Level].Name), []byte(c.Level))
+	}
+	for kind, player := range map[string]*savedPlayer{origin.Opponent: c.Opponent, origin.Rival: c.Rival} {
+		if player != nil && player.Model != nil {
+			inputs[kind] = origin.Of(player.Name, player.Model)
+		}
+	}
+	for path, d := range library {
+		sum := demos.Sum(d)
+		inputs[origin.Demos+" "+path] = origin.Of("", sum[:])
+	}
+	r.info = rundir.Info{
+		Version: rundir.InfoVersion,
+		Scene:   c.Scene,
+		Seed:    c.Seed,
+		Config:  cmp.Or(r.Sources.Config.Name, r.info.Config),
+		Inputs:  inputs,
+	}
 }

@@ -1,43 +1,51 @@
 package run
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/gymkhana/gymkhana/internal/fault"
+	"github.com/gymkhana/gymkhana/internal/files"
 	"github.com/gymkhana/gymkhana/internal/kernel"
+	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/folder"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/origin"
 )
 
-// resume goes on from the run's latest checkpoint. given is nil unless a config was named again.
-func (r *run) resume(given *config.Config) error {
-	id, err := findRun(r.ResultsDir, r.Scene.Name, r.RunID)
+// resume goes on from the latest checkpoint of the run with that id. given is nil unless a config was named again.
+func (r *run) resume(id string, given *config.Config) (err error) {
+	r.folder, err = folder.Open(r.ResultsDir, id)
 	if err != nil {
 		return err
 	}
-	if r.folder, err = lockFolder(r.ResultsDir, id); err != nil {
-		return err
-	}
-	saved, err := r.folder.loadCheckpoint(r.notice)
+	store := checkpointsIn(r.folder)
+	saved, err := store.load(r.notice)
 	if err != nil {
 		return err
 	}
+	r.info, _ = origin.Read(r.folder.Path()) // the checkpoint has all that matters
 	options, changes, err := r.resumeOptions(saved, given)
 	if err != nil {
-		return fault.Inputf("cannot resume %s: %w", r.folder.path, err)
+		return fault.Inputf("cannot resume %s: %w", r.folder.Path(), err)
 	}
-	r.saved.Demos = saved.Demos
-	if err := r.newTrainer(options); err != nil {
+	if err := r.newTrainer(options, saved.Demos); err != nil {
 		return err
 	}
 	if err := r.trainer.Restore(saved.State); err != nil {
-		return fault.Inputf("cannot resume %s: %w", r.folder.path, err)
+		return fault.Inputf("cannot resume %s: %w", r.folder.Path(), err)
 	}
 	r.announce(saved, changes)
-	return r.saveAll()
+	if err := r.setEditsAside(saved.Config); err != nil {
+		return err
+	}
+	r.startSaving(saved.Models)
+	return r.saveWithDescription(store)
 }
 
 func (r *run) resumeOptions(saved *checkpoint, given *config.Config) (o trainer.Options, changes []config.Change, err error) {
@@ -49,23 +57,16 @@ func (r *run) resumeOptions(saved *checkpoint, given *config.Config) (o trainer.
 	case r.Scene.Level != "" && r.Scene.Level != saved.Level:
 		return o, nil, errors.New("its level cannot change; start a new run with --initialize-from")
 	case saved.Level != "":
-		if r.Scene, err = r.Scene.WithLevel("its level", []byte(saved.Level)); err != nil {
+		r.Scene, err = r.Scene.WithLevel("its level", []byte(saved.Level))
+		if err != nil {
 			return o, nil, err
 		}
 	}
-	stored := config.File{Name: "its config", Data: saved.Config}
-	before, err := trainer.LoadConfig(r.Scene, config.Sources{Config: stored})
+	before, after, err := r.configsOnResume(saved.Config, given)
 	if err != nil {
 		return o, nil, err
 	}
-	if given == nil {
-		r.Sources.Config = stored
-		if given, err = trainer.LoadConfig(r.Scene, r.Sources); err != nil {
-			return o, nil, err
-		}
-	}
-	given.Run.Copies = cmp.Or(given.Run.Copies, before.Run.Copies)
-	changes = config.Diff(before, given)
+	changes = config.Diff(before, after)
 	var refused []string
 	for _, change := range changes {
 		if change.Fixed {
@@ -73,32 +74,87 @@ func (r *run) resumeOptions(saved *checkpoint, given *config.Config) (o trainer.
 		}
 	}
 	if refused != nil {
-		return o, nil, fmt.Errorf("these settings cannot change during a run:\n%s\nTo keep the weights, start a new run with --initialize-from %s", strings.Join(refused, "\n"), r.folder.path)
+		return o, nil, fmt.Errorf("these settings cannot change during a run:\n%s\nTo keep the weights, start a new run with --initialize-from %s", strings.Join(refused, "\n"), r.folder.Path())
 	}
-	o = trainer.Options{Config: given, Seed: saved.Seed}
-	if o.Rival, err = saved.Rival.player(); err == nil && given.Run.Opponent == before.Run.Opponent {
+	o = trainer.Options{Config: after, Seed: saved.Seed}
+	o.Rival, err = saved.Rival.player()
+	if err == nil && after.Run.Opponent == before.Run.Opponent {
 		o.Opponent, err = saved.Opponent.player()
 	}
 	return o, changes, err
 }
 
+// configsOnResume returns a run's stored config, and the one with which this request would go on with it.
+func (r *run) configsOnResume(stored []byte, given *config.Config) (before, after *config.Config, err error) {
+	file := config.File{Name: "its config", Data: stored}
+	before, err = trainer.LoadConfig(r.Scene, config.Sources{Config: file})
+	if err != nil {
+		return nil, nil, err
+	}
+	if given == nil {
+		sources := r.Sources
+		sources.Config = file
+		given, err = trainer.LoadConfig(r.Scene, sources)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	after = new(*given)
+	after.Run.Copies = cmp.Or(after.Run.Copies, before.Run.Copies)
+	return before, after, nil
+}
+
 func describe(c config.Change) string { return fmt.Sprintf("%s: %s -> %s", c.Key, c.Old, c.New) }
 
+// announce says where the run goes on from, what changes, and what was asked for in vain.
 func (r *run) announce(saved *checkpoint, changes []config.Change) {
 	status := r.trainer.Status()
 	if r.trainer.Done() {
-		r.notice("%s has finished, at step %d; to train on, add --max-steps %d", r.folder.path, status.Steps, 2*status.MaxSteps)
+		r.notice("%s has finished, at step %d; to train on, add --max-steps %d", r.folder.Path(), status.Steps, 2*status.MaxSteps)
 	} else {
-		r.notice("resuming %s from step %d", r.folder.path, status.Steps)
+		r.notice("resuming %s from step %d", r.folder.Path(), status.Steps)
 	}
+	const ownWeights = "a resumed run goes on from its own weights"
 	for _, change := range changes {
-		if strings.HasSuffix(change.Key, ".max_steps") {
+		switch {
+		case strings.HasSuffix(change.Key, ".max_steps"):
 			r.notice("changed %s; the schedules are recomputed for the new length", describe(change))
-		} else {
+		case strings.HasSuffix(change.Key, ".init_path"):
+			r.notice("%s is ignored: %s", describe(change), ownWeights)
+		default:
 			r.notice("changed %s", describe(change))
+		}
+	}
+	if r.InitializeFrom != "" {
+		r.notice("--initialize-from %s is ignored: %s", r.InitializeFrom, ownWeights)
+	}
+	if kept := saved.Opponent; kept != nil && kept.Model != nil && kept.Name == r.trainer.Config().Run.Opponent {
+		now, err := r.findPlayer(kept.Name)
+		if err == nil && now.Model != nil && !bytes.Equal(now.Model.Encode(), savePlayer(r.trainer.Opponent()).Model) {
+			r.noticeOwnCopy(kept.Name)
 		}
 	}
 	if saved.Kernel != kernel.Family() {
 		r.notice("the run began on the %s kernels and goes on with %s, which round differently", saved.Kernel, kernel.Family())
 	}
+}
+
+func (r *run) noticeOwnCopy(name string) {
+	r.notice("%s is no longer what the run was given; it goes on with its own copy. To use the new one, give it another name", name)
+}
+
+// setEditsAside keeps a copy of a configuration.yaml that the user has edited, as the run is about to write it again.
+func (r *run) setEditsAside(stored []byte) error {
+	text, err := r.folder.ReadFile(rundir.ConfigFile)
+	if err != nil || bytes.Equal(text, stored) || bytes.Equal(text, r.saver.fixed.Config) || bytes.Equal(text, r.Sources.Config.Data) {
+		return nil //nolint:nilerr // a file that is not there has no edits
+	}
+	path := r.folder.Path()
+	aside, err := files.WriteNew(filepath.Join(path, "edited.yaml"), text)
+	if err != nil {
+		return err
+	}
+	r.notice("%s was edited, but a resume takes its settings from the checkpoint. The edited file is now %s; to use it, give it as the config, with --resume",
+		filepath.Join(path, rundir.ConfigFile), aside)
+	return nil
 }

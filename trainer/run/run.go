@@ -1,14 +1,22 @@
 // Package run trains in a folder: it keeps checkpoints, models and metrics
-// there, and resumes from them exactly. docs/reference/runs.md describes the folder.
+// there, and resumes from them exactly.
+//
+//	outcome, err := run.Train(context.Background(), run.Request{Scene: cartpole.Definition})
+//	if err != nil {
+//		log.Fatal(err)
+//	}
+//	fmt.Println(outcome.Model, outcome.MeanReward)
+//
+// docs/reference/runs.md describes the folder.
 package run
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"path/filepath"
-	"runtime/debug"
 	"time"
 
 	"github.com/gymkhana/gymkhana/agents"
@@ -19,15 +27,14 @@ import (
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/evaluate"
-	"github.com/gymkhana/gymkhana/trainer/internal/runs/metrics"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/folder"
 )
-
-// saveEvery is the longest that a run goes without a checkpoint, if one update is shorter than that.
-const saveEvery = 55 * time.Second
 
 // Request describes a run. Only Scene is needed; the rest mirrors the flags of train.
 type Request struct {
 	Scene *scenes.Definition
+	// Level, unless empty, is a level of the user's own for Scene.
+	Level config.File
 	// Scenes are those whose shipped models a player's name may refer to.
 	Scenes []*scenes.Definition
 	// Players gives names a meaning that comes before any other.
@@ -42,7 +49,8 @@ type Request struct {
 	Seed    *uint64
 	Threads int
 
-	// RunID is a new one after the scene's name if empty or, with Resume, the scene's latest run.
+	// RunID is a new one after the scene's name if empty or, with Resume, the scene's
+	// latest run that the rest of the request describes.
 	RunID string
 	// ResultsDir is "results" if empty.
 	ResultsDir     string
@@ -62,6 +70,7 @@ type Request struct {
 
 // Outcome is what a run came to.
 type Outcome struct {
+	// Dir is where the run's folder is at the end, even if it was moved on the way.
 	Dir string `json:"dir"`
 	// Stopped is one of the reasons below.
 	Stopped     string  `json:"stopped"`
@@ -97,54 +106,53 @@ type InputError = fault.InputError
 // run is one call of Train.
 type run struct {
 	Request
-	folder  *folder
 	trainer *trainer.Trainer
-	saved   checkpoint // all but the state
-
-	writers     map[string]*metrics.Writer
-	writeErr    error
-	lastRow     map[string]mark // of each behaviour's metrics
-	lastSave    mark
-	savedBestAt int64
-}
-
-// mark is a moment of the run.
-type mark struct {
-	steps int64
-	time  time.Time
+	folder  *folder.Folder
+	info    rundir.Info
+	saver   saver
+	metrics map[string]*behaviorMetrics
 }
 
 // Train runs until max_steps, the target, the time limit or the end of ctx,
 // whichever comes first, and saves. Each of them waits for the update under way.
 func Train(ctx context.Context, request Request) (*Outcome, error) {
 	start := time.Now()
-	r := &run{Request: request, writers: map[string]*metrics.Writer{}, lastRow: map[string]mark{}}
+	r := &run{Request: request, metrics: map[string]*behaviorMetrics{}}
 	defer r.close()
 	if err := r.open(); err != nil {
 		return nil, err
 	}
-	outcome := &Outcome{Dir: r.folder.path, ResumedFrom: r.trainer.Steps(), ObservationSize: r.trainer.ObservationSize(), Kernel: kernel.Family()}
-	var err error
-	if outcome.Stopped, err = r.loop(ctx, start); err != nil {
-		return nil, fmt.Errorf("%w\nThe run is kept as it was at step %d, in %s", err, r.lastSave.steps, r.folder.path)
+	outcome := &Outcome{ResumedFrom: r.trainer.Steps(), ObservationSize: r.trainer.ObservationSize(), Kernel: kernel.Family()}
+	stopped, err := r.loop(ctx, start)
+	if err == nil {
+		outcome.Stopped = stopped
+		err = r.conclude(outcome)
 	}
-	if err := r.conclude(outcome); err != nil {
-		return nil, err
+	if err != nil {
+		return nil, r.withWhatIsKept(err)
 	}
 	outcome.Seconds = time.Since(start).Seconds()
 	outcome.StepsPerS = float64(outcome.Steps-outcome.ResumedFrom) / outcome.Seconds
 	return outcome, nil
 }
 
+func (r *run) withWhatIsKept(err error) error {
+	path, found := r.folder.Locate()
+	if !found && errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%w\n%s was removed, or moved to another disk, while the run was in it", err, path)
+	}
+	return fmt.Errorf("%w\nThe run is kept as it was at step %d, in %s", err, r.saver.steps, path)
+}
+
 func (r *run) close() {
-	for _, w := range r.writers {
-		_ = w.Close() // all that counts was synced with the last checkpoint
+	for _, m := range r.metrics {
+		m.Close()
 	}
 	if r.trainer != nil {
 		r.trainer.Close()
 	}
 	if r.folder != nil {
-		r.folder.unlock()
+		r.folder.Close()
 	}
 }
 
@@ -154,110 +162,50 @@ func (r *run) notice(format string, args ...any) {
 	}
 }
 
+// loop trains and saves until there is a reason to stop, which it returns.
 func (r *run) loop(ctx context.Context, start time.Time) (stopped string, err error) {
-	interval, took := r.checkpointInterval(), time.Duration(0)
+	var lastUpdate time.Duration
 	for {
 		status := r.trainer.Status()
 		if r.OnProgress != nil {
 			r.OnProgress(status)
 		}
-		switch {
-		case r.Target != nil && status.BestScore >= *r.Target:
-			stopped = OnTarget
-		case r.trainer.Done():
-			stopped = Finished
-		case ctx.Err() != nil:
-			stopped = Interrupted
-		case r.MaxTime > 0 && time.Since(start) >= r.MaxTime:
-			stopped = OutOfTime
+		stopped = r.reasonToStop(ctx, status, time.Since(start))
+		r.offerModel(stopped != "")
+		if stopped != "" {
+			return stopped, r.saveAtEnd()
 		}
-		// Looking one update ahead means that a kill never costs more than the interval.
-		due := status.Steps+status.Appetite-r.lastSave.steps > interval || time.Since(r.lastSave.time)+took > saveEvery
-		if status.Steps > r.lastSave.steps && (due || stopped != "") {
-			if err = r.save(); err == nil && r.OnCheckpoint != nil {
-				err = r.OnCheckpoint(status.Steps)
+		if r.saveIsDue(status, lastUpdate) {
+			if err := r.saveOnTheWay(); err != nil {
+				return "", err
 			}
-		}
-		if err != nil || stopped != "" {
-			return stopped, err
 		}
 		before := time.Now()
-		if err := errors.Join(r.trainer.Advance(), r.writeErr); err != nil {
+		if err := r.trainer.Advance(); err != nil {
 			return "", err
 		}
-		took = time.Since(before)
+		lastUpdate = time.Since(before)
 	}
 }
 
-func (r *run) checkpointInterval() int64 {
-	interval := int64(math.MaxInt64)
-	for _, b := range r.trainer.Config().Behaviors {
-		interval = min(interval, b.CheckpointInterval)
+func (r *run) reasonToStop(ctx context.Context, status trainer.Status, elapsed time.Duration) string {
+	switch {
+	case r.Target != nil && status.BestScore >= *r.Target:
+		return OnTarget
+	case r.trainer.Done():
+		return Finished
+	case ctx.Err() != nil:
+		return Interrupted
+	case r.MaxTime > 0 && elapsed >= r.MaxTime:
+		return OutOfTime
 	}
-	return interval
-}
-
-// save writes the metrics, the checkpoint and the models, in that order: a resume
-// cuts the first back to the checkpoint, and writes the last again from it.
-func (r *run) save() error {
-	// Saving is nearly all that a run allocates. Handing that back at once keeps its memory low and level.
-	defer debug.FreeOSMemory()
-	for _, w := range r.writers {
-		if err := w.Sync(); err != nil {
-			return err
-		}
-	}
-	keep := 2 // so that there is one to fall back on
-	for _, b := range r.trainer.Config().Behaviors {
-		keep = max(keep, b.KeepCheckpoints)
-	}
-	whole := r.saved
-	whole.State = r.trainer.State()
-	if err := r.folder.saveCheckpoint(&whole, r.trainer.Steps(), keep); err != nil {
-		return err
-	}
-	r.lastSave = mark{r.trainer.Steps(), time.Now()}
-	return r.saveModels()
-}
-
-func (r *run) saveModels() error {
-	if best, at := r.trainer.BestModel(), r.trainer.Status().BestAt; best != nil && at != r.savedBestAt {
-		if err := r.folder.write(rundir.BestModel, best); err != nil {
-			return err
-		}
-		r.savedBestAt = at
-	}
-	return r.folder.write(rundir.LastModel, r.trainer.Model().Encode())
-}
-
-func (r *run) openMetrics() error {
-	for behavior, steps := range r.trainer.StepsOf() {
-		w, err := metrics.Open(filepath.Join(r.folder.path, behavior), steps)
-		if err != nil {
-			return err
-		}
-		r.writers[behavior], r.lastRow[behavior] = w, mark{steps, time.Now()}
-		if steps == 0 {
-			if err := w.Text("Hyperparameters", string(r.saved.Config)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (r *run) writeMetrics(behavior string, step int64, values map[string]float64) {
-	last, now := r.lastRow[behavior], time.Now()
-	if seconds := now.Sub(last.time).Seconds(); seconds > 0 {
-		values["Run/Steps per Second"] = float64(step-last.steps) / seconds
-	}
-	r.lastRow[behavior] = mark{step, now}
-	r.writeErr = errors.Join(r.writeErr, r.writers[behavior].Write(step, values))
+	return ""
 }
 
 // conclude scores the run's model once more, as the score that chose it is likely a lucky one.
 func (r *run) conclude(o *Outcome) error {
 	status := r.trainer.Status()
+	o.Dir = r.folder.Path()
 	o.Steps, o.Updates = status.Steps, status.Updates
 	o.LastModel = filepath.Join(o.Dir, rundir.LastModel)
 	o.Model, o.ModelSteps = o.LastModel, status.Steps
@@ -274,14 +222,20 @@ func (r *run) conclude(o *Outcome) error {
 		}
 		return nil
 	}
-	model, err := agents.LoadModel(o.Model)
+	file := r.trainer.BestModel()
+	if file == nil {
+		file = r.trainer.Model().Encode()
+	}
+	model, err := agents.DecodeModel(file)
 	if err != nil {
 		return err
 	}
-	if o.Evaluation, err = r.trainer.Evaluate(model); err != nil {
+	o.Evaluation, err = r.trainer.Evaluate(model)
+	if err != nil {
 		return err
 	}
-	if o.MeanReward = o.Evaluation.MeanReward; o.Evaluation.Record != nil {
+	o.MeanReward = o.Evaluation.MeanReward
+	if o.Evaluation.Record != nil {
 		o.Rival = r.trainer.Rival().Name
 	}
 	return nil

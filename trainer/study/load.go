@@ -15,7 +15,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/evaluate"
 	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
-	"github.com/gymkhana/gymkhana/trainer/run"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/demos"
 )
 
 const defaultEpisodes = 100
@@ -166,15 +166,16 @@ func (s *Study) addPlayer(recipe int, name string, all []*scenes.Definition, sce
 	return nil
 }
 
-func (s *Study) addDemos(demos imitate.Library, c *config.Config, all []*scenes.Definition) (err error) {
+func (s *Study) addDemos(library imitate.Library, c *config.Config, all []*scenes.Definition) (err error) {
 	for _, path := range demosOf(c) {
-		if _, known := demos[path]; known {
+		if _, known := library[path]; known {
 			continue
 		}
-		if demos[path], err = run.ReadDemonstration(all, path); err != nil {
+		library[path], err = demos.Read(all, path)
+		if err != nil {
 			return fmt.Errorf("demo_path: %w", err)
 		}
-		data := demos[path].Encode()
+		data := library[path].Encode()
 		s.Demos[path] = fmt.Sprintf("demos/%x.demo", sha256.Sum256(data))
 		s.files[s.Demos[path]] = data
 	}

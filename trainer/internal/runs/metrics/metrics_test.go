@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"log"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -15,6 +14,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/metrics"
 )
 
@@ -25,18 +25,27 @@ func must(t *testing.T, err error) {
 	}
 }
 
+func open(t *testing.T, dir string, resume int64) *metrics.Writer {
+	t.Helper()
+	root, err := os.OpenRoot(dir)
+	must(t, err)
+	defer root.Close()
+	w, err := metrics.Open(root, ".", resume)
+	must(t, err)
+	return w
+}
+
 // session resumes at a step, as a run does, and writes a reward of step/2 at each of the steps.
 func session(t *testing.T, dir string, resume int64, steps ...int64) {
 	t.Helper()
-	w, err := metrics.Open(dir, resume)
-	must(t, err)
+	w := open(t, dir, resume)
 	if resume == 0 {
-		must(t, w.Text("Hyperparameters", "beta: 1\nlambd: 2"))
+		w.Text("Hyperparameters", "beta: 1\nlambd: 2")
 	}
 	for _, step := range steps {
-		must(t, w.Write(step, map[string]float64{"reward": float64(step) / 2}))
+		w.Write(step, map[string]float64{"reward": float64(step) / 2})
 	}
-	must(t, w.Close())
+	w.Close()
 }
 
 func eventFiles(dir string) []string {
@@ -84,18 +93,18 @@ func expect(t *testing.T, dir string, steps ...int64) {
 
 func TestTagsMayComeLateAndStayText(t *testing.T) {
 	dir := t.TempDir()
-	w, err := metrics.Open(dir, 0)
-	must(t, err)
-	must(t, w.Write(1, map[string]float64{"early": -1.5e-9}))
-	must(t, w.Write(1<<40, map[string]float64{"=SUM(A1)": 2, "a,\"b\"\nc": 3, "'quoted": 4}))
-	must(t, errors.Join(w.Sync(), w.Close()))
+	w := open(t, dir, 0)
+	w.Write(1, map[string]float64{"early": -1.5e-9})
+	w.Write(1<<40, map[string]float64{"=SUM(A1)": 2, "a,\"b\"\nc": 3, "'quoted": 4})
+	must(t, w.Sync())
+	w.Close()
 	series, err := metrics.Read(dir)
 	must(t, err)
 	want := map[string][]metrics.Point{"early": {{1, -1.5e-9}}, "=SUM(A1)": {{1 << 40, 2}}, "a,\"b\"\nc": {{1 << 40, 3}}, "'quoted": {{1 << 40, 4}}}
 	if !reflect.DeepEqual(series, want) {
 		t.Errorf("got %v, want %v", series, want)
 	}
-	if text, _ := os.ReadFile(filepath.Join(dir, metrics.File)); bytes.Contains(text, []byte(",=")) {
+	if text, _ := os.ReadFile(filepath.Join(dir, rundir.MetricsFile)); bytes.Contains(text, []byte(",=")) {
 		t.Errorf("a spreadsheet would see a formula in %s", text)
 	}
 }
@@ -117,7 +126,7 @@ func TestTornTailsAreDropped(t *testing.T) {
 		for _, zeros := range []int{0, 64} { // a power cut can leave zeros
 			dir := t.TempDir()
 			session(t, dir, 0, 10, 20, 1000)
-			for path, cut := range map[string]int{eventFiles(dir)[0]: cut, filepath.Join(dir, metrics.File): 1 + cut%8} {
+			for path, cut := range map[string]int{eventFiles(dir)[0]: cut, filepath.Join(dir, rundir.MetricsFile): 1 + cut%8} {
 				data, err := os.ReadFile(path)
 				must(t, errors.Join(err, os.WriteFile(path, append(data[:len(data)-cut], make([]byte, zeros)...), 0o666)))
 			}
@@ -145,7 +154,7 @@ func TestATableThatASpreadsheetSaved(t *testing.T) {
 		"step,reward\n10\n":                   "line 2: wrong number of fields",
 	} {
 		dir := t.TempDir()
-		must(t, os.WriteFile(filepath.Join(dir, metrics.File), []byte(text), 0o666))
+		must(t, os.WriteFile(filepath.Join(dir, rundir.MetricsFile), []byte(text), 0o666))
 		series, err := metrics.Read(dir)
 		if cause == "" && !slices.Equal(series["reward"], []metrics.Point{{10, 5}}) || !strings.Contains(fmt.Sprint(err), cause) {
 			t.Errorf("%q gives %v, %v; want %q", text, series, err, cause)
@@ -153,19 +162,22 @@ func TestATableThatASpreadsheetSaved(t *testing.T) {
 	}
 }
 
-func Example() {
-	dir, err := os.MkdirTemp("", "metrics")
-	if err != nil {
-		log.Fatal(err)
+func TestRowsWaitWhileTheTableCannotBeWritten(t *testing.T) {
+	dir := t.TempDir()
+	table, away := filepath.Join(dir, rundir.MetricsFile), filepath.Join(dir, "away")
+	w := open(t, dir, 0)
+	defer w.Close()
+	w.Text("Hyperparameters", "")
+	w.Write(10, map[string]float64{"reward": 5})
+	if err := errors.Join(os.Rename(table, away), os.Mkdir(table, 0o777)); err != nil {
+		t.Skip("this system does not move a file that is open")
 	}
-	w, err := metrics.Open(dir, 0)
-	if err != nil {
-		log.Fatal(err)
+	w.Write(20, map[string]float64{"reward": 10, "a new column": 1})
+	w.Write(30, map[string]float64{"reward": 15})
+	if w.Sync() == nil {
+		t.Error("nothing says that rows are missing")
 	}
-	defer os.RemoveAll(dir)
-	fmt.Println(w.Write(1000, map[string]float64{"Policy/Entropy": 0.69}), w.Close())
-	fmt.Println(metrics.Read(dir))
-	// Output:
-	// <nil> <nil>
-	// map[Policy/Entropy:[{1000 0.69}]] <nil>
+	must(t, errors.Join(os.Remove(table), os.Rename(away, table), w.Sync()))
+	w.Write(40, map[string]float64{"reward": 20})
+	expect(t, dir, 10, 20, 30, 40)
 }

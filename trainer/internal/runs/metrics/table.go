@@ -5,7 +5,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -14,109 +13,89 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/natefinch/atomic"
+	"github.com/gymkhana/gymkhana/internal/files"
+	"github.com/gymkhana/gymkhana/internal/rundir"
 )
 
-// File is the name of the table: a column "step", then one for each tag.
-const File = "metrics.csv"
-
-// Point is a tag's value at one step.
-type Point struct {
-	Step  int64
-	Value float64
+// table appends to a CSV file with a column "step", and then one for each tag.
+type table struct {
+	dir      *os.Root
+	tags     []string
+	lastStep int64 // of the rows in the file that count
+	// file is nil while it cannot be written, as while a spreadsheet holds it on Windows. Rows then wait.
+	file    *os.File
+	waiting []row
 }
 
-// Read returns the points of each tag in a folder's table.
-func Read(dir string) (map[string][]Point, error) {
-	series := map[string][]Point{}
-	_, err := scan(filepath.Join(dir, File), func(tags []string, step int64, cells []string) error {
-		for i, cell := range cells {
-			if cell == "" {
-				continue
-			}
-			value, err := strconv.ParseFloat(cell, 64)
-			if err != nil {
-				return fmt.Errorf("%s is %q, which is not a number", tags[i], cell)
-			}
-			series[tags[i]] = append(series[tags[i]], Point{step, value})
+type row struct {
+	step   int64
+	values map[string]float64
+}
+
+func openTable(dir *os.Root, resumeStep int64) (*table, error) {
+	t := &table{dir: dir, lastStep: resumeStep}
+	rows, err := t.read()
+	if err != nil {
+		return nil, err
+	}
+	_ = t.replace(rows) // sync tries again, and reports
+	return t, nil
+}
+
+// read takes the tags from the file, and returns its rows up to lastStep.
+func (t *table) read() (rows [][]string, err error) {
+	text, err := t.dir.ReadFile(rundir.MetricsFile)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: %w", t.dir.Name(), err)
+	}
+	t.tags, err = scan(filepath.Join(t.dir.Name(), rundir.MetricsFile), text, func(_ []string, step int64, cells []string) error {
+		if step <= t.lastStep {
+			rows = append(rows, append([]string{strconv.FormatInt(step, 10)}, cells...))
 		}
 		return nil
 	})
-	return series, err
-}
-
-// scan calls row for each whole line of a table, and returns its tags.
-func scan(path string, row func(tags []string, step int64, cells []string) error) (tags []string, err error) {
-	text, err := os.ReadFile(path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; mend the file or move it away", err)
 	}
-	// A kill may have cut the last line short, and a spreadsheet may have added a byte order mark.
-	lines := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(text[:bytes.LastIndexByte(text, '\n')+1], []byte("\ufeff"))))
-	lines.ReuseRecord = true
-	for first := true; ; first = false {
-		cells, err := lines.Read()
-		if errors.Is(err, io.EOF) {
-			return tags, nil
-		} else if err != nil {
-			return tags, fmt.Errorf("%s: %w", path, err)
-		}
-		step, err := strconv.ParseFloat(cells[0], 64)
-		switch {
-		case first && cells[0] == "step":
-			for _, cell := range cells[1:] {
-				tags = append(tags, strings.TrimPrefix(cell, "'"))
-			}
-			continue
-		case first || err != nil:
-			err = fmt.Errorf("the first of the comma-separated columns must be the step, not %q", cells[0])
-		default:
-			err = row(tags, int64(step), cells[1:])
-		}
-		if err != nil {
-			line, _ := lines.FieldPos(0)
-			return tags, fmt.Errorf("%s:%d: %w", path, line, err)
-		}
-	}
+	return rows, nil
 }
 
-// table appends to a CSV file.
-type table struct {
-	path  string
-	tags  []string
-	file  *os.File
-	cells []string
-}
-
-func openTable(dir string, resumeStep int64) (*table, error) {
-	t := &table{path: filepath.Join(dir, File)}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
-	}
-	return t, t.rewrite(resumeStep, nil)
-}
-
-// rewrite replaces the file by its rows up to lastStep, with columns for more tags.
-func (t *table) rewrite(lastStep int64, more []string) error {
-	var rows, whole bytes.Buffer
-	out := csv.NewWriter(&rows)
-	tags, err := scan(t.path, func(_ []string, step int64, cells []string) error {
-		if step > lastStep {
-			return nil
-		}
-		return out.Write(slices.Concat([]string{strconv.FormatInt(step, 10)}, cells, make([]string, len(more))))
-	})
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		err = os.WriteFile(t.path, nil, 0o666) // its replacement takes over these permissions
-	case err != nil:
-		err = fmt.Errorf("%w; mend the file or move it away", err)
-	}
+// rewrite writes the whole file again, which is how it gains columns and the rows that wait.
+func (t *table) rewrite() error {
+	t.close()
+	rows, err := t.read()
 	if err != nil {
 		return err
 	}
-	out.Flush()
-	t.tags = append(tags, more...)
+	return t.replace(rows)
+}
+
+func (t *table) replace(rows [][]string) (err error) {
+	for _, r := range t.waiting {
+		t.tags = append(t.tags, t.newTags(r)...)
+	}
+	for i, cells := range rows {
+		rows[i] = append(cells, make([]string, 1+len(t.tags)-len(cells))...)
+	}
+	lastStep := t.lastStep
+	for _, r := range t.waiting {
+		rows = append(rows, t.cells(r))
+		lastStep = r.step
+	}
+	var text bytes.Buffer
+	if err := csv.NewWriter(&text).WriteAll(slices.Insert(rows, 0, t.header())); err != nil {
+		return err
+	}
+	if err := files.WriteIn(t.dir, rundir.MetricsFile, text.Bytes()); err != nil {
+		return err
+	}
+	t.lastStep = lastStep
+	t.waiting = nil
+	t.file, err = t.dir.OpenFile(rundir.MetricsFile, os.O_WRONLY|os.O_APPEND, 0)
+	return err
+}
+
+func (t *table) header() []string {
 	header := []string{"step"}
 	for _, tag := range t.tags {
 		if strings.IndexAny(tag, "=+-@\t\r'") == 0 { // a spreadsheet would take it for a formula
@@ -124,34 +103,48 @@ func (t *table) rewrite(lastStep int64, more []string) error {
 		}
 		header = append(header, tag)
 	}
+	return header
+}
+
+func (t *table) newTags(r row) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.values)), func(tag string) bool { return slices.Contains(t.tags, tag) })
+}
+
+func (t *table) cells(r row) []string {
+	cells := make([]string, 1+len(t.tags))
+	cells[0] = strconv.FormatInt(r.step, 10)
+	for i, tag := range t.tags {
+		if value, ok := r.values[tag]; ok {
+			cells[1+i] = strconv.FormatFloat(value, 'g', 7, 64)
+		}
+	}
+	return cells
+}
+
+func (t *table) write(step int64, values map[string]float64) {
+	r := row{step, values}
+	if t.file != nil && len(t.newTags(r)) == 0 {
+		if _, err := t.file.WriteString(strings.Join(t.cells(r), ",") + "\n"); err == nil {
+			t.lastStep = step
+			return
+		}
+	}
+	t.waiting = append(t.waiting, row{step, maps.Clone(values)})
+	if t.file != nil { // otherwise it has just failed, and trying at every row would hold up training
+		_ = t.rewrite() // sync tries again, and reports
+	}
+}
+
+func (t *table) sync() error {
+	if t.file == nil {
+		return t.rewrite()
+	}
+	return t.file.Sync()
+}
+
+func (t *table) close() {
 	if t.file != nil {
-		err = t.file.Close()
+		_ = t.file.Close() // sync is what reports
+		t.file = nil
 	}
-	if err := errors.Join(err, csv.NewWriter(&whole).WriteAll([][]string{header}), atomic.WriteFile(t.path, io.MultiReader(&whole, &rows))); err != nil {
-		return err
-	}
-	t.file, err = os.OpenFile(t.path, os.O_WRONLY|os.O_APPEND, 0)
-	return err
-}
-
-func (t *table) write(step int64, values map[string]float64) error {
-	more := slices.DeleteFunc(slices.Sorted(maps.Keys(values)), func(tag string) bool { return slices.Contains(t.tags, tag) })
-	if len(more) > 0 {
-		if err := t.rewrite(step, more); err != nil {
-			return err
-		}
-	}
-	t.cells = append(t.cells[:0], strconv.FormatInt(step, 10))
-	for _, tag := range t.tags {
-		if t.cells = append(t.cells, ""); hasKey(values, tag) {
-			t.cells[len(t.cells)-1] = strconv.FormatFloat(values[tag], 'g', 7, 64)
-		}
-	}
-	_, err := t.file.WriteString(strings.Join(t.cells, ",") + "\n")
-	return err
-}
-
-func hasKey(values map[string]float64, tag string) bool {
-	_, ok := values[tag]
-	return ok
 }
