@@ -189,6 +189,12 @@ func avx2Add3(args *applyArgs)
 func avx2Mul(args *applyArgs)
 
 //go:noescape
+func avx2Max3(args *applyArgs)
+
+//go:noescape
+func avx2MaxBackward(args *applyArgs)
+
+//go:noescape
 func avx2MulAdd(args *applyArgs)
 
 //go:noescape
@@ -234,6 +240,10 @@ func avx2Apply(key operation, args *applyArgs) {
 		avx2Add3(args)
 	case opMul:
 		avx2Mul(args)
+	case opMax3:
+		avx2Max3(args)
+	case opMaxBackward:
+		avx2MaxBackward(args)
 	case opMulAdd:
 		avx2MulAdd(args)
 	case opBlend:

@@ -6627,6 +6627,274 @@ rowDone:
 	VZEROUPPER
 	RET
 
+// func avx2Max3(args *struct{})
+// Requires: AVX, AVX2, BMI2
+TEXT ·avx2Max3(SB), NOSPLIT, $0-8
+	MOVQ      args+0(FP), AX
+	MOVQ      applyArgs_tail+0(AX), R9
+	MOVQ      $-1, R11
+	SHLQ      $0x03, R9
+	BZHIQ     R9, R11, R11
+	VMOVQ     R11, X15
+	VPMOVSXBD X15, Y15
+	MOVQ      applyArgs_rows+0(AX), R10
+	MOVQ      applyArgs_data+0+0(AX), BX
+	MOVQ      applyArgs_data+8+0(AX), CX
+	MOVQ      applyArgs_data+16+0(AX), DX
+	MOVQ      applyArgs_data+24+0(AX), SI
+
+row:
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
+
+rowVectors4:
+	CMPQ    R9, $+32
+	JLT     rowAfter4
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS 32(CX)(R8*1), Y1
+	VMOVUPS 64(CX)(R8*1), Y2
+	VMOVUPS 96(CX)(R8*1), Y3
+	VMOVUPS (DX)(R8*1), Y4
+	VMOVUPS 32(DX)(R8*1), Y5
+	VMOVUPS 64(DX)(R8*1), Y6
+	VMOVUPS 96(DX)(R8*1), Y7
+	VMAXPS  Y0, Y4, Y0
+	VMAXPS  Y1, Y5, Y1
+	VMAXPS  Y2, Y6, Y2
+	VMAXPS  Y3, Y7, Y3
+	VMOVUPS (SI)(R8*1), Y4
+	VMOVUPS 32(SI)(R8*1), Y5
+	VMOVUPS 64(SI)(R8*1), Y6
+	VMOVUPS 96(SI)(R8*1), Y7
+	VMAXPS  Y0, Y4, Y0
+	VMAXPS  Y1, Y5, Y1
+	VMAXPS  Y2, Y6, Y2
+	VMAXPS  Y3, Y7, Y3
+	VMOVUPS Y0, (BX)(R8*1)
+	VMOVUPS Y1, 32(BX)(R8*1)
+	VMOVUPS Y2, 64(BX)(R8*1)
+	VMOVUPS Y3, 96(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
+	JMP     rowVectors4
+
+rowAfter4:
+	CMPQ    R9, $+16
+	JLT     rowAfter2
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS 32(CX)(R8*1), Y1
+	VMOVUPS (DX)(R8*1), Y4
+	VMOVUPS 32(DX)(R8*1), Y5
+	VMAXPS  Y0, Y4, Y0
+	VMAXPS  Y1, Y5, Y1
+	VMOVUPS (SI)(R8*1), Y4
+	VMOVUPS 32(SI)(R8*1), Y5
+	VMAXPS  Y0, Y4, Y0
+	VMAXPS  Y1, Y5, Y1
+	VMOVUPS Y0, (BX)(R8*1)
+	VMOVUPS Y1, 32(BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
+
+rowAfter2:
+	CMPQ    R9, $+8
+	JLT     rowAfter1
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS (DX)(R8*1), Y4
+	VMAXPS  Y0, Y4, Y0
+	VMOVUPS (SI)(R8*1), Y4
+	VMAXPS  Y0, Y4, Y0
+	VMOVUPS Y0, (BX)(R8*1)
+	ADDQ    $+32, R8
+	ADDQ    $-8, R9
+
+rowAfter1:
+	TESTQ      R9, R9
+	JEQ        rowDone
+	VMASKMOVPS (CX)(R8*1), Y15, Y0
+	VMASKMOVPS (DX)(R8*1), Y15, Y4
+	VMAXPS     Y0, Y4, Y0
+	VMASKMOVPS (SI)(R8*1), Y15, Y4
+	VMAXPS     Y0, Y4, Y0
+	VMASKMOVPS Y0, Y15, (BX)(R8*1)
+
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	MOVQ applyArgs_stride+24+0(AX), R11
+	LEAQ (SI)(R11*1), SI
+	DECQ R10
+	JNE  row
+	VZEROUPPER
+	RET
+
+// func avx2MaxBackward(args *struct{})
+// Requires: AVX, AVX2, BMI2
+TEXT ·avx2MaxBackward(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+
+	// 1
+	MOVL         $0x3f800000, R11
+	VMOVD        R11, X0
+	VPBROADCASTD X0, Y0
+
+	// 3.4028235e+38
+	MOVL         $0x7f7fffff, R11
+	VMOVD        R11, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	SHLQ         $0x03, R9
+	BZHIQ        R9, R11, R11
+	VMOVQ        R11, X15
+	VPMOVSXBD    X15, Y15
+	MOVQ         applyArgs_rows+0(AX), R10
+	MOVQ         applyArgs_data+0+0(AX), BX
+	MOVQ         applyArgs_data+8+0(AX), CX
+	MOVQ         applyArgs_data+16+0(AX), DX
+	MOVQ         applyArgs_data+24+0(AX), SI
+
+row:
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
+
+rowVectors4:
+	CMPQ    R9, $+32
+	JLT     rowAfter4
+	VMOVUPS (SI)(R8*1), Y2
+	VMOVUPS 32(SI)(R8*1), Y3
+	VMOVUPS 64(SI)(R8*1), Y4
+	VMOVUPS 96(SI)(R8*1), Y5
+	VMOVUPS (DX)(R8*1), Y10
+	VMOVUPS 32(DX)(R8*1), Y11
+	VMOVUPS 64(DX)(R8*1), Y12
+	VMOVUPS 96(DX)(R8*1), Y13
+	VSUBPS  Y10, Y2, Y2
+	VSUBPS  Y11, Y3, Y3
+	VSUBPS  Y12, Y4, Y4
+	VSUBPS  Y13, Y5, Y5
+	VMULPS  Y1, Y2, Y2
+	VMULPS  Y1, Y3, Y3
+	VMULPS  Y1, Y4, Y4
+	VMULPS  Y1, Y5, Y5
+	VMINPS  Y2, Y0, Y2
+	VMINPS  Y3, Y0, Y3
+	VMINPS  Y4, Y0, Y4
+	VMINPS  Y5, Y0, Y5
+	VMOVUPS (CX)(R8*1), Y6
+	VMOVUPS 32(CX)(R8*1), Y7
+	VMOVUPS 64(CX)(R8*1), Y8
+	VMOVUPS 96(CX)(R8*1), Y9
+	VMULPS  Y6, Y2, Y2
+	VMULPS  Y7, Y3, Y3
+	VMULPS  Y8, Y4, Y4
+	VMULPS  Y9, Y5, Y5
+	VMOVUPS Y2, (CX)(R8*1)
+	VMOVUPS Y3, 32(CX)(R8*1)
+	VMOVUPS Y4, 64(CX)(R8*1)
+	VMOVUPS Y5, 96(CX)(R8*1)
+	VSUBPS  Y2, Y6, Y6
+	VSUBPS  Y3, Y7, Y7
+	VSUBPS  Y4, Y8, Y8
+	VSUBPS  Y5, Y9, Y9
+	VMOVUPS (BX)(R8*1), Y10
+	VMOVUPS 32(BX)(R8*1), Y11
+	VMOVUPS 64(BX)(R8*1), Y12
+	VMOVUPS 96(BX)(R8*1), Y13
+	VADDPS  Y6, Y10, Y10
+	VADDPS  Y7, Y11, Y11
+	VADDPS  Y8, Y12, Y12
+	VADDPS  Y9, Y13, Y13
+	VMOVUPS Y10, (BX)(R8*1)
+	VMOVUPS Y11, 32(BX)(R8*1)
+	VMOVUPS Y12, 64(BX)(R8*1)
+	VMOVUPS Y13, 96(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
+	JMP     rowVectors4
+
+rowAfter4:
+	CMPQ    R9, $+16
+	JLT     rowAfter2
+	VMOVUPS (SI)(R8*1), Y2
+	VMOVUPS 32(SI)(R8*1), Y3
+	VMOVUPS (DX)(R8*1), Y10
+	VMOVUPS 32(DX)(R8*1), Y11
+	VSUBPS  Y10, Y2, Y2
+	VSUBPS  Y11, Y3, Y3
+	VMULPS  Y1, Y2, Y2
+	VMULPS  Y1, Y3, Y3
+	VMINPS  Y2, Y0, Y2
+	VMINPS  Y3, Y0, Y3
+	VMOVUPS (CX)(R8*1), Y6
+	VMOVUPS 32(CX)(R8*1), Y7
+	VMULPS  Y6, Y2, Y2
+	VMULPS  Y7, Y3, Y3
+	VMOVUPS Y2, (CX)(R8*1)
+	VMOVUPS Y3, 32(CX)(R8*1)
+	VSUBPS  Y2, Y6, Y6
+	VSUBPS  Y3, Y7, Y7
+	VMOVUPS (BX)(R8*1), Y10
+	VMOVUPS 32(BX)(R8*1), Y11
+	VADDPS  Y6, Y10, Y10
+	VADDPS  Y7, Y11, Y11
+	VMOVUPS Y10, (BX)(R8*1)
+	VMOVUPS Y11, 32(BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
+
+rowAfter2:
+	CMPQ    R9, $+8
+	JLT     rowAfter1
+	VMOVUPS (SI)(R8*1), Y2
+	VMOVUPS (DX)(R8*1), Y10
+	VSUBPS  Y10, Y2, Y2
+	VMULPS  Y1, Y2, Y2
+	VMINPS  Y2, Y0, Y2
+	VMOVUPS (CX)(R8*1), Y6
+	VMULPS  Y6, Y2, Y2
+	VMOVUPS Y2, (CX)(R8*1)
+	VSUBPS  Y2, Y6, Y6
+	VMOVUPS (BX)(R8*1), Y10
+	VADDPS  Y6, Y10, Y10
+	VMOVUPS Y10, (BX)(R8*1)
+	ADDQ    $+32, R8
+	ADDQ    $-8, R9
+
+rowAfter1:
+	TESTQ      R9, R9
+	JEQ        rowDone
+	VMASKMOVPS (SI)(R8*1), Y15, Y2
+	VMASKMOVPS (DX)(R8*1), Y15, Y10
+	VSUBPS     Y10, Y2, Y2
+	VMULPS     Y1, Y2, Y2
+	VMINPS     Y2, Y0, Y2
+	VMASKMOVPS (CX)(R8*1), Y15, Y6
+	VMULPS     Y6, Y2, Y2
+	VMASKMOVPS Y2, Y15, (CX)(R8*1)
+	VSUBPS     Y2, Y6, Y6
+	VMASKMOVPS (BX)(R8*1), Y15, Y10
+	VADDPS     Y6, Y10, Y10
+	VMASKMOVPS Y10, Y15, (BX)(R8*1)
+
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	MOVQ applyArgs_stride+24+0(AX), R11
+	LEAQ (SI)(R11*1), SI
+	DECQ R10
+	JNE  row
+	VZEROUPPER
+	RET
+
 // func avx2MulAdd(args *struct{})
 // Requires: AVX, AVX2, BMI2, FMA3
 TEXT ·avx2MulAdd(SB), NOSPLIT, $0-8

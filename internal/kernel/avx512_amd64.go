@@ -349,6 +349,12 @@ func avx512Add3(args *applyArgs)
 func avx512Mul(args *applyArgs)
 
 //go:noescape
+func avx512Max3(args *applyArgs)
+
+//go:noescape
+func avx512MaxBackward(args *applyArgs)
+
+//go:noescape
 func avx512MulAdd(args *applyArgs)
 
 //go:noescape
@@ -394,6 +400,10 @@ func avx512Apply(key operation, args *applyArgs) {
 		avx512Add3(args)
 	case opMul:
 		avx512Mul(args)
+	case opMax3:
+		avx512Max3(args)
+	case opMaxBackward:
+		avx512MaxBackward(args)
 	case opMulAdd:
 		avx512MulAdd(args)
 	case opBlend:

@@ -15906,6 +15906,268 @@ rowDone:
 	VZEROUPPER
 	RET
 
+// func avx512Max3(args *struct{})
+// Requires: AVX, AVX512F, BMI2
+TEXT ·avx512Max3(SB), NOSPLIT, $0-8
+	MOVQ  args+0(FP), AX
+	MOVQ  applyArgs_tail+0(AX), R9
+	MOVQ  $-1, R11
+	BZHIQ R9, R11, R11
+	KMOVW R11, K1
+	MOVQ  applyArgs_rows+0(AX), R10
+	MOVQ  applyArgs_data+0+0(AX), BX
+	MOVQ  applyArgs_data+8+0(AX), CX
+	MOVQ  applyArgs_data+16+0(AX), DX
+	MOVQ  applyArgs_data+24+0(AX), SI
+
+row:
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
+
+rowVectors4:
+	CMPQ    R9, $+64
+	JLT     rowAfter4
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS 64(CX)(R8*1), Z1
+	VMOVUPS 128(CX)(R8*1), Z2
+	VMOVUPS 192(CX)(R8*1), Z3
+	VMOVUPS (DX)(R8*1), Z4
+	VMOVUPS 64(DX)(R8*1), Z5
+	VMOVUPS 128(DX)(R8*1), Z6
+	VMOVUPS 192(DX)(R8*1), Z7
+	VMAXPS  Z0, Z4, Z0
+	VMAXPS  Z1, Z5, Z1
+	VMAXPS  Z2, Z6, Z2
+	VMAXPS  Z3, Z7, Z3
+	VMOVUPS (SI)(R8*1), Z4
+	VMOVUPS 64(SI)(R8*1), Z5
+	VMOVUPS 128(SI)(R8*1), Z6
+	VMOVUPS 192(SI)(R8*1), Z7
+	VMAXPS  Z0, Z4, Z0
+	VMAXPS  Z1, Z5, Z1
+	VMAXPS  Z2, Z6, Z2
+	VMAXPS  Z3, Z7, Z3
+	VMOVUPS Z0, (BX)(R8*1)
+	VMOVUPS Z1, 64(BX)(R8*1)
+	VMOVUPS Z2, 128(BX)(R8*1)
+	VMOVUPS Z3, 192(BX)(R8*1)
+	ADDQ    $+256, R8
+	ADDQ    $-64, R9
+	JMP     rowVectors4
+
+rowAfter4:
+	CMPQ    R9, $+32
+	JLT     rowAfter2
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS 64(CX)(R8*1), Z1
+	VMOVUPS (DX)(R8*1), Z4
+	VMOVUPS 64(DX)(R8*1), Z5
+	VMAXPS  Z0, Z4, Z0
+	VMAXPS  Z1, Z5, Z1
+	VMOVUPS (SI)(R8*1), Z4
+	VMOVUPS 64(SI)(R8*1), Z5
+	VMAXPS  Z0, Z4, Z0
+	VMAXPS  Z1, Z5, Z1
+	VMOVUPS Z0, (BX)(R8*1)
+	VMOVUPS Z1, 64(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
+
+rowAfter2:
+	CMPQ    R9, $+16
+	JLT     rowAfter1
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS (DX)(R8*1), Z4
+	VMAXPS  Z0, Z4, Z0
+	VMOVUPS (SI)(R8*1), Z4
+	VMAXPS  Z0, Z4, Z0
+	VMOVUPS Z0, (BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
+
+rowAfter1:
+	TESTQ     R9, R9
+	JEQ       rowDone
+	VMOVUPS.Z (CX)(R8*1), K1, Z0
+	VMOVUPS.Z (DX)(R8*1), K1, Z4
+	VMAXPS    Z0, Z4, Z0
+	VMOVUPS.Z (SI)(R8*1), K1, Z4
+	VMAXPS    Z0, Z4, Z0
+	VMOVUPS   Z0, K1, (BX)(R8*1)
+
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	MOVQ applyArgs_stride+24+0(AX), R11
+	LEAQ (SI)(R11*1), SI
+	DECQ R10
+	JNE  row
+	VZEROUPPER
+	RET
+
+// func avx512MaxBackward(args *struct{})
+// Requires: AVX, AVX512F, BMI2
+TEXT ·avx512MaxBackward(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+
+	// 1
+	MOVL         $0x3f800000, R11
+	VPBROADCASTD R11, Z0
+
+	// 3.4028235e+38
+	MOVL         $0x7f7fffff, R11
+	VPBROADCASTD R11, Z1
+	MOVQ         applyArgs_tail+0(AX), R9
+	MOVQ         $-1, R11
+	BZHIQ        R9, R11, R11
+	KMOVW        R11, K1
+	MOVQ         applyArgs_rows+0(AX), R10
+	MOVQ         applyArgs_data+0+0(AX), BX
+	MOVQ         applyArgs_data+8+0(AX), CX
+	MOVQ         applyArgs_data+16+0(AX), DX
+	MOVQ         applyArgs_data+24+0(AX), SI
+
+row:
+	MOVQ $+0, R8
+	MOVQ applyArgs_cols+0(AX), R9
+
+rowVectors4:
+	CMPQ    R9, $+64
+	JLT     rowAfter4
+	VMOVUPS (SI)(R8*1), Z2
+	VMOVUPS 64(SI)(R8*1), Z3
+	VMOVUPS 128(SI)(R8*1), Z4
+	VMOVUPS 192(SI)(R8*1), Z5
+	VMOVUPS (DX)(R8*1), Z10
+	VMOVUPS 64(DX)(R8*1), Z11
+	VMOVUPS 128(DX)(R8*1), Z12
+	VMOVUPS 192(DX)(R8*1), Z13
+	VSUBPS  Z10, Z2, Z2
+	VSUBPS  Z11, Z3, Z3
+	VSUBPS  Z12, Z4, Z4
+	VSUBPS  Z13, Z5, Z5
+	VMULPS  Z1, Z2, Z2
+	VMULPS  Z1, Z3, Z3
+	VMULPS  Z1, Z4, Z4
+	VMULPS  Z1, Z5, Z5
+	VMINPS  Z2, Z0, Z2
+	VMINPS  Z3, Z0, Z3
+	VMINPS  Z4, Z0, Z4
+	VMINPS  Z5, Z0, Z5
+	VMOVUPS (CX)(R8*1), Z6
+	VMOVUPS 64(CX)(R8*1), Z7
+	VMOVUPS 128(CX)(R8*1), Z8
+	VMOVUPS 192(CX)(R8*1), Z9
+	VMULPS  Z6, Z2, Z2
+	VMULPS  Z7, Z3, Z3
+	VMULPS  Z8, Z4, Z4
+	VMULPS  Z9, Z5, Z5
+	VMOVUPS Z2, (CX)(R8*1)
+	VMOVUPS Z3, 64(CX)(R8*1)
+	VMOVUPS Z4, 128(CX)(R8*1)
+	VMOVUPS Z5, 192(CX)(R8*1)
+	VSUBPS  Z2, Z6, Z6
+	VSUBPS  Z3, Z7, Z7
+	VSUBPS  Z4, Z8, Z8
+	VSUBPS  Z5, Z9, Z9
+	VMOVUPS (BX)(R8*1), Z10
+	VMOVUPS 64(BX)(R8*1), Z11
+	VMOVUPS 128(BX)(R8*1), Z12
+	VMOVUPS 192(BX)(R8*1), Z13
+	VADDPS  Z6, Z10, Z10
+	VADDPS  Z7, Z11, Z11
+	VADDPS  Z8, Z12, Z12
+	VADDPS  Z9, Z13, Z13
+	VMOVUPS Z10, (BX)(R8*1)
+	VMOVUPS Z11, 64(BX)(R8*1)
+	VMOVUPS Z12, 128(BX)(R8*1)
+	VMOVUPS Z13, 192(BX)(R8*1)
+	ADDQ    $+256, R8
+	ADDQ    $-64, R9
+	JMP     rowVectors4
+
+rowAfter4:
+	CMPQ    R9, $+32
+	JLT     rowAfter2
+	VMOVUPS (SI)(R8*1), Z2
+	VMOVUPS 64(SI)(R8*1), Z3
+	VMOVUPS (DX)(R8*1), Z10
+	VMOVUPS 64(DX)(R8*1), Z11
+	VSUBPS  Z10, Z2, Z2
+	VSUBPS  Z11, Z3, Z3
+	VMULPS  Z1, Z2, Z2
+	VMULPS  Z1, Z3, Z3
+	VMINPS  Z2, Z0, Z2
+	VMINPS  Z3, Z0, Z3
+	VMOVUPS (CX)(R8*1), Z6
+	VMOVUPS 64(CX)(R8*1), Z7
+	VMULPS  Z6, Z2, Z2
+	VMULPS  Z7, Z3, Z3
+	VMOVUPS Z2, (CX)(R8*1)
+	VMOVUPS Z3, 64(CX)(R8*1)
+	VSUBPS  Z2, Z6, Z6
+	VSUBPS  Z3, Z7, Z7
+	VMOVUPS (BX)(R8*1), Z10
+	VMOVUPS 64(BX)(R8*1), Z11
+	VADDPS  Z6, Z10, Z10
+	VADDPS  Z7, Z11, Z11
+	VMOVUPS Z10, (BX)(R8*1)
+	VMOVUPS Z11, 64(BX)(R8*1)
+	ADDQ    $+128, R8
+	ADDQ    $-32, R9
+
+rowAfter2:
+	CMPQ    R9, $+16
+	JLT     rowAfter1
+	VMOVUPS (SI)(R8*1), Z2
+	VMOVUPS (DX)(R8*1), Z10
+	VSUBPS  Z10, Z2, Z2
+	VMULPS  Z1, Z2, Z2
+	VMINPS  Z2, Z0, Z2
+	VMOVUPS (CX)(R8*1), Z6
+	VMULPS  Z6, Z2, Z2
+	VMOVUPS Z2, (CX)(R8*1)
+	VSUBPS  Z2, Z6, Z6
+	VMOVUPS (BX)(R8*1), Z10
+	VADDPS  Z6, Z10, Z10
+	VMOVUPS Z10, (BX)(R8*1)
+	ADDQ    $+64, R8
+	ADDQ    $-16, R9
+
+rowAfter1:
+	TESTQ     R9, R9
+	JEQ       rowDone
+	VMOVUPS.Z (SI)(R8*1), K1, Z2
+	VMOVUPS.Z (DX)(R8*1), K1, Z10
+	VSUBPS    Z10, Z2, Z2
+	VMULPS    Z1, Z2, Z2
+	VMINPS    Z2, Z0, Z2
+	VMOVUPS.Z (CX)(R8*1), K1, Z6
+	VMULPS    Z6, Z2, Z2
+	VMOVUPS   Z2, K1, (CX)(R8*1)
+	VSUBPS    Z2, Z6, Z6
+	VMOVUPS.Z (BX)(R8*1), K1, Z10
+	VADDPS    Z6, Z10, Z10
+	VMOVUPS   Z10, K1, (BX)(R8*1)
+
+rowDone:
+	MOVQ applyArgs_stride+0+0(AX), R11
+	LEAQ (BX)(R11*1), BX
+	MOVQ applyArgs_stride+8+0(AX), R11
+	LEAQ (CX)(R11*1), CX
+	MOVQ applyArgs_stride+16+0(AX), R11
+	LEAQ (DX)(R11*1), DX
+	MOVQ applyArgs_stride+24+0(AX), R11
+	LEAQ (SI)(R11*1), SI
+	DECQ R10
+	JNE  row
+	VZEROUPPER
+	RET
+
 // func avx512MulAdd(args *struct{})
 // Requires: AVX, AVX512F, BMI2
 TEXT ·avx512MulAdd(SB), NOSPLIT, $0-8

@@ -31,6 +31,8 @@ const (
 	opAdd                           // a = b + c
 	opAdd3                          // a = b + c + d
 	opMul                           // a = b * c
+	opMax3                          // a = max(b, c, d)
+	opMaxBackward                   // where c = d, moves b into a
 	opMulAdd                        // a += b * c
 	opBlend                         // a = s*a + t*b
 	opNormalize                     // a = clip((b-c) * d)
@@ -99,6 +101,13 @@ func Mul(dst, a, b Matrix) { apply(opMul, 0, 0, dst, a, b) }
 
 // MulAdd adds a ⊙ b to dst, whose rows may overlap too.
 func MulAdd(dst, a, b Matrix) { apply(opMulAdd, 0, 0, dst, a, b) }
+
+// Max3 sets dst to the largest of a, b and c.
+func Max3(dst, a, b, c Matrix) { apply(opMax3, 0, 0, dst, a, b, c) }
+
+// MaxBackward takes the gradient of a maximum back to x, one of its candidates. Where x is
+// the maximum, it adds dMax to dx and clears dMax, so that the first of equals gets it all.
+func MaxBackward(dx, dMax, x, maximum Matrix) { apply(opMaxBackward, 0, 0, dx, dMax, x, maximum) }
 
 // Blend moves dst a share of the way to src.
 func Blend(dst, src []float32, share float32) {

@@ -99,6 +99,33 @@ func TestArithmetic(t *testing.T) {
 	})
 }
 
+func TestTheFirstOfEqualMaximaGetsTheGradient(t *testing.T) {
+	eachFamily(t, func(t *testing.T, r *rand.Rand) {
+		for cols := 1; cols < 135; cols++ {
+			x, most, dMax := newGuarded(r, 3, cols), newGuarded(r, 1, cols), newGuarded(r, 1, cols)
+			for j := range cols {
+				x.Row(r.IntN(3))[j] = x.Row(r.IntN(3))[j]
+			}
+			column := func(j int) []float64 { return []float64{x.at(0, j), x.at(1, j), x.at(2, j)} }
+			Max3(most.Matrix, x.Slice(0, 1), x.Slice(1, 1), x.Slice(2, 1))
+			most.expect(t, 0, func(_, j int) float64 { return slices.Max(column(j)) })
+
+			dx := newGuarded(r, 3, cols)
+			before, grad := dx.clone(), dMax.clone()
+			for i := range 3 {
+				MaxBackward(dx.Slice(i, 1), dMax.Matrix, x.Slice(i, 1), most.Matrix)
+			}
+			dMax.expect(t, 0, func(_, _ int) float64 { return 0 })
+			dx.expect(t, 1e-7, func(i, j int) float64 {
+				if i == slices.Index(column(j), most.at(0, j)) {
+					return before.at(i, j) + grad.at(0, j)
+				}
+				return before.at(i, j)
+			})
+		}
+	})
+}
+
 func TestFinite(t *testing.T) {
 	eachFamily(t, func(t *testing.T, r *rand.Rand) {
 		x := newGuarded(r, 1, 150).Data

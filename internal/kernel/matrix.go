@@ -123,6 +123,13 @@ func NewPanels(rows, cols int) Panels {
 	return Panels{data: data, rows: rows, cols: cols, stride: stride, panelStride: rows * stride}
 }
 
+// Slice returns count rows, starting at first.
+func (p Panels) Slice(first, count int) Panels {
+	p.data = p.data[first*p.stride:]
+	p.rows = count
+	return p
+}
+
 // window returns columns from j to the end of j's panel, at most cols of them.
 func (p *Panels) window(i, j, rows, cols int) Matrix {
 	panel, lane := j/active.width, j%active.width

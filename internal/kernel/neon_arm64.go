@@ -349,6 +349,12 @@ func neonAdd3(args *applyArgs)
 func neonMul(args *applyArgs)
 
 //go:noescape
+func neonMax3(args *applyArgs)
+
+//go:noescape
+func neonMaxBackward(args *applyArgs)
+
+//go:noescape
 func neonMulAdd(args *applyArgs)
 
 //go:noescape
@@ -394,6 +400,10 @@ func neonApply(key operation, args *applyArgs) {
 		neonAdd3(args)
 	case opMul:
 		neonMul(args)
+	case opMax3:
+		neonMax3(args)
+	case opMaxBackward:
+		neonMaxBackward(args)
 	case opMulAdd:
 		neonMulAdd(args)
 	case opBlend:

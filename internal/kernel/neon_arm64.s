@@ -20859,6 +20859,439 @@ rowDone:
 	BNE row
 	RET
 
+// func neonMax3(args *applyArgs)
+TEXT ·neonMax3(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
+	MOVD applyArgs_data+0(R0), R1
+	MOVD applyArgs_data+8(R0), R2
+	MOVD applyArgs_data+16(R0), R3
+	MOVD applyArgs_data+24(R0), R4
+
+row:
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
+
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R2, R15
+	FMOVQ 0(R15), F0
+	ADD R6, R2, R15
+	FMOVQ 16(R15), F1
+	ADD R6, R2, R15
+	FMOVQ 32(R15), F2
+	ADD R6, R2, R15
+	FMOVQ 48(R15), F3
+	ADD R6, R3, R15
+	FMOVQ 0(R15), F4
+	ADD R6, R3, R15
+	FMOVQ 16(R15), F5
+	ADD R6, R3, R15
+	FMOVQ 32(R15), F6
+	ADD R6, R3, R15
+	FMOVQ 48(R15), F7
+	WORD $0x4e24f400 // fmax v0, v0, v4
+	WORD $0x4e25f421 // fmax v1, v1, v5
+	WORD $0x4e26f442 // fmax v2, v2, v6
+	WORD $0x4e27f463 // fmax v3, v3, v7
+	ADD R6, R4, R15
+	FMOVQ 0(R15), F4
+	ADD R6, R4, R15
+	FMOVQ 16(R15), F5
+	ADD R6, R4, R15
+	FMOVQ 32(R15), F6
+	ADD R6, R4, R15
+	FMOVQ 48(R15), F7
+	WORD $0x4e24f400 // fmax v0, v0, v4
+	WORD $0x4e25f421 // fmax v1, v1, v5
+	WORD $0x4e26f442 // fmax v2, v2, v6
+	WORD $0x4e27f463 // fmax v3, v3, v7
+	ADD R6, R1, R15
+	FMOVQ F0, 0(R15)
+	ADD R6, R1, R15
+	FMOVQ F1, 16(R15)
+	ADD R6, R1, R15
+	FMOVQ F2, 32(R15)
+	ADD R6, R1, R15
+	FMOVQ F3, 48(R15)
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
+
+rowAfter4:
+
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R2, R15
+	FMOVQ 0(R15), F0
+	ADD R6, R2, R15
+	FMOVQ 16(R15), F1
+	ADD R6, R3, R15
+	FMOVQ 0(R15), F4
+	ADD R6, R3, R15
+	FMOVQ 16(R15), F5
+	WORD $0x4e24f400 // fmax v0, v0, v4
+	WORD $0x4e25f421 // fmax v1, v1, v5
+	ADD R6, R4, R15
+	FMOVQ 0(R15), F4
+	ADD R6, R4, R15
+	FMOVQ 16(R15), F5
+	WORD $0x4e24f400 // fmax v0, v0, v4
+	WORD $0x4e25f421 // fmax v1, v1, v5
+	ADD R6, R1, R15
+	FMOVQ F0, 0(R15)
+	ADD R6, R1, R15
+	FMOVQ F1, 16(R15)
+	ADD $32, R6
+	ADD $-8, R7
+
+rowAfter2:
+
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R2, R15
+	FMOVQ 0(R15), F0
+	ADD R6, R3, R15
+	FMOVQ 0(R15), F4
+	WORD $0x4e24f400 // fmax v0, v0, v4
+	ADD R6, R4, R15
+	FMOVQ 0(R15), F4
+	WORD $0x4e24f400 // fmax v0, v0, v4
+	ADD R6, R1, R15
+	FMOVQ F0, 0(R15)
+	ADD $16, R6
+	ADD $-4, R7
+
+rowAfter1:
+	CBZ R7, rowDone
+	VMOVI $0, V0.B16
+	ADD R6, R2, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V0.S[0]
+	CMP $2, R14
+	BLT tail1
+	VLD1.P 4(R15), V0.S[1]
+	CMP $3, R14
+	BLT tail1
+	VLD1.P 4(R15), V0.S[2]
+
+tail1:
+	VMOVI $0, V4.B16
+	ADD R6, R3, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V4.S[0]
+	CMP $2, R14
+	BLT tail2
+	VLD1.P 4(R15), V4.S[1]
+	CMP $3, R14
+	BLT tail2
+	VLD1.P 4(R15), V4.S[2]
+
+tail2:
+	WORD $0x4e24f400 // fmax v0, v0, v4
+	VMOVI $0, V4.B16
+	ADD R6, R4, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V4.S[0]
+	CMP $2, R14
+	BLT tail3
+	VLD1.P 4(R15), V4.S[1]
+	CMP $3, R14
+	BLT tail3
+	VLD1.P 4(R15), V4.S[2]
+
+tail3:
+	WORD $0x4e24f400 // fmax v0, v0, v4
+	ADD R6, R1, R15
+	MOVD $0(R15), R15
+	VST1.P V0.S[0], 4(R15)
+	CMP $2, R14
+	BLT tail4
+	VST1.P V0.S[1], 4(R15)
+	CMP $3, R14
+	BLT tail4
+	VST1.P V0.S[2], 4(R15)
+
+tail4:
+
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	MOVD applyArgs_stride+8(R0), R9
+	ADD R9, R2, R2
+	MOVD applyArgs_stride+16(R0), R9
+	ADD R9, R3, R3
+	MOVD applyArgs_stride+24(R0), R9
+	ADD R9, R4, R4
+	SUBS $1, R8
+	BNE row
+	RET
+
+// func neonMaxBackward(args *applyArgs)
+TEXT ·neonMaxBackward(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD $0x3f800000, R9 // 1
+	VDUP R9, V0.S4
+	MOVD $0x7f7fffff, R9 // 3.4028235e+38
+	VDUP R9, V1.S4
+	MOVD applyArgs_tail(R0), R7
+	MOVD R7, R14
+	MOVD applyArgs_rows(R0), R8
+	MOVD applyArgs_data+0(R0), R1
+	MOVD applyArgs_data+8(R0), R2
+	MOVD applyArgs_data+16(R0), R3
+	MOVD applyArgs_data+24(R0), R4
+
+row:
+	MOVD $0, R6
+	MOVD applyArgs_cols(R0), R7
+
+rowVectors4:
+	CMP $16, R7
+	BLT rowAfter4
+	ADD R6, R4, R15
+	FMOVQ 0(R15), F2
+	ADD R6, R4, R15
+	FMOVQ 16(R15), F3
+	ADD R6, R4, R15
+	FMOVQ 32(R15), F4
+	ADD R6, R4, R15
+	FMOVQ 48(R15), F5
+	ADD R6, R3, R15
+	FMOVQ 0(R15), F10
+	ADD R6, R3, R15
+	FMOVQ 16(R15), F11
+	ADD R6, R3, R15
+	FMOVQ 32(R15), F12
+	ADD R6, R3, R15
+	FMOVQ 48(R15), F13
+	WORD $0x4eaad442 // fsub v2, v2, v10
+	WORD $0x4eabd463 // fsub v3, v3, v11
+	WORD $0x4eacd484 // fsub v4, v4, v12
+	WORD $0x4eadd4a5 // fsub v5, v5, v13
+	WORD $0x6e21dc42 // fmul v2, v2, v1
+	WORD $0x6e21dc63 // fmul v3, v3, v1
+	WORD $0x6e21dc84 // fmul v4, v4, v1
+	WORD $0x6e21dca5 // fmul v5, v5, v1
+	WORD $0x4ea0f442 // fmin v2, v2, v0
+	WORD $0x4ea0f463 // fmin v3, v3, v0
+	WORD $0x4ea0f484 // fmin v4, v4, v0
+	WORD $0x4ea0f4a5 // fmin v5, v5, v0
+	ADD R6, R2, R15
+	FMOVQ 0(R15), F6
+	ADD R6, R2, R15
+	FMOVQ 16(R15), F7
+	ADD R6, R2, R15
+	FMOVQ 32(R15), F8
+	ADD R6, R2, R15
+	FMOVQ 48(R15), F9
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	WORD $0x6e27dc63 // fmul v3, v3, v7
+	WORD $0x6e28dc84 // fmul v4, v4, v8
+	WORD $0x6e29dca5 // fmul v5, v5, v9
+	ADD R6, R2, R15
+	FMOVQ F2, 0(R15)
+	ADD R6, R2, R15
+	FMOVQ F3, 16(R15)
+	ADD R6, R2, R15
+	FMOVQ F4, 32(R15)
+	ADD R6, R2, R15
+	FMOVQ F5, 48(R15)
+	WORD $0x4ea2d4c6 // fsub v6, v6, v2
+	WORD $0x4ea3d4e7 // fsub v7, v7, v3
+	WORD $0x4ea4d508 // fsub v8, v8, v4
+	WORD $0x4ea5d529 // fsub v9, v9, v5
+	ADD R6, R1, R15
+	FMOVQ 0(R15), F10
+	ADD R6, R1, R15
+	FMOVQ 16(R15), F11
+	ADD R6, R1, R15
+	FMOVQ 32(R15), F12
+	ADD R6, R1, R15
+	FMOVQ 48(R15), F13
+	WORD $0x4e26d54a // fadd v10, v10, v6
+	WORD $0x4e27d56b // fadd v11, v11, v7
+	WORD $0x4e28d58c // fadd v12, v12, v8
+	WORD $0x4e29d5ad // fadd v13, v13, v9
+	ADD R6, R1, R15
+	FMOVQ F10, 0(R15)
+	ADD R6, R1, R15
+	FMOVQ F11, 16(R15)
+	ADD R6, R1, R15
+	FMOVQ F12, 32(R15)
+	ADD R6, R1, R15
+	FMOVQ F13, 48(R15)
+	ADD $64, R6
+	ADD $-16, R7
+	B rowVectors4
+
+rowAfter4:
+
+rowVectors2:
+	CMP $8, R7
+	BLT rowAfter2
+	ADD R6, R4, R15
+	FMOVQ 0(R15), F2
+	ADD R6, R4, R15
+	FMOVQ 16(R15), F3
+	ADD R6, R3, R15
+	FMOVQ 0(R15), F10
+	ADD R6, R3, R15
+	FMOVQ 16(R15), F11
+	WORD $0x4eaad442 // fsub v2, v2, v10
+	WORD $0x4eabd463 // fsub v3, v3, v11
+	WORD $0x6e21dc42 // fmul v2, v2, v1
+	WORD $0x6e21dc63 // fmul v3, v3, v1
+	WORD $0x4ea0f442 // fmin v2, v2, v0
+	WORD $0x4ea0f463 // fmin v3, v3, v0
+	ADD R6, R2, R15
+	FMOVQ 0(R15), F6
+	ADD R6, R2, R15
+	FMOVQ 16(R15), F7
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	WORD $0x6e27dc63 // fmul v3, v3, v7
+	ADD R6, R2, R15
+	FMOVQ F2, 0(R15)
+	ADD R6, R2, R15
+	FMOVQ F3, 16(R15)
+	WORD $0x4ea2d4c6 // fsub v6, v6, v2
+	WORD $0x4ea3d4e7 // fsub v7, v7, v3
+	ADD R6, R1, R15
+	FMOVQ 0(R15), F10
+	ADD R6, R1, R15
+	FMOVQ 16(R15), F11
+	WORD $0x4e26d54a // fadd v10, v10, v6
+	WORD $0x4e27d56b // fadd v11, v11, v7
+	ADD R6, R1, R15
+	FMOVQ F10, 0(R15)
+	ADD R6, R1, R15
+	FMOVQ F11, 16(R15)
+	ADD $32, R6
+	ADD $-8, R7
+
+rowAfter2:
+
+rowVectors1:
+	CMP $4, R7
+	BLT rowAfter1
+	ADD R6, R4, R15
+	FMOVQ 0(R15), F2
+	ADD R6, R3, R15
+	FMOVQ 0(R15), F10
+	WORD $0x4eaad442 // fsub v2, v2, v10
+	WORD $0x6e21dc42 // fmul v2, v2, v1
+	WORD $0x4ea0f442 // fmin v2, v2, v0
+	ADD R6, R2, R15
+	FMOVQ 0(R15), F6
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	ADD R6, R2, R15
+	FMOVQ F2, 0(R15)
+	WORD $0x4ea2d4c6 // fsub v6, v6, v2
+	ADD R6, R1, R15
+	FMOVQ 0(R15), F10
+	WORD $0x4e26d54a // fadd v10, v10, v6
+	ADD R6, R1, R15
+	FMOVQ F10, 0(R15)
+	ADD $16, R6
+	ADD $-4, R7
+
+rowAfter1:
+	CBZ R7, rowDone
+	VMOVI $0, V2.B16
+	ADD R6, R4, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V2.S[0]
+	CMP $2, R14
+	BLT tail1
+	VLD1.P 4(R15), V2.S[1]
+	CMP $3, R14
+	BLT tail1
+	VLD1.P 4(R15), V2.S[2]
+
+tail1:
+	VMOVI $0, V10.B16
+	ADD R6, R3, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V10.S[0]
+	CMP $2, R14
+	BLT tail2
+	VLD1.P 4(R15), V10.S[1]
+	CMP $3, R14
+	BLT tail2
+	VLD1.P 4(R15), V10.S[2]
+
+tail2:
+	WORD $0x4eaad442 // fsub v2, v2, v10
+	WORD $0x6e21dc42 // fmul v2, v2, v1
+	WORD $0x4ea0f442 // fmin v2, v2, v0
+	VMOVI $0, V6.B16
+	ADD R6, R2, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V6.S[0]
+	CMP $2, R14
+	BLT tail3
+	VLD1.P 4(R15), V6.S[1]
+	CMP $3, R14
+	BLT tail3
+	VLD1.P 4(R15), V6.S[2]
+
+tail3:
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	ADD R6, R2, R15
+	MOVD $0(R15), R15
+	VST1.P V2.S[0], 4(R15)
+	CMP $2, R14
+	BLT tail4
+	VST1.P V2.S[1], 4(R15)
+	CMP $3, R14
+	BLT tail4
+	VST1.P V2.S[2], 4(R15)
+
+tail4:
+	WORD $0x4ea2d4c6 // fsub v6, v6, v2
+	VMOVI $0, V10.B16
+	ADD R6, R1, R15
+	MOVD $0(R15), R15
+	VLD1.P 4(R15), V10.S[0]
+	CMP $2, R14
+	BLT tail5
+	VLD1.P 4(R15), V10.S[1]
+	CMP $3, R14
+	BLT tail5
+	VLD1.P 4(R15), V10.S[2]
+
+tail5:
+	WORD $0x4e26d54a // fadd v10, v10, v6
+	ADD R6, R1, R15
+	MOVD $0(R15), R15
+	VST1.P V10.S[0], 4(R15)
+	CMP $2, R14
+	BLT tail6
+	VST1.P V10.S[1], 4(R15)
+	CMP $3, R14
+	BLT tail6
+	VST1.P V10.S[2], 4(R15)
+
+tail6:
+
+rowDone:
+	MOVD applyArgs_stride+0(R0), R9
+	ADD R9, R1, R1
+	MOVD applyArgs_stride+8(R0), R9
+	ADD R9, R2, R2
+	MOVD applyArgs_stride+16(R0), R9
+	ADD R9, R3, R3
+	MOVD applyArgs_stride+24(R0), R9
+	ADD R9, R4, R4
+	SUBS $1, R8
+	BNE row
+	RET
+
 // func neonMulAdd(args *applyArgs)
 TEXT ·neonMulAdd(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0

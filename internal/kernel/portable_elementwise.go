@@ -20,6 +20,17 @@ func applyPortable(op operation, s, t float32, a, b, c, d []float32) {
 		for i := range a {
 			a[i] = b[i] * c[i]
 		}
+	case opMax3:
+		for i := range a {
+			a[i] = atLeast(atLeast(b[i], c[i]), d[i])
+		}
+	case opMaxBackward:
+		for i := range a {
+			if c[i] == d[i] {
+				a[i] += b[i]
+				b[i] = 0
+			}
+		}
 	case opMulAdd:
 		for i := range a {
 			a[i] += b[i] * c[i]

@@ -115,17 +115,21 @@ func simd128Add3(args *applyArgs) { applyArgsSlot.call(31, args) }
 
 func simd128Mul(args *applyArgs) { applyArgsSlot.call(32, args) }
 
-func simd128MulAdd(args *applyArgs) { applyArgsSlot.call(33, args) }
+func simd128Max3(args *applyArgs) { applyArgsSlot.call(33, args) }
 
-func simd128Blend(args *applyArgs) { applyArgsSlot.call(34, args) }
+func simd128MaxBackward(args *applyArgs) { applyArgsSlot.call(34, args) }
 
-func simd128Normalize(args *applyArgs) { applyArgsSlot.call(35, args) }
+func simd128MulAdd(args *applyArgs) { applyArgsSlot.call(35, args) }
 
-func simd128Adam(args *applyArgs) { applyArgsSlot.call(36, args) }
+func simd128Blend(args *applyArgs) { applyArgsSlot.call(36, args) }
 
-func simd128LayerNorm(args *applyArgs) { applyArgsSlot.call(37, args) }
+func simd128Normalize(args *applyArgs) { applyArgsSlot.call(37, args) }
 
-func simd128LayerNormBackward(args *applyArgs) { applyArgsSlot.call(38, args) }
+func simd128Adam(args *applyArgs) { applyArgsSlot.call(38, args) }
+
+func simd128LayerNorm(args *applyArgs) { applyArgsSlot.call(39, args) }
+
+func simd128LayerNormBackward(args *applyArgs) { applyArgsSlot.call(40, args) }
 
 func simd128Apply(key operation, args *applyArgs) {
 	switch key {
@@ -155,6 +159,10 @@ func simd128Apply(key operation, args *applyArgs) {
 		simd128Add3(args)
 	case opMul:
 		simd128Mul(args)
+	case opMax3:
+		simd128Max3(args)
+	case opMaxBackward:
+		simd128MaxBackward(args)
 	case opMulAdd:
 		simd128MulAdd(args)
 	case opBlend:
@@ -170,10 +178,10 @@ func simd128Apply(key operation, args *applyArgs) {
 	}
 }
 
-func simd128Dots(args *dotsArgs) { dotsArgsSlot.call(39, args) }
+func simd128Dots(args *dotsArgs) { dotsArgsSlot.call(41, args) }
 
-func simd128Transpose(args *transposeArgs) { transposeArgsSlot.call(40, args) }
+func simd128Transpose(args *transposeArgs) { transposeArgsSlot.call(42, args) }
 
-func simd128Finite(args *finiteArgs) { finiteArgsSlot.call(41, args) }
+func simd128Finite(args *finiteArgs) { finiteArgsSlot.call(43, args) }
 
-func simd128Bytes(args *bytesArgs) { bytesArgsSlot.call(42, args) }
+func simd128Bytes(args *bytesArgs) { bytesArgsSlot.call(44, args) }

@@ -34,6 +34,9 @@ func NewAdam(w *Weights) *Adam {
 			w.transposed(d) // now, so that training allocates nothing
 		}
 		rows := max(1, partSize/d.out/partRows) * partRows
+		if d.taps > 0 {
+			rows = d.tapRows()
+		}
 		for first := 0; first < d.in; first += rows {
 			a.parts = append(a.parts, part{d, first, min(rows, d.in-first)})
 		}

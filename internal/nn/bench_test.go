@@ -11,6 +11,10 @@ func mlp(inputs, hidden, outputs int) Spec {
 	return Spec{Inputs: vectors(inputs), Hidden: hidden, Layers: 2, Outputs: outputs}
 }
 
+func imageSpec(encoder Encoder, shape ...int) Spec {
+	return Spec{Inputs: []Input{{Kind: Image, Shape: shape, Encoder: encoder}}, Hidden: 128, Outputs: 6}
+}
+
 var (
 	frames       = []int{4, 84, 84}
 	natureSpec   = Spec{Inputs: []Input{{Kind: Image, Shape: frames, Encoder: NatureCNN}}, Hidden: 512, Outputs: 6}
@@ -24,8 +28,16 @@ func (n *Net) multiplies() (forward, backward int) {
 	uses := map[*dense]int{}
 	switch e := n.encoders[0].encoder.(type) {
 	case *image:
-		for _, c := range e.convolutions {
-			uses[c.dense] = c.pixels()
+		layers, _ := e.trunk.(convNet)
+		stacks, _ := e.trunk.(resNet)
+		for _, s := range stacks {
+			layers = append(layers, s.opening)
+			for _, b := range s.blocks {
+				layers = append(layers, b.first, b.second)
+			}
+		}
+		for _, c := range layers {
+			uses[c.dense] = c.to.pixels()
 		}
 	case *entities:
 		uses[e.embed[0]], uses[e.embed[1]], uses[e.score] = 12, 12, 12
@@ -86,6 +98,10 @@ func BenchmarkTraining(b *testing.B) {
 	for _, rows := range []int{8, 16, 32} {
 		benchmarkTraining(b, "image/nature", natureSpec, 1, rows)
 		benchmarkTraining(b, "image/simple", simpleSpec, 1, rows)
+		benchmarkTraining(b, "image/resnet", imageSpec(ResNet, 3, 84, 84), 1, rows)
+	}
+	for _, encoder := range []Encoder{Match3, FullyConnected, Board} {
+		benchmarkTraining(b, "grid/"+string(encoder), imageSpec(encoder, 6, 9, 9), 1, 128)
 	}
 }
 

@@ -2,139 +2,127 @@ package nn
 
 import "github.com/gymkhana/gymkhana/internal/kernel"
 
-// patches says where a convolution's patches lie in an image.
-type patches struct{ corners, within []int32 }
+// Filter is a square convolution. One with Padding has a Stride of 1, and keeps the image's size.
+type Filter struct{ Channels, Size, Stride, Padding int }
 
-func (c *convolution) patchesIn(a *allocator, g grid) patches {
-	return patches{g.offsets(a, c.to.height, c.to.width, 1, c.stride), g.offsets(a, c.size, c.size, g.channels, 1)}
+func (f Filter) output(from grid) grid {
+	from = from.grown(f.Padding)
+	return grid{height: (from.height-f.Size)/f.Stride + 1, width: (from.width-f.Size)/f.Stride + 1, channels: f.Channels}
 }
 
-func (p *patches) of(image []float32) kernel.View { return kernel.Gather(image, p.corners, p.within) }
+// convolution is a dense layer applied to each patch of an image.
+type convolution struct {
+	*dense
+	Filter
+	from, to grid
+}
 
-// convolutionPass holds a convolution's output, with an image in each row. A
-// buffer that need not outlast its images has only the rows in use at once.
+func (n *Net) addConvolution(name string, from grid, f Filter, activation kernel.Activation) *convolution {
+	d := n.addDense(name, f.Size*f.Size*from.channels, f.Channels, activation)
+	d.shape = []int{f.Size, f.Size, from.channels, f.Channels}
+	d.readsInput = from.planar
+	d.flipped = f.Padding > 0 && !d.readsInput
+	// A pair is two channels of one pixel. The input has too few for a spare half to pay.
+	odd := from.channels%2 == 1
+	if odd && d.readsInput {
+		d.pairable = false
+	}
+	if d.flipped || odd && d.pairable {
+		d.taps = f.Size * f.Size
+	}
+	return &convolution{dense: d, Filter: f, from: from, to: f.output(from)}
+}
+
+// convolutionPass runs a convolution on a few images at a time, each a row of a
+// matrix. Only the network's input may have gaps between those rows.
 type convolutionPass struct {
 	*convolution
-	patches, pairedPatches patches
-	output                 stage
-	dPatches               kernel.Matrix
+	input patchOperand
+	// The backward pass of a flipped layer reads the patches of the output's gradient.
+	// Any other finds the gradient of each patch of the input.
+	output   patchOperand
+	dPatches kernel.Matrix
 }
 
-// imagePass takes one image at a time through all the convolutions, to stay in
-// cache. It goes backward with two, which make the pairs of a rounded gradient.
-type imagePass struct {
-	*image
-	layers []convolutionPass
-	hidden hiddenPass
-	output stage // only slope and grad: the value is among the features
+// chunking says how a pass takes its images.
+type chunking struct {
+	rows        int // in the whole pass
+	images      int // at a time
+	inputStride int // from one row of the network's input to the next
 }
 
-func (e *image) newPass(a *allocator, rows int) encoderPass {
-	p := &imagePass{image: e, hidden: e.last.newHiddenPass(a, rows)}
-	p.output.slope, p.output.grad = a.forTraining(a.matrix, rows, e.last.out), a.forTraining(a.matrix, rows, e.last.out)
-	for i := range e.convolutions {
-		c := &e.convolutions[i]
-		layer := convolutionPass{convolution: c, patches: c.patchesIn(a, c.from), pairedPatches: c.patchesIn(a, c.from.paired())}
-		size := c.pixels() * c.out
-		switch {
-		case i == len(e.convolutions)-1:
-			layer.output = a.activated(a.matrix, rows, size)
-		case a.training:
-			layer.output = stage{value: a.matrix(rows, size), slope: a.matrix(rows, size), grad: a.matrix(2, size)}
-		default:
-			layer.output.value = a.shared(rows, size)
-		}
-		if i > 0 {
-			layer.dPatches = a.forTraining(a.matrix, c.pixels(), c.in)
-		}
-		p.layers = append(p.layers, layer)
+// kept is how many images' values a layer holds: all of them, if a backward pass will read them.
+func (c chunking) kept(a *allocator) int {
+	if a.training {
+		return c.rows
+	}
+	return c.images
+}
+
+func (c *convolution) newPass(a *allocator, chunk chunking) convolutionPass {
+	p := convolutionPass{convolution: c}
+	if c.readsInput {
+		p.input = newPatchOperand(a, c.from, c.Filter, chunk.images, chunk.inputStride)
+		return p
+	}
+	p.input = newPatchOperand(a, c.from, c.Filter, chunk.images, c.from.size())
+	if a.training && c.flipped {
+		p.output = newPatchOperand(a, c.to, c.Filter, chunk.images, c.to.size())
+	} else {
+		p.dPatches = a.forTraining(a.matrix, c.scatterImages(chunk.images)*c.to.pixels(), c.in)
 	}
 	return p
 }
 
-// image returns row i of m with a row for each pixel.
-func (c *convolutionPass) image(m kernel.Matrix, i int) kernel.Matrix {
-	if m.Data == nil {
-		return m
-	}
-	return kernel.Dense(m.Row(i), c.pixels(), c.out)
+func (p *convolutionPass) forward(w *workspace, x, y, slope kernel.Matrix) {
+	p.forwardView(w, p.input.of(w, p.dense, x), p.to.byPixel(y), p.to.byPixel(slope))
 }
 
-// operand returns an image's patches as the left side of the forward product.
-func (c *convolutionPass) operand(w *workspace, image []float32) kernel.View {
-	switch {
-	case !w.paired(c.dense):
-		return c.patches.of(image)
-	case c.from.channelStep == 1:
-		return c.pairedPatches.of(pairColumns(&w.left, kernel.Dense(image, 1, len(image))).Data)
+// accumulate sums over pixels and images, so in bfloat16 it pairs each image with the next.
+func (p *convolutionPass) accumulate(w *workspace, g gradient, x, dz kernel.Matrix) {
+	p.accumulateBias(g, p.to.byPixel(dz))
+	if w.paired(p.dense) {
+		left := stridedScratch(&w.left, kernel.Pairs(x.Rows), x.Cols, x.Stride)
+		right := stridedScratch(&w.right, left.Rows, dz.Cols, dz.Cols)
+		kernel.PairRows(left, x)
+		kernel.PairRows(right, dz)
+		x, dz = left, right
 	}
-	planes := kernel.Dense(image, c.from.channels, c.from.channelStep)
-	pairs := kernel.Dense(scratchMatrix(&w.left, 1, len(image)/2).Data, planes.Rows/2, planes.Cols)
-	kernel.PairRows(pairs, planes)
-	return c.pairedPatches.of(pairs.Data)
+	p.accumulateWeights(w, g, p.input.floats.of(w, x), p.to.byPixel(dz))
 }
 
-func (p *imagePass) flattened(rows int) stage { return p.layers[len(p.layers)-1].output.slice(0, rows) }
-
-func (p *imagePass) forward(w *workspace, x, y kernel.Matrix) {
-	for i := range x.Rows {
-		in := x.Row(i)
-		for l := range p.layers {
-			c := &p.layers[l]
-			c.forwardView(w, c.operand(w, in), c.image(c.output.value, i), c.image(c.output.slope, i))
-			in = c.output.value.Row(i)
+// backward sets dx to the gradient of the input, times any slope.
+func (p *convolutionPass) backward(w *workspace, dz, dx, slope kernel.Matrix) {
+	if p.flipped {
+		p.backwardView(w, p.output.of(w, p.dense, dz), stage{grad: p.from.byPixel(dx), slope: p.from.byPixel(slope)})
+		return
+	}
+	pixels := p.to.pixels()
+	step := p.dPatches.Rows / pixels
+	for first := 0; first < dz.Rows; first += step {
+		count := min(step, dz.Rows-first)
+		p.dense.backward(w, p.to.byPixel(dz.Slice(first, count)), stage{grad: p.dPatches.Slice(0, count*pixels)})
+		for i := range count {
+			p.scatter(dx.Row(first+i), p.dPatches.Slice(i*pixels, pixels))
 		}
 	}
-	p.hidden.forward(w, p.flattened(x.Rows).value, y, p.output.slope.Slice(0, x.Rows))
+	kernel.Mul(dx, dx, slope)
 }
 
-func (p *imagePass) backward(w *workspace, g gradient, x, dy kernel.Matrix) {
-	flat, out := p.flattened(x.Rows), p.output.slice(0, x.Rows)
-	kernel.Mul(out.grad, dy, out.slope)
-	p.hidden.normBackward(w, g, out.grad)
-	p.last.accumulate(w, g, flat.value, out.grad)
-	p.last.backward(w, out.grad, flat)
-	for i := 0; i < x.Rows; i += 2 {
-		count := min(2, x.Rows-i)
-		dz := flat.grad.Slice(i, count)
-		for l := len(p.layers) - 1; l > 0; l-- {
-			c, in := &p.layers[l], &p.layers[l-1].output
-			c.accumulateImages(w, g, in.value.Slice(i, count), dz)
-			dx := in.grad.Slice(0, count)
-			for j := range count {
-				c.backward(w, c.image(dz, j), stage{grad: c.dPatches})
-				c.scatter(dx.Row(j))
-			}
-			kernel.Mul(dx, dx, in.slope.Slice(i, count))
-			dz = dx
-		}
-		p.layers[0].accumulateImages(w, g, x.Slice(i, count), dz)
-		g.add = true
-	}
+// scatterImages is how many images' dPatches are made at once. They should stay in cache until scatter reads them.
+func (c *convolution) scatterImages(most int) int {
+	return min(max(chunkFloats/(c.to.pixels()*c.in), 1), most)
 }
 
-// accumulateImages is accumulate for one or two images, each a row of x and of dz.
-func (c *convolutionPass) accumulateImages(w *workspace, g gradient, x, dz kernel.Matrix) {
-	if w.paired(c.dense) {
-		c.accumulateWeights(w, g, c.patches.of(pairRows(&w.left, x).Data), c.image(pairRows(&w.right, dz), 0))
-	}
-	for i := range x.Rows {
-		if !w.paired(c.dense) {
-			c.accumulateWeights(w, g, c.patches.of(x.Row(i)), c.image(dz, i))
-		}
-		c.accumulateBias(g, c.image(dz, i))
-		g.add = true
-	}
-}
-
-// scatter sets dx to the sum of dPatches, each at its place in the input.
-func (c *convolutionPass) scatter(dx []float32) {
+// scatter sets dx to the sum of one image's dPatches, each at its place.
+func (c *convolution) scatter(dx []float32, dPatches kernel.Matrix) {
 	clear(dx)
-	run := c.size * c.from.xStep // one row of a patch is contiguous
+	run := c.Size * c.from.channels // one row of a patch is contiguous
 	for y := range c.to.height {
-		patches := c.dPatches.Slice(y*c.to.width, c.to.width)
-		for row := range c.size {
-			places := kernel.Matrix{Data: dx[(y*c.stride+row)*c.from.yStep:], Rows: c.to.width, Cols: run, Stride: c.stride * c.from.xStep}
+		patches := dPatches.Slice(y*c.to.width, c.to.width)
+		for row := range c.Size {
+			start := c.from.offset(y*c.Stride+row, 0, 0)
+			places := kernel.Matrix{Data: dx[start:], Rows: c.to.width, Cols: run, Stride: c.Stride * c.from.channels}
 			kernel.Add(places, places, patches.Columns(row*run, run))
 		}
 	}

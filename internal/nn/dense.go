@@ -27,6 +27,12 @@ type dense struct {
 	readsInput bool
 	// pairable layers multiply in bfloat16 when their weights are bound for training.
 	pairable bool
+	// taps, unless 0, says that the weights are that many blocks, one for each pixel
+	// of a convolution's patch, and that their copies are made block by block.
+	taps int
+	// flipped layers are padded convolutions, whose backward pass is a convolution too.
+	// Their transposed copy has each block transposed, from the last to the first.
+	flipped bool
 }
 
 func (n *Net) addDense(name string, in, out int, activation kernel.Activation) *dense {
@@ -155,7 +161,11 @@ func (d *dense) accumulateBias(g gradient, dz kernel.Matrix) {
 
 // backward sets in.grad, taking the gradient of the layer's input back through any activation that gave it.
 func (d *dense) backward(w *workspace, dz kernel.Matrix, in stage) {
-	p := kernel.Product{A: w.operand(d, dz), B: w.transposed(d), C: in.grad, Paired: w.paired(d), Scale: in.slope}
+	d.backwardView(w, w.operand(d, dz), in)
+}
+
+func (d *dense) backwardView(w *workspace, dz kernel.View, in stage) {
+	p := kernel.Product{A: dz, B: w.transposed(d), C: in.grad, Paired: w.paired(d), Scale: in.slope}
 	if in.relu {
 		p.Scale = in.value
 		p.ScaleIsReLU = true

@@ -3,98 +3,152 @@ package nn
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/gymkhana/gymkhana/internal/kernel"
 )
 
-// filter is a square convolution without padding.
-type filter struct{ channels, size, stride int }
+// Encoders lists the image encoders.
+var Encoders = []Encoder{Simple, NatureCNN, ResNet, Match3, FullyConnected, Board}
 
-var filters = map[Encoder][]filter{
-	Simple:    {{16, 8, 4}, {32, 4, 2}},
-	NatureCNN: {{32, 8, 4}, {64, 4, 2}, {64, 3, 1}},
+// Filters returns the encoder's convolutions. For ResNet, those are the ones that open its stacks.
+func (e Encoder) Filters() []Filter {
+	switch cmp.Or(e, Simple) {
+	case Simple:
+		return []Filter{{16, 8, 4, 0}, {32, 4, 2, 0}}
+	case NatureCNN:
+		return []Filter{{32, 8, 4, 0}, {64, 4, 2, 0}, {64, 3, 1, 0}}
+	case ResNet:
+		return []Filter{{16, 3, 1, 1}, {32, 3, 1, 1}, {32, 3, 1, 1}}
+	case Match3:
+		return []Filter{{35, 3, 1, 0}, {144, 3, 1, 0}}
+	case Board:
+		return []Filter{{16, 3, 1, 1}, {16, 3, 1, 1}}
+	}
+	return nil
 }
 
-// grid is the shape of an image and the distances between its neighbours in memory.
-type grid struct {
-	height, width, channels   int
-	yStep, xStep, channelStep int
+// LeastSide is the height and width of the smallest image that the encoder takes.
+func (e Encoder) LeastSide() int {
+	side := 1
+	for _, f := range slices.Backward(e.Filters()) {
+		if e == ResNet {
+			side = (side-1)*PoolStride + PoolSize
+		}
+		side = (side-1)*f.Stride + f.Size - 2*f.Padding
+	}
+	return side
 }
 
-// convolution is a dense layer applied to each patch of an image. Its products
-// gather the patches in place, so they are never copied out.
-type convolution struct {
-	*dense
-	filter
-	from, to grid
+// chunkFloats is about how many values a layer gives at a time, if images are small enough.
+// That many stay in cache from one layer to the next.
+const chunkFloats = 1 << 15
+
+// trunk is the convolutions of an image encoder.
+type trunk interface {
+	newPass(a *allocator, chunk chunking) trunkPass
 }
 
-// image is a stack of convolutions and a dense layer, all with leaky ReLU. The
-// input has a plane for each channel, so that stacking frames only joins them.
-// Later images keep each pixel's channels together, as products write them.
+// trunkPass takes a chunk of images at a time through all of a trunk. The chunk's
+// values are kept from row first on. dOut is the gradient before the last activation.
+type trunkPass interface {
+	forward(w *workspace, first int, x kernel.Matrix, out stage)
+	backward(w *workspace, g gradient, first int, x, dOut kernel.Matrix)
+}
+
+// image is a trunk, whose output is flattened for a dense layer.
 type image struct {
-	convolutions []convolution
-	last         *dense
+	net   *Net
+	trunk trunk // nil if the dense layer reads the pixels
+	// chunk is how many images go through the trunk at a time. It is even, as the gradient pairs images.
+	chunk int
+	last  *dense
 }
 
 func (n *Net) addImage(name string, in *Input) (*image, error) {
 	encoder := cmp.Or(in.Encoder, Simple)
-	stack, ok := filters[encoder]
-	if !ok {
-		return nil, fmt.Errorf("unknown image encoder %q; choose from %s, %s", encoder, Simple, NatureCNN)
+	if !slices.Contains(Encoders, encoder) {
+		return nil, fmt.Errorf("unknown image encoder %q; choose from %v", encoder, Encoders)
 	}
-	least := 1
-	for i := len(stack) - 1; i >= 0; i-- {
-		least = (least-1)*stack[i].stride + stack[i].size
-	}
-	if len(in.Shape) != 3 || min(in.Shape[1], in.Shape[2]) < least {
+	if len(in.Shape) != 3 || min(in.Shape[1], in.Shape[2]) < encoder.LeastSide() {
 		return nil, fmt.Errorf("the %s encoder needs a shape [channels, height, width] of at least %d by %[2]d pixels, not %v",
-			encoder, least, in.Shape)
+			encoder, encoder.LeastSide(), in.Shape)
 	}
 	if err := inRange("the number of hidden units", n.spec.Hidden, 1, maxWidth); err != nil {
 		return nil, err
 	}
-	channels, height, width := in.Shape[0], in.Shape[1], in.Shape[2]
-	e, from := &image{}, grid{height, width, channels, width, 1, height * width}
-	for i, f := range stack {
-		height, width = (height-f.size)/f.stride+1, (width-f.size)/f.stride+1
-		to := grid{height, width, f.channels, width * f.channels, f.channels, 1}
-		d := n.addDense(fmt.Sprintf("%s.conv.%d", name, i), f.size*f.size*from.channels, f.channels, kernel.LeakyReLU)
-		d.shape, d.readsInput = []int{f.size, f.size, from.channels, f.channels}, i == 0
-		d.pairable = d.pairable && from.channels%2 == 0 // a pair is two channels of one pixel
-		e.convolutions = append(e.convolutions, convolution{d, f, from, to})
-		from = to
+	e := &image{net: n, chunk: 2}
+	pixels := grid{channels: in.Shape[0], height: in.Shape[1], width: in.Shape[2], planar: true}
+	out, activation := pixels, kernel.LeakyReLU
+	switch encoder {
+	case FullyConnected:
+	case ResNet:
+		e.trunk, out = n.addResNet(name, pixels)
+		activation = kernel.ReLU
+	default:
+		e.trunk, out = n.addConvolutions(name, pixels, encoder.Filters())
 	}
-	e.last = n.addHidden(name+".dense", from.height*from.yStep, kernel.LeakyReLU)
+	// The chunk decides the order of sums in bfloat16, so changing it changes what a seed trains.
+	if e.trunk != nil && encoder != Simple && encoder != NatureCNN {
+		largest := max(pixels.size(), encoder.Filters()[0].output(pixels).size(), out.size())
+		e.chunk = min(max(chunkFloats/largest&^1, 2), 64)
+	}
+	e.last = n.addHidden(name+".dense", out.size(), activation)
+	e.last.readsInput = e.trunk == nil
 	return e, nil
 }
 
 func (e *image) features() int { return e.last.out }
 
-func (c *convolution) pixels() int { return c.to.height * c.to.width }
-
-// offsets lists the places in g of a height × width × channels block whose
-// pixels are stride apart.
-func (g grid) offsets(a *allocator, height, width, channels, stride int) []int32 {
-	if !a.take(height*width, channels) {
-		return nil
-	}
-	list := make([]int32, 0, height*width*channels)
-	for y := range height {
-		for x := range width {
-			for channel := range channels {
-				list = append(list, int32((y*g.yStep+x*g.xStep)*stride+channel*g.channelStep))
-			}
-		}
-	}
-	return list
+type imagePass struct {
+	*image
+	training bool
+	trunk    trunkPass
+	flat     stage // the trunk's output
+	hidden   hiddenPass
+	output   stage // only slope and grad: the value is among the features
 }
 
-// paired returns the grid of g's pairs of channels.
-func (g grid) paired() grid {
-	g.channels /= 2
-	if g.channelStep == 1 {
-		g.yStep, g.xStep = g.yStep/2, g.xStep/2
+func (e *image) newPass(a *allocator, rows int) encoderPass {
+	p := &imagePass{image: e, training: a.training, hidden: e.last.newHiddenPass(a, rows)}
+	p.output.slope = a.forTraining(a.matrix, rows, e.last.out)
+	p.output.grad = a.forTraining(a.matrix, rows, e.last.out)
+	if e.trunk != nil {
+		p.trunk = e.trunk.newPass(a, chunking{rows: rows, images: min(e.chunk, rows), inputStride: e.net.inputSize})
+		p.flat = a.activated(a.dense, rows, e.last.in)
 	}
-	return g
+	return p
+}
+
+func (p *imagePass) forward(w *workspace, x, y kernel.Matrix) {
+	if p.trunk != nil {
+		for first := 0; first < x.Rows; first += p.chunk {
+			count := min(p.chunk, x.Rows-first)
+			kept := 0
+			if p.training {
+				kept = first
+			}
+			p.trunk.forward(w, kept, x.Slice(first, count), p.flat.slice(first, count))
+		}
+		x = p.flat.value.Slice(0, x.Rows)
+	}
+	p.hidden.forward(w, x, y, p.output.slope.Slice(0, x.Rows))
+}
+
+func (p *imagePass) backward(w *workspace, g gradient, x, dy kernel.Matrix) {
+	out := p.output.slice(0, x.Rows)
+	kernel.Mul(out.grad, dy, out.slope)
+	p.hidden.normBackward(w, g, out.grad)
+	if p.trunk == nil {
+		p.last.accumulate(w, g, x, out.grad)
+		return
+	}
+	flat := p.flat.slice(0, x.Rows)
+	p.last.accumulate(w, g, flat.value, out.grad)
+	p.last.backward(w, out.grad, flat)
+	for first := 0; first < x.Rows; first += p.chunk {
+		count := min(p.chunk, x.Rows-first)
+		p.trunk.backward(w, g, first, x.Slice(first, count), flat.grad.Slice(first, count))
+		g.add = true
+	}
 }

@@ -46,8 +46,13 @@ type Encoder string
 
 // The image encoders. The empty one is Simple.
 const (
-	Simple    Encoder = "simple"
-	NatureCNN Encoder = "nature_cnn"
+	Simple         Encoder = "simple"
+	NatureCNN      Encoder = "nature_cnn"
+	ResNet         Encoder = "resnet"
+	Match3         Encoder = "match3"
+	FullyConnected Encoder = "fully_connected"
+	// Board is not one of ML-Agents'. Its convolutions are padded, so it fits any grid.
+	Board Encoder = "board"
 )
 
 // Input describes one observation.

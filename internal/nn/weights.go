@@ -43,7 +43,7 @@ func (n *Net) bind(params []float32, bfloat16 bool) *Weights {
 		if d.narrow {
 			w.copies[i].narrow = kernel.NewMatrix(d.out, d.in)
 		} else {
-			w.copies[i].packed = kernel.NewPanels(w.depth(d, d.in), d.out)
+			w.copies[i].packed = kernel.NewPanels(max(d.taps, 1)*w.depth(d, d.tapRows()), d.out)
 		}
 	}
 	w.Refresh()
@@ -60,19 +60,27 @@ func (w *Weights) depth(d *dense, n int) int {
 	return n
 }
 
+// tapRows is the number of rows in each block of the weights.
+func (d *dense) tapRows() int { return d.in / max(d.taps, 1) }
+
 // Refresh must follow any change that the caller makes to Params.
 func (w *Weights) Refresh() {
 	for _, d := range w.Net.layers {
-		w.refreshRows(d, 0, d.in)
+		for first := 0; first < d.in; first += d.tapRows() {
+			w.refreshRows(d, first, d.tapRows())
+		}
 	}
 }
 
+// refreshRows copies some rows of d's weights: one block, if it has taps.
 func (w *Weights) refreshRows(d *dense, first, count int) {
 	c := &w.copies[d.index]
 	rows := d.weights(w.Params).Slice(first, count)
 	switch {
 	case d.narrow:
 		kernel.Transpose(c.narrow.Columns(first, count), rows)
+	case w.paired(d) && d.taps > 0:
+		c.packed.PackPairs(rows, first/count*2*kernel.Pairs(count)) // an odd last channel is paired with zero
 	case w.paired(d):
 		c.packed.PackPairs(rows, first)
 	default:
@@ -84,11 +92,17 @@ func (w *Weights) refreshRows(d *dense, first, count int) {
 }
 
 func (w *Weights) packTransposed(d *dense, rows kernel.Matrix, first int) {
-	c := &w.copies[d.index]
+	dst := w.copies[d.index].transposed
+	if d.flipped {
+		tap := first / rows.Rows
+		depth := w.depth(d, d.out)
+		dst = dst.Slice((d.taps-1-tap)*depth, depth)
+		first = 0
+	}
 	if w.paired(d) {
-		c.transposed.PackPairsTransposed(rows, first)
+		dst.PackPairsTransposed(rows, first)
 	} else {
-		c.transposed.PackTransposed(rows, first)
+		dst.PackTransposed(rows, first)
 	}
 }
 
@@ -98,8 +112,14 @@ func (w *Weights) transposed(d *dense) kernel.Panels {
 		return c.narrow.Panels()
 	}
 	c.once.Do(func() {
-		c.transposed = kernel.NewPanels(w.depth(d, d.out), d.in)
-		w.packTransposed(d, d.weights(w.Params), 0)
+		if d.flipped {
+			c.transposed = kernel.NewPanels(d.taps*w.depth(d, d.out), d.tapRows())
+		} else {
+			c.transposed = kernel.NewPanels(w.depth(d, d.out), d.in)
+		}
+		for first := 0; first < d.in; first += d.tapRows() {
+			w.packTransposed(d, d.weights(w.Params).Slice(first, d.tapRows()), first)
+		}
 		c.hasTransposed = true
 	})
 	return c.transposed

@@ -7,15 +7,21 @@ type workspace struct {
 	*Weights
 	// left and right hold the sides of a product as pairs. They grow on first use.
 	left, right []float32
+	// padded holds images with a border of zeros.
+	padded []float32
 }
 
-// scratchMatrix returns a matrix in *buffer, which grows to hold it.
+// scratchMatrix returns a matrix with padded rows in *buffer.
 func scratchMatrix(buffer *[]float32, rows, cols int) kernel.Matrix {
-	stride := kernel.PaddedStride(cols)
+	return stridedScratch(buffer, rows, cols, kernel.PaddedStride(cols))
+}
+
+// stridedScratch returns a matrix in *buffer, which grows to hold it.
+func stridedScratch(buffer *[]float32, rows, cols, stride int) kernel.Matrix {
 	if len(*buffer) < rows*stride {
 		*buffer = kernel.NewVector(max(rows*stride, 2*len(*buffer)))
 	}
-	return kernel.Matrix{Data: *buffer, Rows: rows, Cols: cols, Stride: stride}
+	return kernel.Matrix{Data: (*buffer)[:rows*stride], Rows: rows, Cols: cols, Stride: stride}
 }
 
 func pairColumns(buffer *[]float32, m kernel.Matrix) kernel.Matrix {

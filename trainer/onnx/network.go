@@ -9,9 +9,6 @@ import (
 	"github.com/gymkhana/gymkhana/internal/nn"
 )
 
-// strides are those of each image encoder's convolutions, whose other sizes follow from their weights.
-var strides = map[nn.Encoder][]int{nn.Simple: {4, 2}, nn.NatureCNN: {4, 2, 1}}
-
 // network adds the layers of package nn to a graph, as docs/reference/kernels.md defines them.
 type network struct {
 	*graph
@@ -98,8 +95,10 @@ func (n *network) activate(x value) value {
 	case nn.Tanh:
 		return n.op("Tanh", x)
 	}
-	return n.op("Mul", x, n.op("Sigmoid", x))
+	return n.swish(x)
 }
+
+func (n *network) swish(x value) value { return n.op("Mul", x, n.op("Sigmoid", x)) }
 
 // memory is one step of the LSTM, spelled out, since ONNX's own orders its gates differently.
 func (n *network) memory(x value) value {
@@ -117,15 +116,42 @@ func (n *network) memory(x value) value {
 
 // image relies on LeakyRelu's default slope, 0.01, being nn's too.
 func (n *network) image(name string, in nn.Input, x value) value {
-	x = n.reshape(x, in.Shape...)
-	for i, stride := range strides[cmp.Or(in.Encoder, nn.Simple)] {
-		layer := fmt.Sprint(name, ".conv.", i)
-		size := n.tensors[layer+".weight"].Shape[0]
-		weights := n.transpose(n.parameter(layer+".weight"), 3, 2, 0, 1) // from [height, width, in, out]
-		x = n.op("LeakyRelu", n.node("Conv", []value{x, weights, n.parameter(layer + ".bias")},
-			integers("kernel_shape", size, size), integers("strides", stride, stride)))
+	if in.Encoder == nn.FullyConnected {
+		return n.op("LeakyRelu", n.hidden(name+".dense", x))
 	}
-	return n.op("LeakyRelu", n.hidden(name+".dense", n.flatten(n.transpose(x, 0, 2, 3, 1))))
+	x = n.reshape(x, in.Shape...)
+	activation := "LeakyRelu"
+	if in.Encoder == nn.ResNet {
+		x = n.resNet(name, x)
+		activation = "Relu"
+	} else {
+		for i, f := range in.Encoder.Filters() {
+			x = n.op(activation, n.convolution(fmt.Sprint(name, ".conv.", i), f, x))
+		}
+	}
+	return n.op(activation, n.hidden(name+".dense", n.flatten(n.transpose(x, 0, 2, 3, 1))))
+}
+
+func (n *network) convolution(name string, f nn.Filter, x value) value {
+	weights := n.transpose(n.parameter(name+".weight"), 3, 2, 0, 1) // from [height, width, in, out]
+	attributes := []message{integers("kernel_shape", f.Size, f.Size), integers("strides", f.Stride, f.Stride)}
+	if f.Padding > 0 {
+		attributes = append(attributes, integers("pads", f.Padding, f.Padding, f.Padding, f.Padding))
+	}
+	return n.node("Conv", []value{x, weights, n.parameter(name + ".bias")}, attributes...)
+}
+
+func (n *network) resNet(name string, x value) value {
+	for i, f := range nn.ResNet.Filters() {
+		x = n.convolution(fmt.Sprint(name, ".conv.", i), f, x)
+		x = n.node("MaxPool", []value{x}, integers("kernel_shape", nn.PoolSize, nn.PoolSize), integers("strides", nn.PoolStride, nn.PoolStride))
+		for j := range nn.ResidualBlocks {
+			block := fmt.Sprint(name, ".block.", i*nn.ResidualBlocks+j)
+			middle := n.convolution(block+".conv.0", f, n.swish(x))
+			x = n.op("Add", x, n.convolution(block+".conv.1", f, n.swish(middle)))
+		}
+	}
+	return n.swish(x)
 }
 
 // entities embeds every row, absent or not, and gives the absent ones no weight.

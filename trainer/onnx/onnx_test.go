@@ -17,6 +17,7 @@ var (
 	vector   = sensors.Spec{Name: "vector", Shape: []int{5}}
 	stacked  = sensors.Spec{Name: "stacked", Shape: []int{2, 3}}
 	grid     = sensors.Spec{Name: "grid", Shape: []int{2, 3, 4}, Kind: sensors.Image}
+	board    = sensors.Spec{Name: "board", Shape: []int{3, 24, 17}, Kind: sensors.Image}
 	camera   = sensors.Spec{Name: "camera", Shape: []int{2, 45, 53}, Kind: sensors.Image}
 	entities = sensors.Spec{Name: "entities", Shape: []int{6, 5}, Kind: sensors.EntityList}
 
@@ -34,21 +35,30 @@ type kind struct {
 	edit                      func(*nn.Spec)
 }
 
+// encodeWith gives the first sensor an encoder.
+func encodeWith(encoder nn.Encoder) func(*nn.Spec) {
+	return func(s *nn.Spec) { s.Inputs[0].Encoder = encoder }
+}
+
 var kinds = map[string]kind{
-	"discrete":      {sensors: []sensors.Spec{vector}, branches: branches},
-	"continuous":    {sensors: []sensors.Spec{vector}, axes: axes, edit: func(s *nn.Spec) { s.Activation = nn.Tanh }},
-	"mixed":         {sensors: []sensors.Spec{stacked, grid, vector}, branches: branches, axes: axes, normalized: true},
-	"shared critic": {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, edit: func(s *nn.Spec) { s.Outputs += 2 }},
-	"deterministic": {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, deterministic: true},
-	"squashed":      {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, head: agents.SquashedHead},
-	"values":        {sensors: []sensors.Spec{vector}, branches: branches, head: agents.ValueHead, edit: func(s *nn.Spec) { s.Activation = nn.ReLU }},
-	"dueling":       {sensors: []sensors.Spec{vector}, branches: branches, head: agents.DuelingHead},
-	"table":         {sensors: []sensors.Spec{vector}, branches: branches[:1], head: agents.ValueHead, edit: func(s *nn.Spec) { s.Layers = 0 }},
-	"memory":        {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, normalized: true, edit: func(s *nn.Spec) { s.Memory = 12 }},
-	"simple cnn":    {sensors: []sensors.Spec{vector, camera}, branches: branches, axes: axes, normalized: true},
-	"nature cnn":    {sensors: []sensors.Spec{camera}, axes: axes, edit: func(s *nn.Spec) { s.Inputs[0].Encoder = nn.NatureCNN }},
-	"layer norm":    {sensors: []sensors.Spec{vector, camera}, branches: branches, axes: axes, edit: func(s *nn.Spec) { s.LayerNorm = true }},
-	"entities":      {sensors: []sensors.Spec{entities}, branches: branches, axes: axes},
+	"discrete":        {sensors: []sensors.Spec{vector}, branches: branches},
+	"continuous":      {sensors: []sensors.Spec{vector}, axes: axes, edit: func(s *nn.Spec) { s.Activation = nn.Tanh }},
+	"mixed":           {sensors: []sensors.Spec{stacked, grid, vector}, branches: branches, axes: axes, normalized: true},
+	"shared critic":   {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, edit: func(s *nn.Spec) { s.Outputs += 2 }},
+	"deterministic":   {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, deterministic: true},
+	"squashed":        {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, head: agents.SquashedHead},
+	"values":          {sensors: []sensors.Spec{vector}, branches: branches, head: agents.ValueHead, edit: func(s *nn.Spec) { s.Activation = nn.ReLU }},
+	"dueling":         {sensors: []sensors.Spec{vector}, branches: branches, head: agents.DuelingHead},
+	"table":           {sensors: []sensors.Spec{vector}, branches: branches[:1], head: agents.ValueHead, edit: func(s *nn.Spec) { s.Layers = 0 }},
+	"memory":          {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, normalized: true, edit: func(s *nn.Spec) { s.Memory = 12 }},
+	"simple cnn":      {sensors: []sensors.Spec{vector, camera}, branches: branches, axes: axes, normalized: true},
+	"nature cnn":      {sensors: []sensors.Spec{camera}, axes: axes, edit: func(s *nn.Spec) { s.Inputs[0].Encoder = nn.NatureCNN }},
+	"resnet":          {sensors: []sensors.Spec{board, vector}, branches: branches, axes: axes, edit: encodeWith(nn.ResNet)},
+	"match3":          {sensors: []sensors.Spec{board}, axes: axes, edit: encodeWith(nn.Match3)},
+	"board":           {sensors: []sensors.Spec{grid}, axes: axes, edit: encodeWith(nn.Board)},
+	"fully connected": {sensors: []sensors.Spec{grid}, axes: axes, edit: encodeWith(nn.FullyConnected)},
+	"layer norm":      {sensors: []sensors.Spec{vector, camera}, branches: branches, axes: axes, edit: func(s *nn.Spec) { s.LayerNorm = true }},
+	"entities":        {sensors: []sensors.Spec{entities}, branches: branches, axes: axes},
 	"observer": {sensors: []sensors.Spec{vector, entities}, branches: branches, axes: axes, edit: func(s *nn.Spec) {
 		s.Memory, s.Inputs[1].Attention = 8, nn.Attention{
 			Width: 12, Heads: 3, Types: []int{0, 1, 4}, Observer: true, Heading: [2]int{3, 4},
@@ -63,6 +73,9 @@ func (k kind) brain() *agents.Brain {
 	spec := nn.Spec{Inputs: layout.Inputs(), Hidden: 24, Layers: 2, Outputs: k.head.Outputs(layout)}
 	if k.edit != nil {
 		k.edit(&spec)
+	}
+	if spec.Inputs[0].Encoder != "" {
+		spec.Inputs[0].Kind, spec.Inputs[0].Shape = nn.Image, k.sensors[0].Shape
 	}
 	net, err := nn.New(spec)
 	if err != nil {

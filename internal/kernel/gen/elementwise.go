@@ -173,6 +173,8 @@ func elementwise(s *stubs) {
 	emit("Add", func(l *loop) { combine(l, add, 3) })
 	emit("Add3", func(l *loop) { combine(l, add, 4) })
 	emit("Mul", func(l *loop) { combine(l, mul, 3) })
+	emit("Max3", func(l *loop) { combine(l, maximum, 4) })
+	emit("MaxBackward", maxBackward)
 	emit("MulAdd", mulAdd)
 	emit("Blend", blend)
 	emit("Normalize", normalize)

@@ -189,6 +189,26 @@ func mulAdd(l *loop) {
 	})
 }
 
+func maxBackward(l *loop) {
+	one, huge := l.constant(1), l.constant(math.MaxFloat32)
+	l.run(4, 3, func(v []value) {
+		left, grad, t := v[0], v[1], v[2]
+		// left is first 0 where the candidate is the maximum, and 1 elsewhere.
+		l.load(left, d)
+		l.load(t, c)
+		l.do(sub, left, left, t)
+		l.do(mul, left, left, huge)
+		l.do(minimum, left, left, one)
+		l.load(grad, b)
+		l.do(mul, left, left, grad)
+		l.store(b, left)
+		l.do(sub, grad, grad, left)
+		l.load(t, a)
+		l.do(add, t, t, grad)
+		l.store(a, t)
+	})
+}
+
 func blend(l *loop) {
 	keep, take := l.scalar("s"), l.scalar("t")
 	l.run(2, 2, func(v []value) {

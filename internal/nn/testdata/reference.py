@@ -9,7 +9,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-STRIDES = {"simple": [4, 2], "nature_cnn": [4, 2, 1]}
+STRIDES = {"simple": [4, 2], "nature_cnn": [4, 2, 1], "match3": [1, 1], "board": [1, 1]}
 
 
 class Network:
@@ -27,11 +27,25 @@ class Network:
             return F.layer_norm(y, y.shape[1:], self.p[name + ".norm.weight"], self.p[name + ".norm.bias"])
         return y
 
+    def convolve(self, name: str, x: Tensor, stride: int, padding: int) -> Tensor:
+        return F.conv2d(x, self.p[name + ".weight"].permute(3, 2, 0, 1), self.p[name + ".bias"], stride, padding)
+
+    def resnet(self, name: str, x: Tensor) -> Tensor:
+        for stack in range(3):
+            x = F.max_pool2d(self.convolve(f"{name}.conv.{stack}", x, 1, 1), 3, 2)
+            for block in (2 * stack, 2 * stack + 1):
+                middle = self.convolve(f"{name}.block.{block}.conv.0", F.silu(x), 1, 1)
+                x = x + self.convolve(f"{name}.block.{block}.conv.1", F.silu(middle), 1, 1)
+        return F.relu(self.hidden(name + ".dense", F.silu(x).permute(0, 2, 3, 1).flatten(1)))
+
     def image(self, name: str, encoder: str, x: Tensor) -> Tensor:
-        for i, stride in enumerate(STRIDES[encoder]):
-            weight = self.p[f"{name}.conv.{i}.weight"].permute(3, 2, 0, 1)
-            x = F.leaky_relu(F.conv2d(x, weight, self.p[f"{name}.conv.{i}.bias"], stride))
-        return F.leaky_relu(self.hidden(name + ".dense", x.permute(0, 2, 3, 1).flatten(1)))
+        if encoder == "resnet":
+            return self.resnet(name, x)
+        if encoder != "fully_connected":
+            for i, stride in enumerate(STRIDES[encoder]):
+                x = F.leaky_relu(self.convolve(f"{name}.conv.{i}", x, stride, 1 if encoder == "board" else 0))
+            x = x.permute(0, 2, 3, 1)
+        return F.leaky_relu(self.hidden(name + ".dense", x.flatten(1)))
 
     def entities(self, name: str, options: dict[str, Any], x: Tensor) -> Tensor:
         features, observer = [x], x[:, :1]
