@@ -5,25 +5,25 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/gymkhana/gymkhana/trainer/internal/studies"
 	"github.com/gymkhana/gymkhana/trainer/run"
-	"github.com/gymkhana/gymkhana/trainer/study"
 )
 
 type sweepCommand struct {
 	Study string `arg:"" help:"The study's file."`
-	study.Overrides
+	studies.Overrides
 	ResultsDir string `placeholder:"DIR" help:"Where studies are kept (default: results)."`
 	Threads    uint16 `placeholder:"N" help:"Threads to use (default: all cores). The result is the same."`
 }
 
 func (c *sweepCommand) Run(a *app) error {
-	s, err := study.Load(c.Study, a.scenes, c.Overrides)
+	s, err := studies.Load(c.Study, a.scenes, c.Overrides)
 	if err != nil {
 		return err
 	}
 	ctx, stop := a.UntilSignal()
 	defer stop()
-	summary, err := s.Run(ctx, a.scenes, study.Options{
+	summary, err := s.Run(ctx, a.scenes, studies.Options{
 		ResultsDir: c.ResultsDir, Threads: int(c.Threads), OnNotice: func(line string) { fmt.Fprintln(a.Stderr, line) },
 	})
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {

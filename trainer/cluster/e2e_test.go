@@ -22,7 +22,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/cluster"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/metrics"
-	"github.com/gymkhana/gymkhana/trainer/study"
+	"github.com/gymkhana/gymkhana/trainer/internal/studies"
 )
 
 func TestOnRealServers(t *testing.T) {
@@ -45,7 +45,7 @@ func TestOnRealServers(t *testing.T) {
 	}
 }
 
-func summaryOf(t *testing.T, p *process) (s study.Summary) {
+func summaryOf(t *testing.T, p *process) (s studies.Summary) {
 	t.Helper()
 	line := p.await(t, 1, `(?m)^(\{.*\}|(?:cluster|train): .*)\n`)
 	if err := json.Unmarshal([]byte(line), &s); err != nil || p.Wait() != nil {

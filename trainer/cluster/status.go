@@ -15,7 +15,7 @@ import (
 	"go.temporal.io/sdk/converter"
 
 	"github.com/gymkhana/gymkhana/internal/fault"
-	"github.com/gymkhana/gymkhana/trainer/study"
+	"github.com/gymkhana/gymkhana/trainer/internal/studies"
 )
 
 // listed is how many of the latest studies status shows.
@@ -43,9 +43,9 @@ func (c *statusCommand) Run(a *app) error {
 	}
 	defer server.Close()
 	status := struct {
-		Workers []string       `json:"workers"`
-		Studies []standing     `json:"studies"`
-		Table   *study.Summary `json:"table,omitempty"`
+		Workers []string         `json:"workers"`
+		Studies []standing       `json:"studies"`
+		Table   *studies.Summary `json:"table,omitempty"`
 	}{Workers: []string{}, Studies: []standing{}}
 	queue, err := server.DescribeTaskQueue(a.ctx, a.Queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
 	if err != nil {
@@ -82,12 +82,12 @@ func (c *statusCommand) Run(a *app) error {
 	})
 }
 
-func (a *app) table(id string) (*study.Summary, error) {
+func (a *app) table(id string) (*studies.Summary, error) {
 	store, err := a.openStore()
 	if err != nil {
 		return nil, err
 	}
-	runner, err := study.Open(a.ctx, store, id, a.scenes)
+	runner, err := studies.Open(a.ctx, store, id, a.scenes)
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +122,7 @@ func describe(ctx context.Context, server client.Client, id string) (standing, e
 			}
 			continue
 		}
-		var progress *study.Progress // stays nil before a first heartbeat, and while there is no training
+		var progress *studies.Progress // stays nil before a first heartbeat, and while there is no training
 		_ = converter.GetDefaultDataConverter().FromPayloads(task.HeartbeatDetails, &progress)
 		what := "a task"
 		if progress != nil {

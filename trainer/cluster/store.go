@@ -18,36 +18,36 @@ import (
 	"github.com/minio/minio-go/v7/pkg/credentials"
 
 	"github.com/gymkhana/gymkhana/internal/fault"
-	"github.com/gymkhana/gymkhana/trainer/study"
+	"github.com/gymkhana/gymkhana/trainer/internal/studies/store"
 )
 
 // openStore returns the store that --store names, once it has answered.
-func (a *app) openStore() (store study.Store, err error) {
+func (a *app) openStore() (opened store.Store, err error) {
 	switch {
 	case a.Store == "":
 		return nil, fault.Inputf("--store is needed: a folder or an s3://BUCKET/PREFIX that every machine can reach")
 	case strings.Contains(a.Store, "://"):
-		if store, err = newBucket(a.Store); err != nil {
+		if opened, err = newBucket(a.Store); err != nil {
 			return nil, err
 		}
 	default:
 		// Its parent is not made, as a missing one is more likely a share that is not mounted.
-		if store, err = study.Folder(a.Store), os.Mkdir(a.Store, 0o777); errors.Is(err, fs.ErrExist) {
+		if opened, err = store.Folder(a.Store), os.Mkdir(a.Store, 0o777); errors.Is(err, fs.ErrExist) {
 			err = nil
 		}
 	}
 	ctx, cancel := context.WithTimeout(a.ctx, patience)
 	defer cancel()
 	if err == nil {
-		_, err = store.List(ctx, "probe")
+		_, err = opened.List(ctx, "probe")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach the store %s: %w", a.Store, err)
 	}
-	return store, nil
+	return opened, nil
 }
 
-// bucket is a study.Store in S3.
+// bucket is a store.Store in S3.
 type bucket struct {
 	client       *minio.Client
 	name, prefix string

@@ -12,7 +12,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 
 	"github.com/gymkhana/gymkhana/internal/fault"
-	"github.com/gymkhana/gymkhana/trainer/study"
+	"github.com/gymkhana/gymkhana/trainer/internal/studies"
 )
 
 // lookEvery is how often a waiting submit asks how the study is going.
@@ -20,7 +20,7 @@ const lookEvery = 5 * time.Second
 
 type submitCommand struct {
 	Study string `arg:"" help:"The study's file."`
-	study.Overrides
+	studies.Overrides
 	Wait       bool          `help:"Wait for the end, and fetch the results."`
 	ResultsDir string        `placeholder:"DIR" help:"Where --wait puts the results (default: results)."`
 	Silence    time.Duration `default:"30s" help:"How long a worker may go unheard before its task goes to another."`
@@ -30,7 +30,7 @@ func (c *submitCommand) Run(a *app) error {
 	if c.Silence < 2*heartbeatEvery {
 		return fault.Inputf("--silence must be at least %v, the time of two heartbeats", 2*heartbeatEvery)
 	}
-	s, err := study.Load(c.Study, a.scenes, c.Overrides)
+	s, err := studies.Load(c.Study, a.scenes, c.Overrides)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (c *submitCommand) Run(a *app) error {
 	if err := s.Submit(a.ctx, store); err != nil {
 		return fmt.Errorf("cannot write to the store %s: %w", a.Store, err)
 	}
-	runner, err := study.Open(a.ctx, store, s.ID(), a.scenes)
+	runner, err := studies.Open(a.ctx, store, s.ID(), a.scenes)
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,8 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/gymkhana/gymkhana/internal/kernel"
-	"github.com/gymkhana/gymkhana/trainer/study"
+	"github.com/gymkhana/gymkhana/trainer/internal/studies"
+	"github.com/gymkhana/gymkhana/trainer/internal/studies/store"
 )
 
 const (
@@ -33,11 +34,11 @@ type workerCommand struct {
 // activities does the two steps of a study.
 type activities struct {
 	*app
-	store   study.Store
+	store   store.Store
 	threads int
 
 	mutex   sync.Mutex
-	runners map[string]*study.Runner
+	runners map[string]*studies.Runner
 }
 
 func (c *workerCommand) Run(a *app) error {
@@ -51,7 +52,7 @@ func (c *workerCommand) Run(a *app) error {
 	}
 	defer server.Close()
 	threads := cmp.Or(int(c.Threads), runtime.GOMAXPROCS(0))
-	do := &activities{app: a, store: store, threads: min(max(int(c.TrialThreads), 1), threads), runners: map[string]*study.Runner{}}
+	do := &activities{app: a, store: store, threads: min(max(int(c.TrialThreads), 1), threads), runners: map[string]*studies.Runner{}}
 	fatal := make(chan error, 1)
 	w := worker.New(server, a.Queue, worker.Options{
 		MaxConcurrentActivityExecutionSize: threads / do.threads,
@@ -80,8 +81,8 @@ func (c *workerCommand) Run(a *app) error {
 	}
 }
 
-func (a *activities) next(ctx context.Context, o order) (round study.Round, err error) {
-	defer beat(ctx, new(atomic.Pointer[study.Progress]))()
+func (a *activities) next(ctx context.Context, o order) (round studies.Round, err error) {
+	defer beat(ctx, new(atomic.Pointer[studies.Progress]))()
 	runner, err := a.open(ctx, o)
 	if err == nil {
 		round, err = runner.Next(ctx)
@@ -90,7 +91,7 @@ func (a *activities) next(ctx context.Context, o order) (round study.Round, err 
 }
 
 func (a *activities) work(ctx context.Context, t ticket) error {
-	var progress atomic.Pointer[study.Progress]
+	var progress atomic.Pointer[studies.Progress]
 	defer beat(ctx, &progress)()
 	runner, err := a.open(ctx, t.Order)
 	if err != nil {
@@ -99,7 +100,7 @@ func (a *activities) work(ctx context.Context, t ticket) error {
 	say := func(format string, args ...any) {
 		a.log.Printf("%s, round %d: %s", t.Order.ID, t.Round, fmt.Sprintf(format, args...))
 	}
-	line, err := runner.Work(ctx, study.Job{Round: t.Round, Task: t.Task, Threads: a.threads, OnProgress: func(p study.Progress) {
+	line, err := runner.Work(ctx, studies.Job{Round: t.Round, Task: t.Task, Threads: a.threads, OnProgress: func(p studies.Progress) {
 		if progress.Swap(&p) == nil {
 			say("%s starts from step %d", p.Trial, p.From)
 		}
@@ -113,7 +114,7 @@ func (a *activities) work(ctx context.Context, t ticket) error {
 }
 
 // open returns the order's study, or refuses it if this program is not the one that it was submitted with.
-func (a *activities) open(ctx context.Context, o order) (*study.Runner, error) {
+func (a *activities) open(ctx context.Context, o order) (*studies.Runner, error) {
 	if own := build(); own != "" && o.Build != "" && own != o.Build {
 		return nil, fmt.Errorf("this worker is a different build (%s) from the one that submitted %s (%s)", own, o.ID, o.Build)
 	}
@@ -122,7 +123,7 @@ func (a *activities) open(ctx context.Context, o order) (*study.Runner, error) {
 	if runner := a.runners[o.ID]; runner != nil {
 		return runner, nil
 	}
-	runner, err := study.Open(ctx, a.store, o.ID, a.scenes)
+	runner, err := studies.Open(ctx, a.store, o.ID, a.scenes)
 	if len(a.runners) >= openStudies {
 		clear(a.runners)
 	}
@@ -134,7 +135,7 @@ func (a *activities) open(ctx context.Context, o order) (*study.Runner, error) {
 
 // beat tells the server that this worker lives, and how far it is, until stop is called.
 // It goes by the clock, since one update or one evaluation may be long.
-func beat(ctx context.Context, progress *atomic.Pointer[study.Progress]) (stop func()) {
+func beat(ctx context.Context, progress *atomic.Pointer[studies.Progress]) (stop func()) {
 	ctx, stop = context.WithCancel(ctx)
 	go func() {
 		for ticks := time.Tick(time.Second); ; {

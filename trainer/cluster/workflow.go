@@ -7,7 +7,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/gymkhana/gymkhana/trainer/study"
+	"github.com/gymkhana/gymkhana/trainer/internal/studies"
 )
 
 // The names by which Temporal knows the workflow and its activities.
@@ -49,7 +49,7 @@ func runStudy(ctx workflow.Context, o order) error {
 		RetryPolicy: &temporal.RetryPolicy{BackoffCoefficient: 1.5, MaximumInterval: 15 * time.Second},
 	})
 	for !workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
-		var round study.Round
+		var round studies.Round
 		if err := workflow.ExecuteActivity(ctx, nextActivity, o).Get(ctx, &round); err != nil || len(round.Open) == 0 {
 			return err
 		}

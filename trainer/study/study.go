@@ -1,149 +1,103 @@
 // Package study runs many trials as one: grids, chains, searches, populations
 // and leagues. docs/reference/studies.md describes the file.
 //
-// A study lives in a [Store] and advances in rounds. A [Runner] has the two steps
-// that are all there is to running one: [Runner.Next] says which tasks are open,
-// and [Runner.Work] does one. Either may be repeated, abandoned or run twice at
-// once, on any machine. [Study.Run] loops over them in one process, and package
-// cluster on Temporal.
+//	s, err := study.Load("rates.yaml", builtin.All, study.Overrides{})
+//	if err != nil {
+//		log.Fatal(err)
+//	}
+//	summary, err := s.Run(ctx, builtin.All, study.Options{})
+//	if err != nil {
+//		log.Fatal(err)
+//	}
+//	fmt.Println(summary.Rows[0].Settings, summary.Model)
 package study
 
 import (
-	"crypto/sha256"
+	"context"
 	"encoding/json"
-	"fmt"
-	"regexp"
 
 	"github.com/gymkhana/gymkhana/scenes"
-	"github.com/gymkhana/gymkhana/trainer"
-	"github.com/gymkhana/gymkhana/trainer/config"
-)
-
-// version is that of everything a study stores.
-const version = 1
-
-// Limits on a study.
-const (
-	maxTrials = 10_000
-	maxWidth  = 1000 // tasks in a round, well under the 2,000 that Temporal lets a workflow have open
-	maxKeys   = 100  // of one block
-)
-
-// The kinds of study, by their keys in the file.
-const (
-	grid       = "grid"
-	chain      = "chain"
-	search     = "search"
-	population = "population"
-	league     = "league"
+	"github.com/gymkhana/gymkhana/trainer/internal/studies"
 )
 
 // Study is a study file that was read and checked, with every file that it names.
 type Study struct {
-	spec
-	files map[string][]byte // the models and demonstrations, by their names in the store
+	loaded *studies.Study
 }
 
-// spec is the stored part of a Study.
-type spec struct {
-	Version    int
-	Name, Kind string
-	Seeds      []uint64
-	// Recipes has one entry, but in a chain one for each stage and in a grid one for each preset.
-	Recipes []recipe
-	Axes    []axis
-	// Players and Demos lead from all that the study's configs name into the store, so that a worker never opens a path.
-	Players map[string]player
-	Demos   map[string]string
-	// Builds holds the fingerprint of each recipe's scene.
-	Builds []string
-
-	// Size counts the settings of a search, or the members of a population or league.
-	// Each of their runs is trained in Parts. Width is how many settings a round advances.
-	Size, Parts, Width int
-	// FreshSeeds is the number of new seeds on which the winning settings are trained again.
-	FreshSeeds int
-	// A league's Anchors are always in its pool, beside Window of its members' models.
-	// Games against each measure who beats whom.
-	Anchors       []string
-	Window, Games int
+// Overrides change a study's file. The zero value changes nothing.
+type Overrides struct {
+	// Seeds replace the file's.
+	Seeds []uint64
+	// Sets, of the form KEY=VALUE, follow the file's for every trial.
+	Sets []string
 }
 
-// recipe is what to train and how to score it.
-type recipe struct {
-	Name, Scene   string
-	Level, Config config.File
-	Sets          []string
-	Score         scoring
-
-	preset string
-}
-
-type scoring struct {
-	Measure, Opponent string
-	Episodes          int
-}
-
-// The measures.
-const (
-	reward = "reward"
-	wins   = "wins"
-)
-
-// player is an agents.Player whose model, if it has one, is in the store under that name.
-type player struct {
-	Name          string
-	Script, Model string `json:",omitempty"`
-}
-
-var (
-	plainName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
-	plainID   = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}-[0-9a-f]{12}$`)
-)
-
-// ID is the study's name with a hash of all that decides its result.
-func (s *Study) ID() string { return fmt.Sprintf("%s-%.6x", s.Name, sha256.Sum256(encode(s.spec))) }
-
-func encode(value any) []byte {
-	data, err := json.Marshal(value)
+// Load reads a study of some of the given scenes, and checks all that can be
+// checked without training.
+func Load(path string, all []*scenes.Definition, overrides Overrides) (*Study, error) {
+	loaded, err := studies.Load(path, all, studies.Overrides(overrides))
 	if err != nil {
-		panic(err) // only a number that is not finite can fail, and none is let in
+		return nil, err
 	}
-	return data
+	return &Study{loaded}, nil
 }
 
-func modelName(data []byte) string { return fmt.Sprintf("models/%x.safetensors", sha256.Sum256(data)) }
+// Options says how to run a study.
+type Options struct {
+	// ResultsDir is "results" if empty.
+	ResultsDir string
+	// Threads is one for each core if zero. It never changes the result.
+	Threads int
+	// OnNotice, unless nil, gets lines for the user, one at a time.
+	OnNotice func(line string)
+}
 
-// scene finds the recipe's scene among those compiled in.
-func (r *recipe) scene(all []*scenes.Definition) (*scenes.Definition, error) {
-	d, err := scenes.Find(all, r.Scene)
-	if err != nil || r.Level.Name == "" {
-		return d, err
+// Summary is what a study has come to, as in its results.json.
+type Summary struct {
+	Trials int `json:"trials"`
+	Failed int `json:"failed"`
+	// Rows has the best first, but a chain's stages in their order.
+	Rows []Row `json:"rows"`
+
+	// Winner is the best trial of the best row. BestScore is its model's, on fresh episodes.
+	Winner    string  `json:"winner"`
+	BestScore float64 `json:"best_score"`
+
+	Dir    string `json:"dir"`    // the study's folder
+	Model  string `json:"model"`  // the winner's model file
+	Config string `json:"config"` // the winner's config file
+	Report string `json:"report"` // the page of plots
+}
+
+// Row is one setting, stage or member.
+type Row struct {
+	Name     string   `json:"name"`
+	Settings []string `json:"settings"`
+	// Score is nil if no trial has one. Its 95% interval is over the seeds or, given one, over the episodes.
+	Score *struct {
+		Mean     float64    `json:"mean"`
+		Interval [2]float64 `json:"interval"`
+	} `json:"score"`
+	Trials []Trial `json:"trials"`
+}
+
+// Trial is one run. Its folder is runs/NAME in the study's.
+type Trial struct {
+	Name    string  `json:"name"`
+	Seed    uint64  `json:"seed"`
+	Steps   int64   `json:"steps"`
+	Score   float64 `json:"score"`
+	Failure string  `json:"failure"` // empty unless it failed
+}
+
+// Run does what is left of the study. If ctx ends first, it saves the trials
+// under way and returns the error of ctx.
+func (s *Study) Run(ctx context.Context, all []*scenes.Definition, options Options) (*Summary, error) {
+	whole, err := s.loaded.Run(ctx, all, studies.Options(options))
+	if err != nil {
+		return nil, err
 	}
-	return d.WithLevel(r.Level.Name, r.Level.Data)
-}
-
-func (r *recipe) sources(sets []string) config.Sources {
-	return config.Sources{Config: r.Config, Sets: append(append([]string{}, r.Sets...), sets...)}
-}
-
-func (r *recipe) load(scene *scenes.Definition, sets []string) (*config.Config, error) {
-	return trainer.LoadConfig(scene, r.sources(sets))
-}
-
-func demosOf(c *config.Config) (paths []string) {
-	for _, b := range c.Behaviors {
-		paths = append(paths, b.DemoPaths()...)
-	}
-	return paths
-}
-
-// playersOf returns the names of the players that a config uses.
-func playersOf(c *config.Config) map[string]bool {
-	names := map[string]bool{c.Run.Opponent: true, c.Run.Evaluation.Opponent: true, c.Checkpoint.InitializeFrom: true}
-	for _, b := range c.Behaviors {
-		names[b.InitPath] = true
-	}
-	delete(names, "")
-	return names
+	summary := new(Summary)
+	return summary, json.Unmarshal(whole.JSON(), summary)
 }

@@ -1,4 +1,4 @@
-package study
+package studies
 
 import (
 	"bytes"
@@ -72,6 +72,9 @@ type Trial struct {
 	Score   float64 `json:"score"`
 	Failure string  `json:"failure,omitempty"`
 }
+
+// JSON returns the text of results.json.
+func (s *Summary) JSON() []byte { return encode(s) }
 
 // Standings returns the table as of the last whole round, without a winner.
 func (r *Runner) Standings(ctx context.Context) (*Summary, error) {
@@ -147,7 +150,7 @@ func (r *Runner) Conclude(ctx context.Context, dir string) (*Summary, error) {
 	if err := report.WriteUnder(&page, report.Table{Notes: s.verdict(), Rows: s.table(len(s.Rows))}, s.plottedRuns()); err != nil {
 		return nil, err
 	}
-	for path, data := range map[string][]byte{s.Model: model, s.Config: settings, s.Report: page.Bytes(), filepath.Join(dir, "results.json"): encode(s)} {
+	for path, data := range map[string][]byte{s.Model: model, s.Config: settings, s.Report: page.Bytes(), filepath.Join(dir, "results.json"): s.JSON()} {
 		if files.Exists(path) {
 			continue // the user may have changed it
 		}

@@ -1,4 +1,4 @@
-package study_test
+package studies_test
 
 import (
 	"bytes"
@@ -18,9 +18,10 @@ import (
 	"github.com/gymkhana/gymkhana/sensors"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
+	"github.com/gymkhana/gymkhana/trainer/internal/studies"
+	"github.com/gymkhana/gymkhana/trainer/internal/studies/store"
 	"github.com/gymkhana/gymkhana/trainer/internal/tasks"
 	"github.com/gymkhana/gymkhana/trainer/run"
-	"github.com/gymkhana/gymkhana/trainer/study"
 )
 
 // duel is won by the higher of two numbers, and its parameters make it panic or diverge.
@@ -67,29 +68,29 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func load(t testing.TB, text string) (*study.Study, error) {
+func load(t testing.TB, text string) (*studies.Study, error) {
 	path := filepath.Join(t.TempDir(), "test.yaml")
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	return study.Load(path, all, study.Overrides{})
+	return studies.Load(path, all, studies.Overrides{})
 }
 
-func sweep(t *testing.T, text string) *study.Summary {
-	return must(must(load(t, small+text)).Run(t.Context(), all, study.Options{ResultsDir: t.TempDir(), Threads: 2}))
+func sweep(t *testing.T, text string) *studies.Summary {
+	return must(must(load(t, small+text)).Run(t.Context(), all, studies.Options{ResultsDir: t.TempDir(), Threads: 2}))
 }
 
-func submit(t *testing.T, text string, store study.Store) *study.Runner {
+func submit(t *testing.T, text string, kept store.Store) *studies.Runner {
 	s := must(load(t, text))
-	if err := s.Submit(t.Context(), store); err != nil {
+	if err := s.Submit(t.Context(), kept); err != nil {
 		t.Fatal(err)
 	}
-	return must(study.Open(t.Context(), store, s.ID(), all))
+	return must(studies.Open(t.Context(), kept, s.ID(), all))
 }
 
 // flaky fails every so many writes, half of them after they have been made.
 type flaky struct {
-	study.Store
+	store.Store
 	every, writes atomic.Int64
 }
 
@@ -110,16 +111,16 @@ func TestOrderRepeatsAndFailuresOfTheStoreChangeNoResult(t *testing.T) {
 	for kind, text := range kinds {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
-			want, store := sweep(t, text), &flaky{Store: study.Folder(t.TempDir())}
-			runner := submit(t, small+text, store)
-			store.every.Store(7)
+			want, kept := sweep(t, text), &flaky{Store: store.Folder(t.TempDir())}
+			runner := submit(t, small+text, kept)
+			kept.every.Store(7)
 			for {
 				round, err := runner.Next(t.Context())
 				if err == nil && len(round.Open) == 0 {
 					break
 				}
 				for _, task := range slices.Backward(slices.Repeat(round.Open, 2)) {
-					_, failure := runner.Work(t.Context(), study.Job{Round: round.Number, Task: task, Threads: 1})
+					_, failure := runner.Work(t.Context(), studies.Job{Round: round.Number, Task: task, Threads: 1})
 					err = errors.Join(err, failure)
 				}
 				if err != nil && !errors.Is(err, errAway) {
@@ -138,7 +139,7 @@ func TestOrderRepeatsAndFailuresOfTheStoreChangeNoResult(t *testing.T) {
 	}
 }
 
-func checkKind(t *testing.T, kind string, s *study.Summary) {
+func checkKind(t *testing.T, kind string, s *studies.Summary) {
 	first, last := s.Rows[0], s.Rows[len(s.Rows)-1]
 	switch kind {
 	case "grid":
@@ -179,7 +180,7 @@ func checkKind(t *testing.T, kind string, s *study.Summary) {
 
 func TestAStalledAttemptCannotReplaceAResult(t *testing.T) {
 	dir := t.TempDir()
-	runner := submit(t, small+"  checkpoint_interval: 200\nscene: echo", study.Folder(dir))
+	runner := submit(t, small+"  checkpoint_interval: 200\nscene: echo", store.Folder(dir))
 	must(runner.Next(t.Context()))
 	results := func() (texts []string) {
 		for _, path := range must(filepath.Glob(filepath.Join(dir, "*", "results", "*"))) {
@@ -188,11 +189,11 @@ func TestAStalledAttemptCannotReplaceAResult(t *testing.T) {
 		return texts
 	}
 	var first []string
-	must(runner.Work(t.Context(), study.Job{Round: 1, OnProgress: func(stalled study.Progress) {
+	must(runner.Work(t.Context(), studies.Job{Round: 1, OnProgress: func(stalled studies.Progress) {
 		if stalled.Steps < 500 || first != nil {
 			return
 		}
-		must(runner.Work(t.Context(), study.Job{Round: 1, OnProgress: func(p study.Progress) {
+		must(runner.Work(t.Context(), studies.Job{Round: 1, OnProgress: func(p studies.Progress) {
 			if lost := stalled.Steps - p.From; lost > 200 {
 				t.Errorf("the second attempt lost %d steps", lost)
 			}
@@ -205,7 +206,7 @@ func TestAStalledAttemptCannotReplaceAResult(t *testing.T) {
 }
 
 func TestAStoppedStudyResumesInItsOwnFolder(t *testing.T) {
-	s, options := must(load(t, small+"scene: echo\nseeds: 3")), study.Options{ResultsDir: t.TempDir(), Threads: 1}
+	s, options := must(load(t, small+"scene: echo\nseeds: 3")), studies.Options{ResultsDir: t.TempDir(), Threads: 1}
 	if err := os.Mkdir(filepath.Join(options.ResultsDir, "test"), 0o777); err != nil {
 		t.Fatal(err)
 	}
@@ -232,15 +233,15 @@ func TestFailedTrialsAreRecordedAndTheRestGoOn(t *testing.T) {
 	if s.Print(&table); s.Failed != 3 || s.Winner != "004-seed-1" || !strings.Contains(table.String(), "out of order") || !strings.Contains(table.String(), "diverged") {
 		t.Error(table.String())
 	}
-	_, err := must(load(t, small+"  broken: 1\nscene: duel")).Run(t.Context(), all, study.Options{ResultsDir: t.TempDir()})
+	_, err := must(load(t, small+"  broken: 1\nscene: duel")).Run(t.Context(), all, studies.Options{ResultsDir: t.TempDir()})
 	if err == nil || !strings.Contains(err.Error(), "out of order") {
 		t.Errorf("with no trial left: %v", err)
 	}
 }
 
 func TestAnotherBuildOfTheSceneIsRefused(t *testing.T) {
-	s, store := must(load(t, "scene: echo")), study.Folder(t.TempDir())
-	if err := s.Submit(t.Context(), store); err != nil {
+	s, kept := must(load(t, "scene: echo")), store.Folder(t.TempDir())
+	if err := s.Submit(t.Context(), kept); err != nil {
 		t.Fatal(err)
 	}
 	changed := *tasks.Echo
@@ -248,7 +249,7 @@ func TestAnotherBuildOfTheSceneIsRefused(t *testing.T) {
 		scene := tasks.Echo.New(w)
 		return tasks.Funcs{OnReset: func() { scene.Reset(w) }, OnTick: func() { w.AddGroupReward(0, 0.001); scene.Tick(w) }}
 	}
-	if _, err := study.Open(t.Context(), store, s.ID(), []*scenes.Definition{&changed}); err == nil || !strings.Contains(err.Error(), "different build of echo") {
+	if _, err := studies.Open(t.Context(), kept, s.ID(), []*scenes.Definition{&changed}); err == nil || !strings.Contains(err.Error(), "different build of echo") {
 		t.Error(err)
 	}
 }
@@ -265,22 +266,22 @@ func TestTasksNeedNoneOfTheFilesThatAStudyNames(t *testing.T) {
 	if err := errors.Join(os.Remove(model), os.Remove(demo)); err != nil {
 		t.Fatal(err)
 	}
-	must(s.Run(t.Context(), all, study.Options{ResultsDir: dir}))
+	must(s.Run(t.Context(), all, studies.Options{ResultsDir: dir}))
 }
 
 func TestNothingLeadsOutOfTheStore(t *testing.T) {
 	outside, ctx := t.TempDir(), t.Context()
-	store := study.Folder(filepath.Join(outside, "store"))
-	if _, err := store.Read(ctx, "a"); err == nil || errors.Is(err, fs.ErrNotExist) {
+	kept := store.Folder(filepath.Join(outside, "store"))
+	if _, err := kept.Read(ctx, "a"); err == nil || errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a store that is away passes for an empty one: %v", err)
 	}
-	if err := os.Mkdir(string(store), 0o777); err != nil {
+	if err := os.Mkdir(string(kept), 0o777); err != nil {
 		t.Fatal(err)
 	}
-	if store.Create(ctx, "../a", nil) == nil || store.Create(ctx, filepath.Join(outside, "a"), nil) == nil {
+	if kept.Create(ctx, "../a", nil) == nil || kept.Create(ctx, filepath.Join(outside, "a"), nil) == nil {
 		t.Error("a file was written outside")
 	}
-	if _, err := study.Open(ctx, store, "../a-0123456789ab", all); !errors.As(err, new(run.InputError)) {
+	if _, err := studies.Open(ctx, kept, "../a-0123456789ab", all); !errors.As(err, new(run.InputError)) {
 		t.Error(err)
 	}
 	// Nor does a config choose where a trial is kept.

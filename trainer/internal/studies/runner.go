@@ -1,4 +1,4 @@
-package study
+package studies
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/trainer/internal/studies/store"
 )
 
 // readers is how many files are fetched at once.
@@ -37,8 +38,8 @@ type Round struct {
 }
 
 // Submit puts the study in a store. If it is there already, its work so far is kept.
-func (s *Study) Submit(ctx context.Context, store Store) error {
-	into := shelf{store, s.ID()}
+func (s *Study) Submit(ctx context.Context, in store.Store) error {
+	into := shelf{in, s.ID()}
 	for name, data := range s.files {
 		if err := into.put(ctx, name, data); err != nil {
 			return err
@@ -47,7 +48,7 @@ func (s *Study) Submit(ctx context.Context, store Store) error {
 	if err := into.put(ctx, specFile, encode(s.spec)); err != nil {
 		return err
 	}
-	err := store.Create(ctx, into.id+"/"+specFile, encode(s.spec))
+	err := in.Create(ctx, into.id+"/"+specFile, encode(s.spec))
 	if err == nil {
 		return errors.New("the store lets a file be written twice, so it cannot keep results safe; an S3 store must honour If-None-Match")
 	}
@@ -55,11 +56,11 @@ func (s *Study) Submit(ctx context.Context, store Store) error {
 }
 
 // Open finds a submitted study. It refuses one whose scenes are not among all, or differ from those it was submitted with.
-func Open(ctx context.Context, store Store, id string, all []*scenes.Definition) (*Runner, error) {
+func Open(ctx context.Context, in store.Store, id string, all []*scenes.Definition) (*Runner, error) {
 	if !plainID.MatchString(id) {
 		return nil, fault.Inputf("%.90q is not the id of a study", id)
 	}
-	r := &Runner{shelf: shelf{store, id}}
+	r := &Runner{shelf: shelf{in, id}}
 	if err := r.decode(ctx, specFile, &r.spec); errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.Inputf("the store has no study %s; give every command the same --store", id)
 	} else if err != nil {

@@ -1,4 +1,4 @@
-package study_test
+package studies_test
 
 import (
 	"errors"
@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/gymkhana/gymkhana/scenes/builtin"
+	"github.com/gymkhana/gymkhana/trainer/internal/studies"
 	"github.com/gymkhana/gymkhana/trainer/run"
-	"github.com/gymkhana/gymkhana/trainer/study"
 )
 
 func TestMistakesAreNamed(t *testing.T) {
@@ -70,12 +70,12 @@ func TestSpellingsOfOneStudyHaveOneID(t *testing.T) {
 }
 
 func TestTheExamplesLoad(t *testing.T) {
-	paths := must(filepath.Glob("../../examples/studies/*.yaml"))
+	paths := must(filepath.Glob("../../../examples/studies/*.yaml"))
 	if len(paths) == 0 {
 		t.Fatal("there are none")
 	}
 	for _, path := range paths {
-		if _, err := study.Load(path, builtin.All, study.Overrides{}); err != nil {
+		if _, err := studies.Load(path, builtin.All, studies.Overrides{}); err != nil {
 			t.Error(err)
 		}
 	}

@@ -1,4 +1,4 @@
-package study
+package studies
 
 import (
 	"cmp"
@@ -21,6 +21,7 @@ import (
 	"github.com/gymkhana/gymkhana/internal/files"
 	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/trainer/internal/studies/store"
 )
 
 // Options says how to run a study in this process.
@@ -71,15 +72,15 @@ func (s *Study) Run(ctx context.Context, all []*scenes.Definition, options Optio
 		return nil, fault.Inputf("%s is in use: another process is running this study", dir)
 	}
 	defer lock.Close()
-	store, scratch := Folder(filepath.Join(dir, "store")), filepath.Join(dir, "running")
+	folder, scratch := store.Folder(filepath.Join(dir, "store")), filepath.Join(dir, "running")
 	defer os.RemoveAll(scratch)
-	if err := errors.Join(os.RemoveAll(scratch), os.Mkdir(scratch, 0o777), os.MkdirAll(string(store), 0o777)); err != nil {
+	if err := errors.Join(os.RemoveAll(scratch), os.Mkdir(scratch, 0o777), os.MkdirAll(string(folder), 0o777)); err != nil {
 		return nil, err
 	}
-	if err := s.Submit(ctx, store); err != nil {
+	if err := s.Submit(ctx, folder); err != nil {
 		return nil, err
 	}
-	runner, err := Open(ctx, store, s.ID(), all)
+	runner, err := Open(ctx, folder, s.ID(), all)
 	if err != nil {
 		return nil, err
 	}
