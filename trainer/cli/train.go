@@ -22,7 +22,8 @@ type trainCommand struct {
 
 	Preset     string   `aliases:"method" placeholder:"NAME" help:"Another of the scene's presets. Also --method."`
 	Level      string   `placeholder:"FILE" help:"A level of your own."`
-	Curriculum string   `placeholder:"FILE" help:"A curriculum file."`
+	Curriculum string   `placeholder:"FILE" help:"A curriculum file, or a folder with a JSON file for each behaviour."`
+	Behavior   []string `sep:"none" placeholder:"FILE'S=SCENE'S" help:"Give a behaviour of the scene the settings of one in the config file. May be repeated."`
 	Set        []string `sep:"none" placeholder:"KEY=VALUE" help:"A setting (hyperparameters.beta=0.01) or a scene parameter. May be repeated."`
 	Opponent   string   `placeholder:"PLAYER" help:"Train against this frozen player."`
 	Seed       *uint64  `placeholder:"N" help:"The run's seed (default: 1)."`
@@ -73,7 +74,7 @@ func (c *trainCommand) request(a *app) (r run.Request, err error) {
 	if err != nil {
 		return r, err
 	}
-	r.Sources = config.Sources{Sets: c.Set}
+	r.Sources = config.Sources{Sets: c.Set, Pairs: c.Behavior}
 	for _, flag := range [][2]string{{"max_steps", c.MaxSteps}, {"run.copies", c.Copies}, {"run.opponent", c.Opponent}} {
 		if flag[1] != "" {
 			r.Sources.Sets = append(r.Sources.Sets, flag[0]+"="+flag[1])
@@ -90,7 +91,7 @@ func (c *trainCommand) request(a *app) (r run.Request, err error) {
 	if err != nil {
 		return r, fault.Input(err)
 	}
-	r.Sources.Curriculum, err = readFile(c.Curriculum)
+	r.Sources.Curricula, err = readCurricula(c.Curriculum)
 	return r, err
 }
 

@@ -90,6 +90,9 @@ func TestALegacyCurriculumEqualsItsConversion(t *testing.T) {
 func TestLegacySamplers(t *testing.T) {
 	c := mustLoad(t, sources("parameter_randomization:\n  resampling-interval: 500\n  depth: {sampler-type: uniform, min_value: 2, max_value: 6}\n", pond))
 	same(t, "depth", c.Parameters[0].Lessons[0].Value, config.Sampler{Type: "uniform", Min: 2, Max: 6})
+	const alone = "resampling-interval: 500\ndepth: {sampler-type: uniform, min_value: 2, max_value: 6}\n"
+	same(t, "a file of them alone", mustLoad(t, sources(alone, pond)).Parameters, c.Parameters)
+	same(t, "that file as a curriculum", mustLoad(t, withCurriculum(alone)).Parameters, c.Parameters)
 }
 
 func TestKeysThatMLAgentsPassedOverAreReportedTogether(t *testing.T) {
@@ -112,4 +115,30 @@ func TestLegacyMistakes(t *testing.T) {
 	} {
 		mustRefuse(t, withCurriculum(strings.Replace(legacyCurriculum, c[0], c[1], 1)), c[2])
 	}
+}
+
+func TestTheOldestKeysEqualTheirConversion(t *testing.T) {
+	for old, converted := range map[string]string{
+		"trainer: ppo, gamma: 0.9, use_curiosity: false, curiosity_strength: 0.5": "reward_signals: {extrinsic: {gamma: 0.9}}",
+		"gamma: 0.9, use_curiosity: true, curiosity_enc_size: 64":                 "reward_signals: {extrinsic: {gamma: 0.9}, curiosity: {gamma: 0.9, strength: 0.01, encoding_size: 64}}",
+		"gamma: 0.9, reward_signals: {extrinsic: {gamma: 0.8}}":                   "reward_signals: {extrinsic: {gamma: 0.8}}",
+		"trainer: sac, train_interval: 5, num_update: 2":                          "trainer: sac, steps_per_update: 2.5",
+		"trainer: sac, beta: 0.1, summary_path: here":                             "trainer: sac",
+		"pretraining: {demo_path: a.demo}":                                        "behavioral_cloning: {demo_path: a.demo}",
+	} {
+		got, want := mustLoad(t, sources("default: {"+old+"}", pond)), mustLoad(t, sources("default: {"+converted+"}", pond))
+		same(t, old, config.Diff(got, want), nil)
+	}
+	mustRefuse(t, sources("default:\n  gamma: 2", pond), "c.yaml:2: gamma must be from 0 to 1")
+}
+
+func TestACurriculumMayBeOneJSONFileForEachBehavior(t *testing.T) {
+	duck := config.File{Name: `lessons\Duck.json`, Data: []byte("{\n\t\"measure\" : \"progress\",\n\t\"thresholds\":[0.3],\n" +
+		"\t\"min_lesson_length\": 12, \"signal_smoothing\": true,\n\t\"parameters\": {\"depth\": [1.0, 4]}\n}")}
+	pike := config.File{Name: "lessons/Pike.json", Data: []byte(`{"measure": "reward", "thresholds": [2], "parameters": {"reeds": [0, 5]}}`)}
+	want := mustLoad(t, sources(curriculumConverted, pond)).Parameters
+	same(t, "as the config", mustLoad(t, config.Sources{Config: duck, Scene: pond}).Parameters, want)
+	both := mustLoad(t, config.Sources{Curricula: []config.File{duck, pike}, Scene: pond}).Parameters
+	same(t, "depth", both[:1], want)
+	same(t, "whose lessons reeds has", both[1].Lessons[0].Criteria.Behavior, "Pike")
 }

@@ -15,6 +15,7 @@ const MaxFileSize = settings.MaxFileSize
 const (
 	behaviorsKey  = "behaviors"
 	defaultsKey   = "default_settings"
+	samplersKey   = "parameter_randomization"
 	parametersKey = "environment_parameters"
 )
 
@@ -83,7 +84,11 @@ func (r *reader) open(file File, role string) *settings.Node {
 	if file.Name == "" && len(file.Data) == 0 {
 		return settings.NewBlock(settings.Place{Source: role}, "")
 	}
-	return r.ParseBlock(cmp.Or(file.Name, role), file.Data)
+	root := r.ParseBlock(cmp.Or(file.Name, role), file.Data)
+	if root != nil && hasSectionWith(root, []string{"sampler-type"}) { // a legacy file of samplers alone
+		return settings.Nest(root, samplersKey)
+	}
+	return root
 }
 
 // config reads the finished document through the tables.
@@ -122,7 +127,7 @@ func (r *reader) findParameters(d *document) {
 		}
 	}
 	d.parameters = r.legacyCurriculum(r.Block(curriculum)).
-		With(r.legacySamplers(file.Get("parameter_randomization"))...).
+		With(r.legacySamplers(file.Get(samplersKey))...).
 		With(r.Block(file.Get(parametersKey))...)
 }
 
@@ -207,7 +212,7 @@ func (r *reader) curricula(files []File) []*settings.Node {
 		if file == nil {
 			continue
 		}
-		others := file.Without(parametersKey)
+		others := file.Without(parametersKey, samplersKey)
 		sections := curriculumSections(others)
 		if sections != nil {
 			legacy = append(legacy, sections.Children...)
@@ -216,6 +221,7 @@ func (r *reader) curricula(files []File) []*settings.Node {
 				r.Fail(entry, "unknown key %q; a curriculum file holds only %s, or legacy sections with thresholds and parameters", entry.Key, parametersKey)
 			}
 		}
+		current = append(current, r.legacySamplers(file.Get(samplersKey))...)
 		current = append(current, r.Block(file.Get(parametersKey))...)
 	}
 	return r.legacyCurriculum(legacy).With(current...).Children

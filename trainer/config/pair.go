@@ -31,7 +31,11 @@ func (r *reader) pair(sections, shared *settings.Node, pairs []string, legacy bo
 		r.assume(only, only.Key)
 		return []*settings.Node{only.As(r.behaviors[0])}
 	}
+	mistakes := r.Mistakes()
 	paired := r.readPairs(sections.With(shared), pairs)
+	if r.Mistakes() > mistakes {
+		return nil
+	}
 	var own, foreign []*settings.Node
 	for _, section := range sections.Children {
 		switch {
@@ -80,7 +84,7 @@ func (r *reader) readPairs(sections *settings.Node, pairs []string) *settings.No
 		case to == "":
 			r.Fail(at, "say which behavior of %s it is, as in %s=%s", r.scene.Name, from, r.behaviors[0])
 		case sections.Get(from) == nil:
-			r.Fail(at, "the file has an %v", suggest.Unknown("behavior", from, keysIn(sections)))
+			r.FailUnknown(at, "behavior of the file", from, keysIn(sections))
 		case !slices.Contains(r.behaviors, to):
 			r.FailUnknown(at, "behavior of "+r.scene.Name, to, r.behaviors)
 		case paired.Get(to) != nil:

@@ -14,7 +14,7 @@ func (c *Config) table(scene *Scene) []settings.Setting {
 		settings.OmitIf(settings.Count("seed", &c.Seed, -1, math.MaxInt64), "-1"),
 	)
 	return append([]settings.Setting{
-		{Key: behaviorsKey}, {Key: defaultsKey}, {Key: parametersKey}, {Key: "curriculum"}, {Key: "parameter_randomization"},
+		{Key: behaviorsKey}, {Key: defaultsKey}, {Key: parametersKey}, {Key: "curriculum"}, {Key: samplersKey},
 		settings.Block("run", c.Run.table(scene)...),
 		settings.Block("env_settings", environment...),
 		settings.Block("checkpoint_settings", c.Checkpoint.table()...),

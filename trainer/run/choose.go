@@ -83,7 +83,7 @@ func (r *run) chooseRun(given *config.Config) (string, error) {
 
 // describesNothing reports whether, its Sets aside, the request says nothing of how the run began.
 func (r *run) describesNothing() bool {
-	return r.Sources.Config.Name == "" && r.Sources.Curriculum.Name == "" && r.Seed == nil && r.Scene.Level == "" && r.InitializeFrom == ""
+	return r.Sources.Config.Name == "" && r.Sources.Curriculum.Name == "" && r.Sources.Curricula == nil && r.Seed == nil && r.Scene.Level == "" && r.InitializeFrom == ""
 }
 
 // candidates returns the scene's runs, the one that was saved last first.
