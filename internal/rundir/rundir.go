@@ -2,6 +2,7 @@
 //
 //	run.json                     what it is a run of
 //	configuration.yaml           every setting
+//	level.yaml                   the level, if it is the user's own
 //	best.safetensors             the model that scored best
 //	last.safetensors             the model of the last checkpoint
 //	models/STEP.safetensors      models from all along the run
@@ -34,6 +35,7 @@ const DefaultResults = "results"
 const (
 	InfoFile      = "run.json"
 	ConfigFile    = "configuration.yaml"
+	LevelFile     = "level.yaml"
 	BestModel     = "best.safetensors"
 	LastModel     = "last.safetensors"
 	ModelDir      = "models"
@@ -48,8 +50,9 @@ const (
 
 // The names within a study's folder.
 const (
-	StudyIDFile = "study.id"
-	TrialDir    = "runs"
+	StudyIDFile      = "study.id"
+	StudyResultsFile = "results.json"
+	TrialDir         = "runs"
 )
 
 // InfoVersion is the format of the InfoFile.

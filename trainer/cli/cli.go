@@ -5,12 +5,14 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"strings"
 
 	"github.com/gymkhana/gymkhana/internal/command"
 	"github.com/gymkhana/gymkhana/internal/fault"
+	"github.com/gymkhana/gymkhana/internal/files"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/config"
 )
@@ -65,18 +67,15 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, all ...*s
 // print writes a command's result: as JSON if that was asked for, and otherwise through text.
 func (a *app) print(result any, text func(w io.Writer)) error { return a.Print(a.json, result, text) }
 
+func (a *app) notice(line string) { fmt.Fprintln(a.Stderr, line) }
+
 // readFile reads a config, curriculum or level, and nothing for an empty path.
 // It stops just past the size limit, which those files' readers then report.
 func readFile(path string) (config.File, error) {
 	if path == "" {
 		return config.File{}, nil
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return config.File{}, fault.Input(err)
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, config.MaxFileSize+1))
+	data, err := files.ReadUpTo(path, config.MaxFileSize)
 	return config.File{Name: path, Data: data}, fault.Input(err)
 }
 

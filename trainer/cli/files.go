@@ -64,13 +64,13 @@ func (c *exportCommand) Run(a *app) error {
 }
 
 type reportCommand struct {
-	Runs   []string `arg:"" name:"run" help:"The folders of runs."`
+	Runs   []string `arg:"" name:"run" help:"The folders of runs and studies, or a folder of those."`
 	Output string   `short:"o" placeholder:"FILE.html" help:"Where to write (default: a new file report.html)."`
 }
 
 func (c *reportCommand) Run(a *app) error {
 	var page bytes.Buffer
-	if err := report.Write(&page, c.Runs); err != nil {
+	if err := (report.Page{Runs: c.Runs, OnNotice: a.notice}).Write(&page); err != nil {
 		return fault.Input(err)
 	}
 	path, err := writeOutput(c.Output, "report", ".html", page.Bytes())

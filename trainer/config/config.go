@@ -30,7 +30,9 @@ type Config struct {
 	Checkpoint Checkpoint
 	// Seed is env_settings.seed, or -1 when it is unset.
 	Seed int64
-	Run  Run
+	// Level is env_settings.level: the path of a level's file, from the config's folder. Package run reads it.
+	Level string
+	Run   Run
 	// Notices tell the user of settings that have no effect or a surprising one.
 	Notices []string
 }

@@ -12,6 +12,7 @@ func (c *Config) table(scene *Scene) []settings.Setting {
 		settings.Ignored("env_path", "env_args", "base_port", "num_envs", "num_areas", "timeout_wait",
 			"max_lifetime_restarts", "restarts_rate_limit_n", "restarts_rate_limit_period_s"),
 		settings.OmitIf(settings.Count("seed", &c.Seed, -1, math.MaxInt64), "-1"),
+		settings.Text("level", &c.Level),
 	)
 	return append([]settings.Setting{
 		{Key: behaviorsKey}, {Key: defaultsKey}, {Key: parametersKey}, {Key: "curriculum"}, {Key: samplersKey},

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"html/template"
 	"image/color"
@@ -51,7 +52,9 @@ func newPlot(size vg.Length, ink color.Color) *plot.Plot {
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Tick.Label.Font, axis.Tick.Label.Color = sans(size), ink
 		axis.Label.TextStyle.Font, axis.Label.TextStyle.Color = sans(size), ink
-		axis.Color, axis.Tick.Color, axis.Tick.Length, axis.Padding = color.Transparent, color.Transparent, 2, 3
+		axis.Color, axis.Tick.Color = color.Transparent, color.Transparent
+		axis.Tick.Length = 2
+		axis.Padding = 3
 	}
 	return p
 }
@@ -71,15 +74,17 @@ func chart(groups []*group, of series) (template.HTML, error) {
 	p.X.Tick.Marker = ticks{label: func(x float64) string { return strings.ReplaceAll(humanize.SIWithDigits(x, 3, ""), " ", "") }, least: 1}
 	y := ticks{label: func(y float64) string { return strconv.FormatFloat(y, 'g', 7, 64) }}
 	if strings.HasPrefix(of.tag, lessonPrefix) {
-		y.least, p.Y.Min, p.Y.Max = 1, 0, max(p.Y.Max, 1)
+		y.least = 1
+		p.Y.Min, p.Y.Max = 0, max(p.Y.Max, 1)
 	}
 	margin := (p.Y.Max - p.Y.Min) / 25
-	if size := math.Abs(p.Y.Max); margin <= size*1e-6 { // a constant
-		if margin = size / 10; size == 0 {
-			margin = 1
-		}
+	size := math.Abs(p.Y.Max)
+	if margin <= size*1e-6 { // a constant
+		margin = cmp.Or(size/10, 1)
 	}
-	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = p.Y.Min-margin, p.Y.Max+margin, y
+	p.Y.Min -= margin
+	p.Y.Max += margin
+	p.Y.Tick.Marker = y
 	canvas := vgsvg.New(380, 220)
 	p.Draw(draw.Crop(draw.New(canvas), 2, -8, 3, -4))
 	var svg bytes.Buffer
@@ -93,7 +98,7 @@ func chart(groups []*group, of series) (template.HTML, error) {
 func (g *group) plotters(of series) (parts []plot.Plotter) {
 	var curves []curve
 	for _, r := range g.runs {
-		if c := r.curves[of]; c != nil {
+		if c, ok := r.curves[of]; ok {
 			curves = append(curves, c)
 		}
 	}

@@ -1,10 +1,10 @@
 package report
 
 import (
-	"math"
 	"slices"
 	"sort"
 
+	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot/plotter"
 )
 
@@ -23,7 +23,8 @@ func (c curve) thinned() (thin curve) {
 	for chunk := range slices.Chunk(c, (len(c)+maxPoints-1)/maxPoints) {
 		var sum point
 		for _, p := range chunk {
-			sum.X, sum.Y = sum.X+p.X, sum.Y+p.Y
+			sum.X += p.X
+			sum.Y += p.Y
 		}
 		thin = append(thin, point{X: sum.X / float64(len(chunk)), Y: sum.Y / float64(len(chunk))})
 	}
@@ -60,15 +61,17 @@ func band(curves []curve) (mean, low, high curve) {
 		}
 	}
 	for _, p := range longest {
-		sum, count, least, most := 0.0, 0.0, math.Inf(1), math.Inf(-1)
+		var values []float64
 		for _, c := range curves {
 			// Seeds start and stop a few steps apart, which must not pinch the band's ends.
-			if slack := c.last().X / 50; p.X >= c[0].X-slack && p.X <= c.last().X+slack {
-				y := c.at(p.X)
-				sum, count, least, most = sum+y, count+1, min(least, y), max(most, y)
+			slack := c.last().X / 50
+			if p.X >= c[0].X-slack && p.X <= c.last().X+slack {
+				values = append(values, c.at(p.X))
 			}
 		}
-		mean, low, high = append(mean, point{X: p.X, Y: sum / count}), append(low, point{X: p.X, Y: least}), append(high, point{X: p.X, Y: most})
+		mean = append(mean, point{X: p.X, Y: stat.Mean(values, nil)})
+		low = append(low, point{X: p.X, Y: slices.Min(values)})
+		high = append(high, point{X: p.X, Y: slices.Max(values)})
 	}
 	return mean, low, high
 }

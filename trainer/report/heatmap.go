@@ -18,8 +18,8 @@ import (
 // longestName is how much of a name's end is shown. The ends of paths differ most.
 const longestName = 36
 
-// telling drops the folders that all names start with, and the parts of a path that all end with.
-func telling(names []string) []string {
+// distinctParts drops the folders that all names start with, and the parts of a path that all end with.
+func distinctParts(names []string) []string {
 	short, folder := slices.Clone(names), sharedFolder(names)
 	for i := range short {
 		short[i] = short[i][len(folder):]
@@ -43,10 +43,12 @@ func HeatMap(w io.Writer, names []string, share [][]float64) error {
 		return fmt.Errorf("a heat map needs at least one name, and a row and a column for each; it has %d names and %d rows", n, len(share))
 	}
 	p := newPlot(11, color.Gray{30})
-	p.Title.Text, p.Title.TextStyle.Font, p.Title.Padding = "Win share, row against column", sans(13), 10
+	p.Title.Text = "Win share, row against column"
+	p.Title.TextStyle.Font = sans(13)
+	p.Title.Padding = 10
 	var columns, rows plot.ConstantTicks
 	var widest vg.Length
-	for i, name := range telling(names) {
+	for i, name := range distinctParts(names) {
 		label := []rune(strings.Join(strings.Fields(name), " "))
 		if len(label) > longestName {
 			label = append([]rune("…"), label[len(label)-longestName:]...)
@@ -56,8 +58,10 @@ func HeatMap(w io.Writer, names []string, share [][]float64) error {
 		widest = max(widest, p.Y.Tick.Label.Width(string(label)))
 	}
 	p.X.Tick.Marker, p.Y.Tick.Marker = columns, rows
-	p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/4, draw.XRight, draw.YCenter
-	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, float64(n), 0, float64(n)
+	p.X.Tick.Label.Rotation = math.Pi / 4
+	p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = draw.XRight, draw.YCenter
+	p.X.Min, p.X.Max = 0, float64(n)
+	p.Y.Min, p.Y.Max = 0, float64(n)
 	p.Add(cells(share))
 	side, dpi := vg.Length(max(36*n, 260)), 144
 	if n > 24 {
@@ -87,7 +91,8 @@ func (table cells) Plot(c draw.Canvas, p *plot.Plot) {
 			if math.IsNaN(share) {
 				continue
 			}
-			if text.Color = color.Black; share > 0.9 {
+			text.Color = color.Black
+			if share > 0.9 {
 				text.Color = color.White
 			}
 			c.FillText(text, box.Min.Add(box.Max).Scale(0.5), fmt.Sprintf("%.0f%%", 100*share))

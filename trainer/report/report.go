@@ -1,5 +1,12 @@
-// Package report draws results: a page of plots for training runs, and a heat
-// map for a tournament. docs/reference/metrics.md describes both.
+// Package report draws results: a page of plots for training runs, and a heat map for a tournament.
+//
+//	var page bytes.Buffer
+//	if err := report.Write(&page, []string{"results/flag", "results/flag-2"}); err != nil {
+//		log.Fatal(err)
+//	}
+//	err := os.WriteFile("report.html", page.Bytes(), 0o666)
+//
+// docs/reference/metrics.md describes both.
 package report
 
 import (
@@ -19,7 +26,10 @@ import (
 //go:embed page.html
 var layout string
 
-const lessonPrefix = "Environment/Lesson Number/"
+const (
+	lessonPrefix   = "Environment/Lesson Number/"
+	groupRewardTag = "Environment/Group Cumulative Reward"
+)
 
 // topic gives a heading to the charts whose tags start with prefix.
 type topic struct{ prefix, title, note string }
@@ -27,6 +37,7 @@ type topic struct{ prefix, title, note string }
 // topics are the charts that lead the page, in order. The others are folded away below them.
 var topics = []topic{
 	{trainer.RewardTag, "Reward", "Mean over training episodes. A dot marks a change of lesson."},
+	{groupRewardTag, "Group reward", "What the team earns together, beside each agent's own."},
 	{trainer.ScoreTag, "Evaluation", "The score that picks the best model: in a contest the share won, otherwise the mean reward."},
 	{"Self-play/ELO", "Elo", "Rating against the run's own earlier selves."},
 	{lessonPrefix, "Lesson: ", "Counted from 0."},
@@ -35,14 +46,20 @@ var topics = []topic{
 	{"Losses/", "", ""},
 }
 
-// Table is text that leads a page. Its first row is the heading.
-type Table struct {
+// Page describes a report. Only Runs is needed.
+type Page struct {
+	// Runs are the folders of runs and studies, or folders that hold those.
+	Runs []string
+	// Notes and Table lead the page. The table's first row is its heading.
 	Notes []string
-	Rows  [][]string
+	Table [][]string
+	// OnNotice, unless nil, is told of each path in Runs that is not a run. The page says the same.
+	OnNotice func(line string)
 }
 
-type page struct {
-	Lead     Table
+// content is what the template shows.
+type content struct {
+	Page
 	Rows     []row
 	Sections []section
 }
@@ -51,6 +68,8 @@ type page struct {
 type row struct {
 	Style                             style
 	Runs, Scene, Seeds, Steps, Reward string
+	// Differences tell the line from the others. Those of More are folded away.
+	Differences, More []string
 }
 
 // section holds the charts of one behaviour.
@@ -65,19 +84,47 @@ type figure struct {
 }
 
 // Write writes one self-contained HTML page that compares the runs in the given
-// folders. Runs of one scene with equal configs are drawn as one band.
-func Write(w io.Writer, runDirs []string) error { return WriteUnder(w, Table{}, runDirs) }
+// folders. Runs that differ only in their seeds are drawn as one band.
+func Write(w io.Writer, runDirs []string) error { return Page{Runs: runDirs}.Write(w) }
 
-// WriteUnder is Write with a table above the plots.
-func WriteUnder(w io.Writer, lead Table, runDirs []string) error {
-	groups, err := readGroups(runDirs)
+// Write is the function [Write], with what the page adds.
+func (p Page) Write(w io.Writer) error {
+	dirs, notes, err := findRuns(p.Runs)
 	if err != nil {
 		return err
 	}
-	p := page{Lead: lead}
-	tags := map[string]map[string]bool{} // of each behaviour
+	for _, note := range notes {
+		if p.OnNotice != nil {
+			p.OnNotice(note)
+		}
+	}
+	groups, err := readGroups(dirs)
+	if err != nil {
+		return err
+	}
+	tags := tagsOf(groups)
+	if len(tags) == 0 {
+		return fmt.Errorf("%s has no figures yet; a run writes its first after summary_freq steps", strings.Join(dirs, ", "))
+	}
+	c := content{Page: p}
+	c.Notes = slices.Concat(p.Notes, notes)
 	for _, g := range groups {
-		p.Rows = append(p.Rows, g.row())
+		c.Rows = append(c.Rows, g.row(groups))
+	}
+	for _, behavior := range slices.Sorted(maps.Keys(tags)) {
+		s, err := newSection(groups, behavior, slices.Sorted(maps.Keys(tags[behavior])))
+		if err != nil {
+			return err
+		}
+		c.Sections = append(c.Sections, s)
+	}
+	return template.Must(template.New("page").Parse(layout)).Execute(w, c)
+}
+
+// tagsOf returns the set of each behaviour's tags.
+func tagsOf(groups []*group) map[string]map[string]bool {
+	tags := map[string]map[string]bool{}
+	for _, g := range groups {
 		for _, r := range g.runs {
 			for key := range r.curves {
 				if tags[key.behavior] == nil {
@@ -87,34 +134,25 @@ func WriteUnder(w io.Writer, lead Table, runDirs []string) error {
 			}
 		}
 	}
-	if len(tags) == 0 {
-		return fmt.Errorf("%s has no figures yet; a run writes its first after summary_freq steps", strings.Join(runDirs, ", "))
-	}
-	for _, behavior := range slices.Sorted(maps.Keys(tags)) {
-		s, err := newSection(groups, behavior, slices.Sorted(maps.Keys(tags[behavior])))
-		if err != nil {
-			return err
-		}
-		p.Sections = append(p.Sections, s)
-	}
-	return template.Must(template.New("page").Parse(layout)).Execute(w, p)
+	return tags
 }
 
 func newSection(groups []*group, behavior string, tags []string) (section, error) {
-	rank := func(tag string) int {
+	place := func(tag string) int {
 		if i := slices.IndexFunc(topics, func(t topic) bool { return strings.HasPrefix(tag, t.prefix) }); i >= 0 {
 			return i
 		}
 		return len(topics)
 	}
-	slices.SortStableFunc(tags, func(a, b string) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(tags, func(a, b string) int { return place(a) - place(b) })
 	s := section{Behavior: behavior}
 	for _, tag := range tags {
 		svg, err := chart(groups, series{behavior, tag})
 		if err != nil {
 			return s, fmt.Errorf("cannot plot %s: %w", tag, err)
 		}
-		if i := rank(tag); i < len(topics) {
+		i := place(tag)
+		if i < len(topics) {
 			s.Main = append(s.Main, figure{topics[i].title + strings.TrimPrefix(tag, topics[i].prefix), topics[i].note, svg})
 		} else {
 			s.More = append(s.More, figure{Title: tag, SVG: svg})
@@ -123,18 +161,33 @@ func newSection(groups []*group, behavior string, tags []string) (section, error
 	return s, nil
 }
 
-func (g *group) row() row {
+// shownDifferences is how many the legend lists before it folds the rest away.
+const shownDifferences = 4
+
+func (g *group) row(all []*group) row {
 	var names, seeds, rewards []string
 	var steps float64
 	for _, r := range g.runs {
-		names, seeds, steps = append(names, r.name), append(seeds, fmt.Sprint(r.Seed)), max(steps, r.steps)
-		if r.lastReward != "" {
-			rewards = append(rewards, r.lastReward)
-		}
+		names = append(names, r.name)
+		seeds = append(seeds, fmt.Sprint(r.Seed))
+		rewards = append(rewards, r.lastRewards...)
+		steps = max(steps, r.steps)
 	}
 	runs := strings.Join(names, ", ")
-	if folder := sharedFolder(names); folder != "" && len(names) > 1 { // as the runs of a study do
+	folder := sharedFolder(names)
+	if folder != "" && len(names) > 1 { // as the runs of a study do
 		runs = fmt.Sprintf("%d in %s", len(names), folder)
 	}
-	return row{g.style, runs, g.runs[0].Scene, strings.Join(seeds, ", "), humanize.Commaf(steps), strings.Join(rewards, ", ")}
+	differences := g.differences(all)
+	shown := min(len(differences), shownDifferences)
+	return row{
+		Style:       g.style,
+		Runs:        runs,
+		Scene:       g.runs[0].Scene,
+		Seeds:       strings.Join(seeds, ", "),
+		Steps:       humanize.Commaf(steps),
+		Reward:      strings.Join(rewards, ", "),
+		Differences: differences[:shown],
+		More:        differences[shown:],
+	}
 }

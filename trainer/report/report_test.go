@@ -148,18 +148,18 @@ func TestRunsOfOneFolderAreNamedByIt(t *testing.T) {
 		t.Errorf("the shared folder is %q", got)
 	}
 	g := group{runs: []*run{{name: in("dqn", "1")}, {name: in("dqn", "2")}}}
-	if got := g.row().Runs; got != "2 in dqn"+string(filepath.Separator) {
+	if got := g.row(nil).Runs; got != "2 in dqn"+string(filepath.Separator) {
 		t.Errorf("the legend says %q", got)
 	}
 }
 
 func TestAHeatMapShowsWhatTellsItsNamesApart(t *testing.T) {
 	in := filepath.Join
-	got := telling([]string{in("all", "dqn", "1", "last"), in("all", "ppo", "1", "last")})
+	got := distinctParts([]string{in("all", "dqn", "1", "last"), in("all", "ppo", "1", "last")})
 	if got[0] != "dqn" || got[1] != "ppo" {
 		t.Errorf("the labels are %q", got)
 	}
-	if got := telling([]string{in("flag", "best"), "best"}); got[0] != in("flag", "best") || got[1] != "best" {
+	if got := distinctParts([]string{in("flag", "best"), "best"}); got[0] != in("flag", "best") || got[1] != "best" {
 		t.Errorf("the labels are %q", got)
 	}
 }

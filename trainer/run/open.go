@@ -18,8 +18,6 @@ import (
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
-	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
-	"github.com/gymkhana/gymkhana/trainer/internal/runs/demos"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/folder"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/machine"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/origin"
@@ -33,11 +31,8 @@ func (r *run) open() (err error) {
 	if r.Resume && r.Force {
 		return fault.Inputf("--resume goes on with a run and --force starts it again; choose one")
 	}
-	if r.Level.Name != "" {
-		r.Scene, err = r.Scene.WithLevel(r.Level.Name, r.Level.Data)
-		if err != nil {
-			return fault.Input(err)
-		}
+	if err := r.useLevel(); err != nil {
+		return err
 	}
 	var given *config.Config
 	var inFile config.Checkpoint
@@ -55,10 +50,35 @@ func (r *run) open() (err error) {
 	return r.openMetrics()
 }
 
+func (r *run) useLevel() (err error) {
+	if r.Level.Name != "" {
+		r.Scene, err = r.Scene.WithLevel(r.Level.Name, r.Level.Data)
+	}
+	return fault.Input(err)
+}
+
+func (r *run) useLevelOfConfig(path string) (err error) {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(r.Sources.Config.Name), path)
+	}
+	r.Level.Name = path
+	r.Level.Data, err = files.ReadUpTo(path, config.MaxFileSize)
+	if err != nil {
+		return fmt.Errorf("%s: env_settings.level: %w", r.Sources.Config.Name, err)
+	}
+	return r.useLevel()
+}
+
 func (r *run) loadConfig() (c *config.Config, err error) {
 	if r.Sources.Config.Name == "" {
 		r.Sources.Config, err = trainer.Preset(r.Scene, trainer.DefaultPreset)
 		if err != nil {
+			return nil, err
+		}
+	}
+	// The level comes first, as it may decide which behaviours the scene has. Mistakes are left for the second load.
+	if alone, err := config.Load(config.Sources{Config: r.Sources.Config}); err == nil && alone.Level != "" && r.Scene.Level == "" {
+		if err := r.useLevelOfConfig(alone.Level); err != nil {
 			return nil, err
 		}
 	}
@@ -93,7 +113,7 @@ func (r *run) takeRequestFrom(c *config.Config) (taken config.Checkpoint) {
 	if r.Seed == nil && c.Seed >= 0 {
 		r.Seed = new(uint64(c.Seed))
 	}
-	c.Checkpoint, c.Seed = config.Checkpoint{}, -1
+	c.Checkpoint, c.Seed, c.Level = config.Checkpoint{}, -1, ""
 	return taken
 }
 
@@ -275,31 +295,4 @@ func (r *run) newTrainer(options trainer.Options, keptDemos map[string][]byte) (
 	}
 	r.updateInfo(&r.saver.fixed, options.Demos)
 	return nil
-}
-
-// updateInfo brings the run's info up to date. What only its start could tell stays as it is.
-func (r *run) updateInfo(c *checkpoint, library imitate.Library) {
-	inputs := map[string]rundir.Input{}
-	if weights, ok := r.info.Inputs[origin.Weights]; ok {
-		inputs[origin.Weights] = weights
-	}
-	if c.Level != "" {
-		inputs[origin.Level] = origin.Of(cmp.Or(r.Level.Name, r.info.Inputs[origin.Level].Name), []byte(c.Level))
-	}
-	for kind, player := range map[string]*savedPlayer{origin.Opponent: c.Opponent, origin.Rival: c.Rival} {
-		if player != nil && player.Model != nil {
-			inputs[kind] = origin.Of(player.Name, player.Model)
-		}
-	}
-	for path, d := range library {
-		sum := demos.Sum(d)
-		inputs[origin.Demos+" "+path] = origin.Of("", sum[:])
-	}
-	r.info = rundir.Info{
-		Version: rundir.InfoVersion,
-		Scene:   c.Scene,
-		Seed:    c.Seed,
-		Config:  cmp.Or(r.Sources.Config.Name, r.info.Config),
-		Inputs:  inputs,
-	}
 }

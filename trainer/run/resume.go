@@ -5,13 +5,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/gymkhana/gymkhana/internal/fault"
-	"github.com/gymkhana/gymkhana/internal/files"
 	"github.com/gymkhana/gymkhana/internal/kernel"
-	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/folder"
@@ -30,10 +27,11 @@ func (r *run) resume(id string, given *config.Config) (err error) {
 		return err
 	}
 	r.info, _ = origin.Read(r.folder.Path()) // the checkpoint has all that matters
-	options, changes, err := r.resumeOptions(saved, given)
+	options, before, err := r.resumeOptions(saved, given)
 	if err != nil {
 		return fault.Inputf("cannot resume %s: %w", r.folder.Path(), err)
 	}
+	changes := config.Diff(before, options.Config)
 	if err := r.newTrainer(options, saved.Demos); err != nil {
 		return err
 	}
@@ -41,14 +39,15 @@ func (r *run) resume(id string, given *config.Config) (err error) {
 		return fault.Inputf("cannot resume %s: %w", r.folder.Path(), err)
 	}
 	r.announce(saved, changes)
-	if err := r.setEditsAside(saved.Config); err != nil {
+	r.noteChanges(changes)
+	if err := r.setEditsAside(saved.Config, before); err != nil {
 		return err
 	}
 	r.startSaving(saved.Models)
 	return r.saveWithDescription(store)
 }
 
-func (r *run) resumeOptions(saved *checkpoint, given *config.Config) (o trainer.Options, changes []config.Change, err error) {
+func (r *run) resumeOptions(saved *checkpoint, given *config.Config) (o trainer.Options, before *config.Config, err error) {
 	switch {
 	case saved.Scene != r.Scene.Name:
 		return o, nil, fmt.Errorf("it is a run of %s, not of %s", saved.Scene, r.Scene.Name)
@@ -66,9 +65,8 @@ func (r *run) resumeOptions(saved *checkpoint, given *config.Config) (o trainer.
 	if err != nil {
 		return o, nil, err
 	}
-	changes = config.Diff(before, after)
 	var refused []string
-	for _, change := range changes {
+	for _, change := range config.Diff(before, after) {
 		if change.Fixed {
 			refused = append(refused, "  "+describe(change))
 		}
@@ -81,7 +79,7 @@ func (r *run) resumeOptions(saved *checkpoint, given *config.Config) (o trainer.
 	if err == nil && after.Run.Opponent == before.Run.Opponent {
 		o.Opponent, err = saved.Opponent.player()
 	}
-	return o, changes, err
+	return o, before, err
 }
 
 // configsOnResume returns a run's stored config, and the one with which this request would go on with it.
@@ -91,6 +89,7 @@ func (r *run) configsOnResume(stored []byte, given *config.Config) (before, afte
 	if err != nil {
 		return nil, nil, err
 	}
+	before.Level, before.Checkpoint = "", config.Checkpoint{} // which a configuration.yaml may have
 	if given == nil {
 		sources := r.Sources
 		sources.Config = file
@@ -100,6 +99,7 @@ func (r *run) configsOnResume(stored []byte, given *config.Config) (before, afte
 		}
 	}
 	after = new(*given)
+	after.Level, after.Checkpoint = "", config.Checkpoint{}
 	after.Run.Copies = cmp.Or(after.Run.Copies, before.Run.Copies)
 	return before, after, nil
 }
@@ -141,20 +141,4 @@ func (r *run) announce(saved *checkpoint, changes []config.Change) {
 
 func (r *run) noticeOwnCopy(name string) {
 	r.notice("%s is no longer what the run was given; it goes on with its own copy. To use the new one, give it another name", name)
-}
-
-// setEditsAside keeps a copy of a configuration.yaml that the user has edited, as the run is about to write it again.
-func (r *run) setEditsAside(stored []byte) error {
-	text, err := r.folder.ReadFile(rundir.ConfigFile)
-	if err != nil || bytes.Equal(text, stored) || bytes.Equal(text, r.saver.fixed.Config) || bytes.Equal(text, r.Sources.Config.Data) {
-		return nil //nolint:nilerr // a file that is not there has no edits
-	}
-	path := r.folder.Path()
-	aside, err := files.WriteNew(filepath.Join(path, "edited.yaml"), text)
-	if err != nil {
-		return err
-	}
-	r.notice("%s was edited, but a resume takes its settings from the checkpoint. The edited file is now %s; to use it, give it as the config, with --resume",
-		filepath.Join(path, rundir.ConfigFile), aside)
-	return nil
 }

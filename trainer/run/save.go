@@ -135,7 +135,7 @@ func (r *run) saveWithDescription(store *checkpoints) error {
 		return err
 	}
 	r.saver.budget.Spend(start, time.Now())
-	return errors.Join(store.Write(rundir.InfoFile, r.info.Encode()), store.Write(rundir.ConfigFile, r.saver.fixed.Config))
+	return r.writeDescription(store.Folder)
 }
 
 // save writes what a checkpoint counts on, then the checkpoint, and then what a resume can write again from it.

@@ -128,7 +128,11 @@ func (r *recipe) sources(sets []string) config.Sources {
 }
 
 func (r *recipe) load(scene *scenes.Definition, sets []string) (*config.Config, error) {
-	return trainer.LoadConfig(scene, r.sources(sets))
+	c, err := trainer.LoadConfig(scene, r.sources(sets))
+	if err == nil && c.Level != "" && scene.Level == "" {
+		return nil, fmt.Errorf("%s has env_settings.level; a study takes that file as its own key level", r.Config.Name)
+	}
+	return c, err
 }
 
 func demosOf(c *config.Config) (paths []string) {

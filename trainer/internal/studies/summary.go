@@ -147,10 +147,15 @@ func (r *Runner) Conclude(ctx context.Context, dir string) (*Summary, error) {
 		return nil, err
 	}
 	var page bytes.Buffer
-	if err := report.WriteUnder(&page, report.Table{Notes: s.verdict(), Rows: s.table(len(s.Rows))}, s.plottedRuns()); err != nil {
+	if err := (report.Page{Runs: s.plottedRuns(), Notes: s.verdict(), Table: s.table(len(s.Rows))}).Write(&page); err != nil {
 		return nil, err
 	}
-	for path, data := range map[string][]byte{s.Model: model, s.Config: settings, s.Report: page.Bytes(), filepath.Join(dir, "results.json"): s.JSON()} {
+	results := map[string][]byte{s.Model: model, s.Config: settings, s.Report: page.Bytes(), filepath.Join(dir, rundir.StudyResultsFile): s.JSON()}
+	level := r.scenes[winner.Recipe].Level
+	if level != "" {
+		results[filepath.Join(dir, rundir.LevelFile)] = []byte(level)
+	}
+	for path, data := range results {
 		if files.Exists(path) {
 			continue // the user may have changed it
 		}
@@ -200,6 +205,9 @@ func (r *Runner) winningConfig(st *state, winner *entry, best *trial, dir string
 	}
 	c.Run.Opponent, c.Run.Evaluation.Opponent = locate(c.Run.Opponent), locate(c.Run.Evaluation.Opponent)
 	c.Checkpoint, c.Seed = config.Checkpoint{InitializeFrom: locate(c.Checkpoint.InitializeFrom)}, int64(best.Seed)
+	if r.scenes[winner.Recipe].Level != "" {
+		c.Level = rundir.LevelFile
+	}
 	for name, b := range c.Behaviors {
 		b.InitPath = locate(b.InitPath)
 		c.Behaviors[name] = b

@@ -5,12 +5,12 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/gymkhana/gymkhana/internal/files"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
 )
@@ -122,12 +122,7 @@ func list(path string, except fs.FileInfo) ([]string, error) {
 }
 
 func readFile(all []*scenes.Definition, path string) (imitate.Demonstration, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, imitate.MaxBytes+1))
+	data, err := files.ReadUpTo(path, imitate.MaxBytes)
 	if err != nil {
 		return nil, err
 	}

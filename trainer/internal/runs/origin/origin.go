@@ -15,15 +15,23 @@ import (
 const (
 	Level    = "level"
 	Weights  = "initialize-from"
-	Opponent = "opponent"
-	Rival    = "evaluation.opponent"
+	Opponent = "run.opponent"
+	Rival    = "run.evaluation.opponent"
 	Demos    = "demo_path"
+	// Earlier stands for the settings that a resume has changed, as they were before.
+	Earlier = "before a resume"
 )
+
+// IsModel reports whether a kind of input is a model.
+func IsModel(kind string) bool { return kind == Weights || kind == Opponent || kind == Rival }
 
 // Of identifies an input by its content.
 func Of(name string, content []byte) rundir.Input {
 	return rundir.Input{Name: name, Hash: fmt.Sprintf("%.6x", sha256.Sum256(content))}
 }
+
+// IsDescription reports whether an input's name only describes it, as [Read] gives it for the first release's runs.
+func IsDescription(input rundir.Input) bool { return input == Of(input.Name, []byte(input.Name)) }
 
 // Read reads a run's info. The first release wrote no inputs there, so its runs get those that their last model tells of.
 func Read(dir string) (rundir.Info, error) {
