@@ -29,20 +29,23 @@ type Body struct {
 	angle, lastAngle       float64
 	force                  geom.Vec
 	torque                 float64
-	shapes                 []*Shape
+	shapes                 list[*Shape]
+	character              *Character // or nil
 
 	kind              Kind
 	disabled, removed bool
-	turnsShapes       bool  // turning it moves one of its shapes
-	offCenter         bool  // turning it moves the centre of one
+	turningShapes     int32 // how many shapes move when it turns
+	offCenterShapes   int32 // how many of their centres do
 	obstacle          int32 // 1 + its place in space.blocked, or 0
 	budget            int32 // 1 + its place in space.budgets, or 0
 
-	heading      geom.Vec
-	headingAngle float64 // the angle that heading was computed for
-	mass, moment float64
-	space        *Space
-	contacts     []*Contact
+	heading       geom.Vec
+	headingAngle  float64 // the angle that heading was computed for
+	mass, moment  float64
+	joints        list[*Joint]
+	space         *Space
+	contacts      []*Contact
+	firstContacts [4]*Contact // spares most bodies an allocation
 
 	// Data is yours: usually the game object that the body stands for.
 	Data any
@@ -65,10 +68,10 @@ func (s *Space) AddStaticBody() *Body { return s.addBody(Static) }
 
 func (s *Space) addBody(kind Kind) *Body {
 	b := &Body{space: s, kind: kind, heading: geom.V(1, 0), mass: math.Inf(1), moment: math.Inf(1)}
-	b.contacts = make([]*Contact, 0, 4)
-	s.bodies = append(s.bodies, b)
+	b.contacts = b.firstContacts[:0]
+	s.bodies.add(b)
 	if kind != Static {
-		s.movers = append(s.movers, b)
+		s.movers.add(b)
 	}
 	return b
 }
@@ -80,7 +83,7 @@ func (b *Body) Space() *Space { return b.space }
 func (b *Body) Kind() Kind { return b.kind }
 
 // Shapes returns the body's shapes. The slice belongs to the body.
-func (b *Body) Shapes() []*Shape { return b.shapes }
+func (b *Body) Shapes() []*Shape { return b.shapes.lend() }
 
 // Position returns where the body is.
 func (b *Body) Position() geom.Vec { return b.position }
@@ -90,6 +93,9 @@ func (b *Body) SetPosition(p geom.Vec) {
 	requireFinite("position", p)
 	b.position, b.lastPosition, b.bias = p, p, geom.Vec{}
 	b.teleportShapes()
+	if b.character != nil {
+		b.character.ground, b.character.momentum = nil, 0
+	}
 }
 
 // Angle returns the body's angle in radians. It does not wrap around.
@@ -97,17 +103,15 @@ func (b *Body) Angle() float64 { return b.angle }
 
 // SetAngle turns the body at once.
 func (b *Body) SetAngle(angle float64) {
-	if math.IsNaN(angle * 0) {
-		refuse("angle", angle, "finite")
-	}
+	requireFiniteNumber("angle", angle)
 	b.angle, b.lastAngle, b.biasSpin = angle, angle, 0
-	if b.turnsShapes {
+	if b.turningShapes > 0 {
 		b.teleportShapes()
 	}
 }
 
 func (b *Body) teleportShapes() {
-	for _, shape := range b.shapes {
+	for _, shape := range b.shapes.items {
 		shape.teleport()
 	}
 }
@@ -115,6 +119,9 @@ func (b *Body) teleportShapes() {
 // settle forgets how the body came to its pose.
 func (b *Body) settle() {
 	b.lastPosition, b.lastAngle, b.bias, b.biasSpin = b.position, b.angle, geom.Vec{}, 0
+	if b.character != nil {
+		b.character.characterState = characterState{}
+	}
 }
 
 // Heading returns the unit vector at the body's angle.
@@ -223,10 +230,23 @@ func (b *Body) SetEnabled(enabled bool) {
 // Remove takes the body out of the space for good, with its shapes and joints, and ends its contacts.
 // It is safe in a callback, and a second call does nothing.
 func (b *Body) Remove() {
-	b.removed, b.disabled, b.space.hasRemoved = true, true, true
-	for _, shape := range b.shapes {
-		shape.removed = true
-		shape.teleport()
+	if b.removed {
+		return
+	}
+	s := b.space
+	b.removed, b.disabled = true, true
+	s.bodies.noteRemoval()
+	if b.kind != Static {
+		s.movers.noteRemoval()
+	}
+	if b.character != nil {
+		s.characters.noteRemoval()
+	}
+	for _, shape := range b.shapes.lend() {
+		shape.leaveSpace()
+	}
+	for _, j := range b.joints.lend() {
+		j.Remove()
 	}
 	b.EndContacts()
 }

@@ -16,7 +16,7 @@ import (
 var tolerances = map[string]float64{
 	"bounce": 1e-9, "arena": 1e-9, "spin": 1e-9, "paddle": 1e-9, "overlaps": 1e-9, "queries": 1e-8,
 	"pendulum": 1e-9, "chain": 1e-9, "groove": 1e-9, "spring": 1e-9, "motor": 1e-9,
-	"tumble": 1e-9, "slide": 1e-9,
+	"tumble": 1e-9, "slide": 1e-9, "belt": 1e-9, "rope": 1e-9, "knee": 1e-9, "twist": 1e-9,
 	"stack": 0.03, "pyramid": 0.03, // the solver does not converge, and visits contacts in another order
 }
 
@@ -65,7 +65,7 @@ type replay struct {
 
 // play obeys one line. If the line ends in results, it returns ours.
 func (r *replay) play(word string, n []float64) []float64 {
-	body := func(i int) *Body { return r.bodies[int(n[i])] }
+	body := func(i int) *Body { return r.bodies.items[int(n[i])] }
 	vec := func(i int) geom.Vec { return geom.V(n[i], n[i+1]) }
 	switch word {
 	case "space":
@@ -104,6 +104,14 @@ func (r *replay) play(word string, n []float64) []float64 {
 		r.AddSpring(body(0), body(1), geom.Vec{}, vec(2), n[4], n[5], n[6])
 	case "motor":
 		r.AddMotor(body(0), body(1), n[2]).MaxForce = n[3]
+	case "slide":
+		r.AddSlide(body(0), body(1), geom.Vec{}, vec(2), n[4], n[5])
+	case "rotary-limit":
+		r.AddRotaryLimit(body(0), body(1), n[2], n[3]).MaxForce = n[4]
+	case "rotary-spring":
+		r.AddRotarySpring(body(0), body(1), n[2], n[3], n[4])
+	case "surface":
+		r.Shapes()[len(r.Shapes())-1].SurfaceVelocity = vec(0)
 	case "step":
 		for range int(n[0]) {
 			r.Step(n[1])
@@ -124,7 +132,7 @@ func (r *replay) play(word string, n []float64) []float64 {
 		return []float64{math.NaN()}
 	case "nearest":
 		near := r.Nearest(vec(0), math.Inf(1), Filter{})
-		return []float64{float64(slices.Index(r.shapes, near.Shape)), near.Distance, near.Point.X, near.Point.Y}
+		return []float64{float64(slices.Index(r.shapes.items, near.Shape)), near.Distance, near.Point.X, near.Point.Y}
 	case "box":
 		bits := 0.0
 		for _, shape := range r.AppendInBox(nil, geom.Rect{Min: vec(0), Max: vec(2)}, Filter{}) {
@@ -134,7 +142,7 @@ func (r *replay) play(word string, n []float64) []float64 {
 	case "ray":
 		path := vec(2).Sub(vec(0))
 		hit := r.Cast(Ray{From: vec(0), Direction: path.Unit(), Length: path.Len(), Radius: n[4]})
-		return []float64{float64(slices.Index(r.shapes, hit.Shape)), hit.Fraction, hit.Point.X, hit.Point.Y, hit.Normal.X, hit.Normal.Y}
+		return []float64{float64(slices.Index(r.shapes.items, hit.Shape)), hit.Fraction, hit.Point.X, hit.Point.Y, hit.Normal.X, hit.Normal.Y}
 	default:
 		panic("unknown word in a trace: " + word)
 	}

@@ -8,9 +8,10 @@ import (
 
 // manifold is where two shapes overlap, if count is above 0. The normal points from the first to the second.
 type manifold struct {
-	normal geom.Vec
-	points [2]point
-	count  int
+	normal  geom.Vec
+	points  [2]point
+	count   int
+	passing bool // the shapes met during the step, and are apart again
 }
 
 // collide fills an empty manifold.
@@ -39,7 +40,8 @@ func (m *manifold) collide(a, b *Shape) {
 			m.single(a, b, a.center, onB, normal.Neg())
 		}
 	default:
-		if normal, ok := separatingAxis(a.edges, b.edges, reach); ok {
+		distance, normal := separatingAxis(a.edges, b.edges, reach)
+		if distance <= reach {
 			if a.body.kind == Static {
 				normal = exitNormal(a, b, normal)
 			} else if b.body.kind == Static {
@@ -67,18 +69,18 @@ func (m *manifold) single(a, b *Shape, onA, onB, normal geom.Vec) {
 	p.onA, p.onB, p.feature = onA.Add(normal.Scale(a.radius)), onB.Sub(normal.Scale(b.radius)), 0
 }
 
-// separatingAxis reports whether two outlines come within reach, and the direction in which b leaves a soonest.
-func separatingAxis(a, b []edge, reach float64) (normal geom.Vec, ok bool) {
+// separatingAxis is separation for outlines of two or more corners. The normal is the way that b leaves a soonest.
+func separatingAxis(a, b []edge, reach float64) (distance float64, normal geom.Vec) {
 	gap, normal := maxSeparation(a, b, reach)
 	if gap > reach {
-		return normal, false
+		return gap, normal
 	}
 	other, back := maxSeparation(b, a, reach)
 	if other > gap {
 		gap, normal = other, back.Neg()
 	}
 	if gap > reach || gap < -tiny {
-		return normal, gap <= reach
+		return gap, normal
 	}
 	// The outlines are apart or in line, so corners may be nearer to each other than faces tell.
 	link := shortestLink(a, b)
@@ -86,11 +88,11 @@ func separatingAxis(a, b []edge, reach float64) (normal geom.Vec, ok bool) {
 	if square(reverse) < square(link) {
 		link = reverse.Neg()
 	}
-	distance := link.Len()
+	distance = link.Len()
 	if distance > max(gap, 0)+tiny {
-		return link.Scale(1 / distance), distance <= reach
+		return distance, link.Scale(1 / distance)
 	}
-	return normal, true
+	return gap, normal
 }
 
 // maxSeparation returns the face of a that b is furthest beyond, or the first that it is beyond by more than enough.

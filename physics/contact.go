@@ -8,7 +8,7 @@ import (
 
 // Contact is two shapes that touch: Chipmunk's arbiter. The space reuses it after OnSeparate.
 type Contact struct {
-	// A is the shape that was added first, and B the other.
+	// A is the shape that was added first, and B the other, except in the callbacks of a [Handler].
 	A, B *Shape
 	// Normal is the unit vector along which A pushes B.
 	Normal geom.Vec
@@ -22,6 +22,13 @@ type Contact struct {
 	began    bool // in this step
 	ignored  bool // until the shapes part
 	skipped  bool // for this step
+	idle     bool // in this step, another part of the same surface does the pushing
+	passing  bool // the shapes met during the step, and are apart again
+
+	// Who hears of it.
+	tagA, tagB   string // as it began
+	handlersTold int
+	spaceTold    bool
 }
 
 // point is one place where two shapes touch.
@@ -70,11 +77,18 @@ func (c *Contact) Skip() { c.skipped = true }
 
 // solid reports whether the solver should act on the contact.
 func (c *Contact) solid() bool {
-	return c.touching && !c.ignored && !c.skipped && canPush(c.A, c.B)
+	return c.touching && !c.ignored && !c.skipped && !c.idle && canPush(c.A, c.B)
 }
 
 func canPush(a, b *Shape) bool {
-	return !a.Sensor && !b.Sensor && (a.body.kind == Dynamic || b.body.kind == Dynamic)
+	if a.Sensor || b.Sensor {
+		return false
+	}
+	// A character finds its own way among the shapes that it cannot move.
+	if a.body.kind == Dynamic {
+		return a.body.character == nil || b.body.kind == Dynamic
+	}
+	return b.body.kind == Dynamic && b.body.character == nil
 }
 
 // findContacts lists the contacts that touch, and those that have just parted. It calls no callbacks,
@@ -83,30 +97,38 @@ func (s *Space) findContacts() {
 	var m manifold
 	for i := range s.pairs {
 		p := &s.pairs[i]
-		m.count = 0
+		if p.contact != nil && p.contact.passing {
+			s.part(p)
+		}
+		m.count, m.passing = 0, false
 		if !p.a.Filter.rejects(p.b.Filter) && !p.a.absent() && !p.b.absent() {
 			m.collide(p.a, p.b)
-		}
-		c := p.contact
-		switch {
-		case m.count > 0:
-			if c == nil {
-				c = s.newContact(p.a, p.b)
-				p.contact = c
+			if m.count == 0 && !canPush(p.a, p.b) && !p.touching() {
+				m.collideInPassing(p.a, p.b)
 			}
-			c.update(&m)
-		case c == nil:
-			continue
-		default:
-			c.count, p.contact = 0, nil
-			s.spare = append(s.spare, c)
-			if c.touching {
-				s.parted = append(s.parted, *c)
-				c.unlink()
+		}
+		if m.count == 0 {
+			if p.contact != nil {
+				s.part(p)
 			}
 			continue
 		}
-		s.contacts = append(s.contacts, c)
+		if p.contact == nil {
+			p.contact = s.newContact(p.a, p.b)
+		}
+		p.contact.update(&m)
+		s.contacts = append(s.contacts, p.contact)
+	}
+}
+
+// part takes away a pair's contact, and leaves a copy for OnSeparate.
+func (s *Space) part(p *pair) {
+	c := p.contact
+	c.count, p.contact = 0, nil
+	s.spare = append(s.spare, c)
+	if c.touching {
+		s.parted = append(s.parted, *c)
+		c.unlink()
 	}
 }
 
@@ -137,15 +159,14 @@ func (c *Contact) update(m *manifold) {
 	}
 	c.Normal, c.points, c.count = m.normal, m.points, m.count
 	c.Elasticity, c.Friction = c.A.Elasticity*c.B.Elasticity, c.A.Friction*c.B.Friction
-	c.began, c.skipped = !c.touching, false
+	c.began, c.passing = !c.touching, m.passing
+	c.skipped, c.idle = false, false
 }
 
 // announceContacts calls OnSeparate, then OnBegin and OnPreSolve.
 func (s *Space) announceContacts() {
 	for i := range s.parted {
-		if s.OnSeparate != nil {
-			s.OnSeparate(&s.parted[i])
-		}
+		s.notify(&s.parted[i], separate, s.OnSeparate)
 	}
 	s.parted = s.parted[:0]
 	for _, c := range s.contacts {
@@ -154,17 +175,21 @@ func (s *Space) announceContacts() {
 			continue
 		}
 		if !c.touching {
-			c.touching, c.ignored = true, false
-			c.A.body.contacts = append(c.A.body.contacts, c)
-			c.B.body.contacts = append(c.B.body.contacts, c)
-			if s.OnBegin != nil {
-				s.OnBegin(c)
-			}
+			s.begin(c)
 		}
-		if s.OnPreSolve != nil && c.touching && !c.ignored {
-			s.OnPreSolve(c)
+		if c.touching && !c.ignored {
+			s.notify(c, preSolve, s.OnPreSolve)
 		}
 	}
+}
+
+func (s *Space) begin(c *Contact) {
+	c.touching = true
+	c.ignored = !c.A.stopsFrom(c.Normal) || !c.B.stopsFrom(c.Normal.Neg())
+	c.tagA, c.tagB, c.handlersTold, c.spaceTold = c.A.Tag, c.B.Tag, 0, false
+	c.A.body.contacts = append(c.A.body.contacts, c)
+	c.B.body.contacts = append(c.B.body.contacts, c)
+	s.callHandlers(c, begin, s.OnBegin)
 }
 
 // end ends a contact whether or not its shapes have parted.
@@ -173,9 +198,7 @@ func (s *Space) end(c *Contact) {
 		return
 	}
 	c.unlink()
-	if s.OnSeparate != nil {
-		s.OnSeparate(c)
-	}
+	s.notify(c, separate, s.OnSeparate)
 }
 
 func (c *Contact) unlink() {

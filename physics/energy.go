@@ -10,7 +10,7 @@ import "github.com/gymkhana/gymkhana/geom"
 type budget struct {
 	body   *Body
 	parent int32 // toward the budget that holds the island's sums
-	exempt bool  // a joint, or an elasticity above 1, may rightly add energy
+	exempt bool  // a joint, a moving surface or an elasticity above 1 may rightly add energy
 
 	before, after motion // around gravity, forces and damping
 	// Impulses scaled by x add an energy of linear*x + quadratic*x*x.
@@ -49,7 +49,7 @@ func (l *budgets) open(c *Contact) {
 			b.budget = int32(len(*l))
 		}
 		island := l.island(b)
-		if c.Elasticity > 1 {
+		if c.Elasticity > 1 || c.A.SurfaceVelocity != c.B.SurfaceVelocity {
 			island.exempt = true
 		}
 		if root >= 0 {
@@ -80,9 +80,9 @@ func (a *budget) scale() float64 {
 // limitEnergy scales down the impulses of each island that is over its budget.
 func (s *Space) limitEnergy() {
 	l := s.budgets
-	for _, j := range s.joints {
+	for _, j := range s.working {
 		for _, b := range [...]*Body{j.a, j.b} {
-			if j.active && b.budget != 0 {
+			if b.budget != 0 {
 				l.island(b).exempt = true
 			}
 		}

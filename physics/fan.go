@@ -3,13 +3,15 @@ package physics
 import "github.com/gymkhana/gymkhana/geom"
 
 const (
+	// fewShapes is the most shapes for which it does not pay to leave out those beyond the rays' reach.
+	fewShapes = 32
 	// fanShapes is the most shapes for which trying every ray on every shape beats searching the index.
 	fanShapes = 128
 	// fanLanes is the most rays that vector code casts at once.
 	fanLanes = 8
 )
 
-// Fan casts many rays from one point. In a small space it is many times faster
+// Fan casts many rays from one point. Where it can reach few shapes, it is many times faster
 // than [Space.Cast], and it gives the same shapes and fractions. Make one with [NewFan].
 type Fan struct {
 	// Shapes holds nil, then each shape that the last Cast may have hit.
@@ -40,12 +42,16 @@ func (f *Fan) Direction(i int, forward geom.Vec) geom.Vec {
 // Cast casts the fan about a ray, and sets its fields.
 func (f *Fan) Cast(s *Space, ray *Ray) {
 	f.Shapes, f.Hits, f.Fractions = append(f.Shapes[:0], nil), f.Hits[:len(f.turnX)], f.Fractions[:len(f.turnX)]
-	if len(s.shapes) > fanShapes || ray.Length == 0 {
+	shapes := s.shapes.items
+	if len(shapes) > fewShapes {
+		shapes = s.candidates(geom.Rect{Min: ray.From, Max: ray.From}.Grow(ray.Length+ray.Radius+skin), ray.Filter)
+	}
+	if len(shapes) > fanShapes || ray.Length == 0 {
 		f.search(s, *ray)
 		return
 	}
 	targets := s.targets[:0]
-	for _, shape := range s.shapes {
+	for _, shape := range shapes {
 		if ray.sees(shape) {
 			targets = shape.appendTargets(targets, ray.From, shape.radius+ray.Radius, len(f.Shapes))
 			f.Shapes = append(f.Shapes, shape)

@@ -10,6 +10,7 @@ import (
 // index finds shapes by their loose boxes. New shapes wait in a plain list, which is all that a small
 // space ever has. When that grows long they go into a tree of boxes. A moving shape only stretches
 // the boxes above it, and the tree is built again once the wasted work has cost about as much as that.
+// Static shapes have an index to themselves, so that a large level is not worn by the few things that move in it.
 type index struct {
 	pending []*Shape
 	sorted  []*Shape // in the order of the tree's leaves
@@ -52,18 +53,35 @@ func union(a, b geom.Rect) geom.Rect {
 	return a
 }
 
-func (x *index) add(s *Shape) { x.pending = append(x.pending, s) }
+func (s *Shape) index() *index {
+	if s.body.kind == Static {
+		return &s.body.space.still
+	}
+	return &s.body.space.moving
+}
 
-func (x *index) dropRemoved() {
-	x.pending = slices.DeleteFunc(x.pending, func(s *Shape) bool { return s.removed })
+// While a shape is pending, its leaf is -1 less its place in that list.
+func (x *index) add(s *Shape) {
+	x.pending = append(x.pending, s)
+	s.leaf = -int32(len(x.pending))
+}
+
+// remove takes a shape off the list at once. One in the tree stays there, unseen, until the tree is built again.
+func (x *index) remove(s *Shape) {
+	if s.leaf < 0 {
+		last := len(x.pending) - 1
+		moved := x.pending[last]
+		x.pending[-s.leaf-1], moved.leaf = moved, s.leaf
+		x.pending = slices.Delete(x.pending, last, last+1)
+	} else {
+		x.waste++
+	}
+	s.leaf = 0
 }
 
 // stretch makes the tree cover a shape's new loose box.
 func (x *index) stretch(s *Shape) {
 	x.waste++
-	if s.removed { // its leaf may be gone
-		return
-	}
 	for i := s.leaf - 1; i >= 0 && !holds(&x.nodes[i].box, s.loose); i = x.nodes[i].parent {
 		x.waste++
 		x.nodes[i].box = union(x.nodes[i].box, s.loose)

@@ -50,6 +50,18 @@ func requireFinite(name string, v geom.Vec) {
 	}
 }
 
+func requireFiniteNumber(name string, x float64) {
+	if math.IsNaN(x * 0) {
+		refuse(name, x, "finite")
+	}
+}
+
+func requireRange(name string, least, most float64) {
+	if !(least <= most) {
+		panic(fmt.Sprintf("physics: %s are %v and %v; the least must come first", name, least, most))
+	}
+}
+
 func refuse(name string, value any, want string) {
 	panic(fmt.Sprintf("physics: %s is %v; it must be %s", name, value, want))
 }

@@ -16,6 +16,8 @@ type pair struct {
 	contact *Contact // nil while they are apart
 }
 
+func (p *pair) touching() bool { return p.contact != nil && p.contact.touching }
+
 func comparePairs(p, q pair) int {
 	if p.a != q.a {
 		return byAge(p.a, q.a)
@@ -35,7 +37,7 @@ func (s *Shape) loosen() {
 		margin += float64(s.core / 2)
 	}
 	bounds := s.Bounds().Grow(margin)
-	step := s.center.Sub(s.lastCenter)
+	step := s.stepMove()
 	behind, ahead := step.Neg(), step.Scale(stepsAhead)
 	if square(step) > s.core*s.core { // a long box would gather pairs that never meet
 		ahead = step
@@ -50,8 +52,8 @@ func shifted(box geom.Rect, by geom.Vec) geom.Rect {
 func (s *Shape) setLoose(box geom.Rect) {
 	space := s.body.space
 	s.loose = box
-	if s.leaf != 0 {
-		space.index.stretch(s)
+	if s.leaf > 0 {
+		s.index().stretch(s)
 	}
 	if !s.moved {
 		s.moved = true
@@ -70,10 +72,13 @@ func (s *Space) updatePairs() {
 func (s *Space) findPairs() {
 	s.fresh = s.fresh[:0]
 	for _, shape := range s.moved {
-		s.nearby = s.index.appendOverlapping(s.nearby[:0], shape.loose)
+		s.nearby = s.moving.appendOverlapping(s.nearby[:0], shape.loose)
+		if shape.body.kind != Static {
+			s.nearby = s.still.appendOverlapping(s.nearby, shape.loose)
+		}
 		for _, other := range s.nearby {
 			// A shape still marked as moved will find this pair in its own turn.
-			if other.moved || other.body == shape.body || other.body.kind == Static && shape.body.kind == Static {
+			if other.moved || other.body == shape.body {
 				continue
 			}
 			if shape.id < other.id {

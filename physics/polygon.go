@@ -8,20 +8,22 @@ import (
 )
 
 // convexHull returns the corners of the hull of points, anticlockwise, by Andrew's monotone chain.
-func convexHull(points []geom.Vec) []geom.Vec {
+// They lie in scratch, which it grows as needed.
+func convexHull(scratch *[]geom.Vec, points []geom.Vec) []geom.Vec {
 	if len(points) == 0 {
 		panic("physics: a polygon needs at least one vertex")
 	}
 	for _, p := range points {
 		requireFinite("a vertex", p)
 	}
-	sorted := slices.Clone(points)
+	*scratch = slices.Grow((*scratch)[:0], 3*len(points))
+	sorted := append(*scratch, points...)
 	slices.SortFunc(sorted, func(p, q geom.Vec) int { return cmp.Or(cmp.Compare(p.X, q.X), cmp.Compare(p.Y, q.Y)) })
 	sorted = slices.Compact(sorted)
 	if len(sorted) == 1 {
 		return sorted
 	}
-	var hull []geom.Vec
+	hull := sorted[len(points):len(points)]
 	for range 2 { // the lower chain, then the upper
 		base := len(hull)
 		for _, p := range sorted {
@@ -44,7 +46,7 @@ func BoxMoment(mass, width, height float64) float64 { return mass * square(geom.
 
 // PolygonMoment returns the moment of inertia, about the origin, of the solid convex hull of vertices.
 func PolygonMoment(mass float64, vertices ...geom.Vec) float64 {
-	hull := convexHull(vertices)
+	hull := convexHull(new([]geom.Vec), vertices)
 	if len(hull) < 3 {
 		p, q := hull[0], hull[len(hull)-1]
 		return mass * (square(p) + p.Dot(q) + square(q)) / 3

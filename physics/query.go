@@ -55,7 +55,9 @@ func (s *Space) AppendInBox(shapes []*Shape, box geom.Rect, filter Filter) []*Sh
 
 // candidates returns, oldest first, the shapes that pass a filter and may overlap a box.
 func (s *Space) candidates(box geom.Rect, filter Filter) []*Shape {
-	s.nearby = slices.DeleteFunc(s.index.appendOverlapping(s.nearby[:0], box), func(shape *Shape) bool {
+	s.nearby = s.still.appendOverlapping(s.nearby[:0], box)
+	s.nearby = s.moving.appendOverlapping(s.nearby, box)
+	s.nearby = slices.DeleteFunc(s.nearby, func(shape *Shape) bool {
 		return filter.rejects(shape.Filter) || shape.absent()
 	})
 	slices.SortFunc(s.nearby, byAge)

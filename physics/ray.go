@@ -68,16 +68,17 @@ func (s *Space) first(ray *Ray) (hit *Shape, distance float64) {
 			}
 		}
 	}
-	x := &s.index
-	x.refresh()
-	try(x.pending)
-	for i := 0; i < len(x.nodes); {
-		n := &x.nodes[i]
-		if ray.mayCross(n.box, distance) {
-			try(x.sorted[n.from:n.to])
-			i++
-		} else {
-			i = int(n.skip)
+	for _, x := range [...]*index{&s.still, &s.moving} {
+		x.refresh()
+		try(x.pending)
+		for i := 0; i < len(x.nodes); {
+			n := &x.nodes[i]
+			if ray.mayCross(n.box, distance) {
+				try(x.sorted[n.from:n.to])
+				i++
+			} else {
+				i = int(n.skip)
+			}
 		}
 	}
 	return hit, distance

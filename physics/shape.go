@@ -30,10 +30,23 @@ type Shape struct {
 	Friction float64
 	// Tag names what the shape is, for callbacks and sensors.
 	Tag string
+	// SurfaceVelocity moves the shape's surface, as a conveyor belt's, for friction and for characters.
+	// It is in the space's frame, and only its part along the surface counts.
+	SurfaceVelocity geom.Vec
+	// OneWay makes the shape solid from one side alone: the side that it points to, in the body's frame.
+	// With (0, 1), things land on it from above, and pass through it from below and from the sides.
+	OneWay geom.Vec
+	// Discrete looks for contacts that push nothing, such as a sensor's, only where each step ends.
+	// Otherwise they are found all along the way, so that nothing is too fast to be noticed.
+	Discrete bool
+	// Seams lets the shape catch on the corners of shapes that lie flush, and others on its own.
+	// Otherwise such shapes act as one surface.
+	Seams bool
 
-	leaf        int32 // 1 + the node of the index that holds it, or 0
-	local       []edge
-	localCenter geom.Vec
+	leaf           int32 // 1 + the node of the index that holds it, or below 0 while it is pending
+	surfaceContact int32 // 1 + the place of its last in space.surfaceContacts, or 0
+	local          []edge
+	localCenter    geom.Vec
 }
 
 // edge runs from start for a length, along a unit vector.
@@ -74,10 +87,15 @@ func (b *Body) AddSegment(from, to geom.Vec, radius float64) *Shape {
 
 // AddBox adds a rectangle centred on the body.
 func (b *Body) AddBox(width, height float64) *Shape {
+	corners := boxCorners(width, height)
+	return b.AddPolygon(0, corners[:]...)
+}
+
+func boxCorners(width, height float64) [4]geom.Vec {
 	requirePositive("width", width)
 	requirePositive("height", height)
 	x, y := width/2, height/2
-	return b.AddPolygon(0, geom.V(-x, -y), geom.V(x, -y), geom.V(x, y), geom.V(-x, y))
+	return [4]geom.Vec{geom.V(-x, -y), geom.V(x, -y), geom.V(x, y), geom.V(-x, y)}
 }
 
 // AddPolygon adds the convex hull of vertices, given in any order in the body's frame, thickened by radius.
@@ -86,10 +104,49 @@ func (b *Body) AddPolygon(radius float64, vertices ...geom.Vec) *Shape {
 	if b.removed {
 		panic("physics: a shape was added to a removed body")
 	}
-	corners := convexHull(vertices)
+	s := &Shape{body: b, radius: radius, id: b.space.nextID, loose: nowhere, centered: true}
+	s.setOutline(vertices)
+	b.space.nextID++
+	b.shapes.add(s)
+	b.space.shapes.add(s)
+	s.index().add(s)
+	s.teleport()
+	return s
+}
+
+// SetRadius changes how far the shape reaches beyond its vertices. Like the two calls below,
+// it keeps the shape's contacts and the body's mass and moment, and is safe in a callback.
+func (s *Shape) SetRadius(radius float64) {
+	requireSize("radius", radius)
+	s.radius = radius
+	s.measureCore()
+	s.teleport()
+}
+
+// SetBox makes the shape's vertices those of a rectangle centred on the body.
+func (s *Shape) SetBox(width, height float64) {
+	corners := boxCorners(width, height)
+	s.SetVertices(corners[:]...)
+}
+
+// SetVertices replaces the shape's vertices, given in the body's frame:
+// a circle's centre, a segment's two ends, or the corners of a polygon.
+func (s *Shape) SetVertices(vertices ...geom.Vec) {
+	if !s.removed {
+		s.setOutline(vertices)
+		s.teleport()
+	}
+}
+
+func (s *Shape) setOutline(vertices []geom.Vec) {
+	corners := convexHull(&s.body.space.vertices, vertices)
 	n := len(corners)
-	edges := make([]edge, 2*n)
-	s := &Shape{body: b, radius: radius, edges: edges[:n], local: edges[n:], id: b.space.nextID, loose: nowhere}
+	if n > cap(s.edges) {
+		both := make([]edge, 2*n)
+		s.edges, s.local = both[:n:n], both[n:]
+	}
+	s.countOnBody(-1)
+	s.edges, s.local, s.localCenter = s.edges[:n], s.local[:n], geom.Vec{}
 	for i, corner := range corners {
 		side := corners[(i+1)%n].Sub(corner)
 		s.local[i] = edge{corner, side.Unit(), side.Len()}
@@ -99,18 +156,24 @@ func (b *Body) AddPolygon(radius float64, vertices ...geom.Vec) *Shape {
 		s.local[0].along = geom.V(1, 0)
 	}
 	copy(s.edges, s.local)
-	_, _, inside := closestOn(s.local, s.localCenter)
-	s.core = max((radius-inside)/2, skin)
 	s.centered = n == 1 && corners[0] == geom.Vec{}
+	s.countOnBody(1)
+	s.measureCore()
+}
 
-	b.turnsShapes = b.turnsShapes || !s.centered
-	b.offCenter = b.offCenter || s.localCenter != geom.Vec{}
-	b.shapes = append(b.shapes, s)
-	b.space.nextID++
-	b.space.shapes = append(b.space.shapes, s)
-	b.space.index.add(s)
-	s.teleport()
-	return s
+func (s *Shape) measureCore() {
+	_, _, inside := closestOn(s.local, s.localCenter)
+	s.core = max((s.radius-inside)/2, skin)
+}
+
+// countOnBody adds the shape to its body's counts, or with -1 takes it off them.
+func (s *Shape) countOnBody(change int32) {
+	if !s.centered {
+		s.body.turningShapes += change
+	}
+	if s.localCenter != (geom.Vec{}) {
+		s.body.offCenterShapes += change
+	}
 }
 
 // Body returns the body that carries the shape.
@@ -137,18 +200,41 @@ func (s *Shape) Bounds() geom.Rect {
 	return box.Grow(s.radius)
 }
 
-// Remove takes the shape off its body and ends its contacts. It is safe in a callback.
+// Remove takes the shape off its body and ends its contacts. It is safe in a callback, and a second call does nothing.
 func (s *Shape) Remove() {
+	if s.removed {
+		return
+	}
 	b := s.body
-	s.removed, b.space.hasRemoved = true, true
-	b.shapes = slices.DeleteFunc(slices.Clone(b.shapes), func(other *Shape) bool { return other == s })
-	s.teleport()
-	for _, c := range slices.Clone(b.contacts) {
-		if c.A == s || c.B == s {
-			b.space.end(c)
+	s.leaveSpace()
+	s.countOnBody(-1)
+	b.shapes.noteRemoval()
+	for { // each OnSeparate may change the list
+		i := slices.IndexFunc(b.contacts, func(c *Contact) bool { return c.A == s || c.B == s })
+		if i < 0 {
+			return
 		}
+		b.space.end(b.contacts[i])
 	}
 }
+
+func (s *Shape) leaveSpace() {
+	s.removed = true
+	s.body.space.shapes.noteRemoval()
+	s.index().remove(s)
+	s.teleport()
+}
+
+// stopsFrom reports whether the shape is solid to what meets it where its outward normal is this.
+func (s *Shape) stopsFrom(normal geom.Vec) bool {
+	if s.OneWay == (geom.Vec{}) {
+		return true
+	}
+	return s.OneWay.Unit().Rotate(s.body.Heading()).Dot(normal) > oneWayCosine
+}
+
+// oneWayCosine lets a one-way shape be a ramp of up to 72 degrees.
+const oneWayCosine = 0.3
 
 func (s *Shape) absent() bool { return s.removed || s.body.disabled }
 
@@ -179,7 +265,7 @@ func (s *Shape) place() {
 		swept = s.Bounds().Grow(skin)
 		swept = union(swept, shifted(swept, s.lastCenter.Sub(s.center)))
 	}
-	if !holds(&s.loose, swept) {
+	if !holds(&s.loose, swept) && !s.removed {
 		s.loosen()
 	}
 }

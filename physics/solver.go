@@ -11,6 +11,7 @@ type row struct {
 	normalMass, tangentMass                          float64
 	bounce                                           float64 // the speed at which the shapes should part
 	bias                                             float64 // the bias velocity that undoes their overlap
+	surfaceSpeed                                     float64 // the slip at which the surfaces move together
 	friction                                         float64
 	normalImpulse, tangentImpulse, biasImpulse       float64 // impulses so far
 	point                                            *point
@@ -34,15 +35,13 @@ func (s *Space) solve(dt float64) {
 		}
 	}
 	// One equation is solved exactly by one pass.
-	simple := len(s.rows) == 1 && s.rows[0].friction == 0 && len(s.joints) == 0
+	simple := len(s.rows) == 1 && s.rows[0].friction == 0 && s.joints.count() == 0
 	for _, c := range s.contacts {
 		if !simple && c.solid() {
 			s.budgets.open(c)
 		}
 	}
-	for _, j := range s.joints {
-		j.prepare(dt, s.rates.correction)
-	}
+	s.prepareJoints(dt)
 	s.accelerate(dt)
 	for i := range s.budgets {
 		s.budgets[i].after = s.budgets[i].body.motion()
@@ -57,7 +56,7 @@ func (s *Space) solve(dt float64) {
 	for i := range rows {
 		rows[i].warmStart(ratio)
 	}
-	for _, j := range s.joints {
+	for _, j := range s.working {
 		j.warmStart(ratio)
 	}
 	passes := s.Iterations
@@ -66,10 +65,8 @@ func (s *Space) solve(dt float64) {
 	}
 	for range passes {
 		settled := relax(rows)
-		for _, j := range s.joints {
-			j.relax()
-		}
-		if settled && len(s.joints) == 0 {
+		relaxJoints(s.working)
+		if settled && s.joints.count() == 0 {
 			break
 		}
 	}
@@ -82,8 +79,8 @@ func (s *Space) solve(dt float64) {
 	}
 
 	for _, c := range s.contacts {
-		if s.OnPostSolve != nil && c.solid() {
-			s.OnPostSolve(c)
+		if (s.OnPostSolve != nil || len(s.handlers) > 0) && c.solid() {
+			s.notify(c, postSolve, s.OnPostSolve)
 		}
 	}
 	s.contacts = s.contacts[:0]
@@ -100,6 +97,9 @@ func (s *Space) addRow(c *Contact, p *point) {
 	if r.friction != 0 {
 		r.tangentArmA, r.tangentArmB, r.tangentImpulse = armA.Dot(normal), armB.Dot(normal), p.tangentImpulse
 		r.tangentMass = 1 / inverseMass(a, b, r.tangentArmA, r.tangentArmB)
+		if c.A.SurfaceVelocity != c.B.SurfaceVelocity {
+			r.surfaceSpeed = normal.Cross(c.A.SurfaceVelocity.Sub(c.B.SurfaceVelocity))
+		}
 	}
 	r.bounce = -float64(c.Elasticity * b.armVelocity(armB).Sub(a.armVelocity(armA)).Dot(normal))
 	excess := p.onA.Sub(p.onB).Dot(normal) - s.Slop
@@ -155,7 +155,7 @@ func relax(rows []row) bool {
 			speed.Y += float64(b.spin*r.tangentArmB) - float64(a.spin*r.tangentArmA)
 			normalImpulse := positive(r.normalImpulse + float64((r.bounce-speed.X)*r.normalMass))
 			maxFriction := float64(r.friction * normalImpulse)
-			tangentImpulse := clamp(r.tangentImpulse-float64(speed.Y*r.tangentMass), -maxFriction, maxFriction)
+			tangentImpulse := clamp(r.tangentImpulse-float64((speed.Y-r.surfaceSpeed)*r.tangentMass), -maxFriction, maxFriction)
 			normalChange, tangentChange := normalImpulse-r.normalImpulse, tangentImpulse-r.tangentImpulse
 			push = geom.V(normalChange, tangentChange).Rotate(normal)
 			a.applyImpulse(push.Neg(), -(float64(r.normalArmA*normalChange) + float64(r.tangentArmA*tangentChange)))

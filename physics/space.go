@@ -22,7 +22,6 @@ package physics
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gymkhana/gymkhana/geom"
 )
@@ -44,29 +43,37 @@ type Space struct {
 	// whatever the cause. OnPreSolve and OnPostSolve are called at each step between those,
 	// before and after the solver; OnPostSolve only if the contact was solved.
 	// Callbacks may add, remove, move and query anything, but must not call Step.
+	// [Space.AddHandler] adds callbacks for the shapes of two tags.
 	OnBegin, OnPreSolve, OnPostSolve, OnSeparate func(c *Contact)
 
-	bodies []*Body
-	movers []*Body // the dynamic and kinematic bodies
-	shapes []*Shape
-	joints []*Joint
-	nextID uint64
-
-	hasRemoved bool // the lists hold something removed
+	bodies     list[*Body]
+	movers     list[*Body] // the dynamic and kinematic bodies
+	shapes     list[*Shape]
+	joints     list[*Joint]
+	characters list[*Character]
+	handlers   []*Handler
+	nextID     uint64
 	stepping   bool
 
-	index    index
-	moved    []*Shape // shapes whose loose boxes changed since pairs was updated
-	pairs    []pair
-	fresh    []pair // scratch for updatePairs
-	nearby   []*Shape
-	targets  []target   // scratch for rays
-	contacts []*Contact // this step's, in the order of pairs
-	parted   []Contact  // copies of those that ended in this step, for OnSeparate
-	spare    []*Contact
-	rows     []row
-	budgets  budgets
-	blocked  []obstacle
+	still, moving index    // the shapes of static bodies, and of the others
+	moved         []*Shape // shapes whose loose boxes changed since pairs was updated
+	pairs         []pair
+	contacts      []*Contact // this step's, in the order of pairs
+	parted        []Contact  // copies of those that ended in this step, for OnSeparate
+	spare         []*Contact
+
+	// Scratch memory.
+	fresh           []pair
+	nearby          []*Shape
+	targets         []target
+	shifted         []edge
+	vertices        []geom.Vec
+	rows            []row
+	working         []*Joint
+	budgets         budgets
+	blocked         []obstacle
+	surfaceContacts []surfaceContact
+	seam            seam
 
 	lastStep float64 // the previous dt, or 0
 	rates    rates
@@ -91,16 +98,13 @@ func NewSpace() *Space {
 
 // Bodies returns the bodies, disabled ones too, in the order they were added: Ground first.
 // The slice belongs to the space. Removing bodies while ranging over it is safe.
-func (s *Space) Bodies() []*Body {
-	s.compact()
-	return s.bodies
-}
+func (s *Space) Bodies() []*Body { return s.bodies.lend() }
+
+// BodyCount returns the length of Bodies, in constant time.
+func (s *Space) BodyCount() int { return s.bodies.count() }
 
 // Shapes returns the shapes of all Bodies in the order they were added. The slice belongs to the space.
-func (s *Space) Shapes() []*Shape {
-	s.compact()
-	return s.shapes
-}
+func (s *Space) Shapes() []*Shape { return s.shapes.lend() }
 
 // Step advances the space by dt seconds: it moves the bodies, finds their contacts, then solves
 // for the velocities of the next step. Keep dt constant. A dt of 0 does nothing.
@@ -116,15 +120,17 @@ func (s *Space) Step(dt float64) {
 		requireSize("Damping", s.Damping)
 		s.rates = rates{dt, s.Damping, geom.Pow(s.Damping, dt), (1 - geom.Pow(overlapKept, dt)) / dt}
 	}
-	s.compact()
 	s.stepping = true
 	s.move(dt)
 	s.updatePairs()
 	if len(s.pairs) > 0 {
 		s.preventTunnelling()
 		s.findContacts()
+		if len(s.contacts) > 0 {
+			s.smoothSeams()
+		}
 	}
-	if len(s.contacts)+len(s.parted)+len(s.joints) > 0 {
+	if len(s.contacts)+len(s.parted)+s.joints.count() > 0 {
 		s.announceContacts()
 		s.solve(dt)
 	} else {
@@ -134,24 +140,29 @@ func (s *Space) Step(dt float64) {
 }
 
 func (s *Space) move(dt float64) {
-	for _, b := range s.movers {
-		if b.disabled {
+	for _, b := range s.movers.items {
+		if b.disabled || b.character != nil {
 			continue
 		}
 		b.lastPosition, b.lastAngle = b.position, b.angle
 		b.position = b.position.Add(b.velocity.Add(b.bias).Scale(dt))
 		b.angle += float64((b.spin + b.biasSpin) * dt)
 		b.bias, b.biasSpin = geom.Vec{}, 0
-		for _, shape := range b.shapes {
+		for _, shape := range b.shapes.items {
 			shape.lastCenter = shape.center
 			shape.place()
+		}
+	}
+	for _, c := range s.characters.items {
+		if !c.disabled {
+			c.step(dt)
 		}
 	}
 }
 
 func (s *Space) accelerate(dt float64) {
 	kept := s.rates.kept
-	for _, b := range s.movers {
+	for _, b := range s.movers.items {
 		if b.disabled || b.kind != Dynamic {
 			continue
 		}
@@ -164,7 +175,7 @@ func (s *Space) accelerate(dt float64) {
 // Reset stops every body and forgets all forces, contacts and impulses, with no callbacks.
 // Once the bodies are placed again, the future is that of a newly built space, bit for bit.
 func (s *Space) Reset() {
-	for _, b := range s.bodies {
+	for _, b := range s.bodies.items {
 		b.velocity, b.spin, b.force, b.torque = geom.Vec{}, 0, geom.Vec{}, 0
 		b.settle()
 		b.contacts = b.contacts[:0]
@@ -174,7 +185,7 @@ func (s *Space) Reset() {
 			p.contact.touching, p.contact.count = false, 0
 		}
 	}
-	for _, j := range s.joints {
+	for _, j := range s.joints.items {
 		j.impulse = geom.Vec{}
 	}
 	s.lastStep = 0
@@ -183,7 +194,10 @@ func (s *Space) Reset() {
 // Hash returns a digest of every body's pose, velocity and mass, and whether it is enabled.
 func (s *Space) Hash() uint64 {
 	var hash uint64
-	for _, b := range s.Bodies() {
+	for _, b := range s.bodies.items {
+		if b.removed {
+			continue
+		}
 		for _, x := range [...]float64{b.position.X, b.position.Y, b.angle, b.velocity.X, b.velocity.Y, b.spin, b.mass} {
 			hash = geom.Mix(hash, math.Float64bits(x))
 		}
@@ -192,21 +206,4 @@ func (s *Space) Hash() uint64 {
 		}
 	}
 	return hash
-}
-
-func (s *Space) compact() {
-	if s.hasRemoved {
-		s.dropRemoved()
-	}
-}
-
-// dropRemoved makes new lists, since a caller may be ranging over the old ones.
-func (s *Space) dropRemoved() {
-	s.hasRemoved = false
-	gone := func(b *Body) bool { return b.removed }
-	s.bodies = slices.DeleteFunc(slices.Clone(s.bodies), gone)
-	s.movers = slices.DeleteFunc(s.movers, gone)
-	s.shapes = slices.DeleteFunc(slices.Clone(s.shapes), func(shape *Shape) bool { return shape.removed })
-	s.joints = slices.DeleteFunc(slices.Clone(s.joints), func(j *Joint) bool { return j.removed || gone(j.a) || gone(j.b) })
-	s.index.dropRemoved()
 }

@@ -84,14 +84,14 @@ func TestNoShotFreezes(t *testing.T) {
 		}
 		addProjectile(s, &r, trial%3, 10)
 		addProjectile(s, &r, trial%3, 100)
-		for _, b := range s.movers {
+		for _, b := range s.movers.items {
 			b.SetPosition(randomPoint(&r, 3))
 			b.SetVelocity(randomDirection(&r).Scale(fastest))
 		}
 		var held [2]int
 		for range 80 {
 			s.Step(tick)
-			for i, b := range s.movers {
+			for i, b := range s.movers.items {
 				held[i]++
 				if b.Velocity().Len() < 5 || b.position.Dist(b.lastPosition) > 0.001 {
 					held[i] = 0

@@ -190,7 +190,7 @@ func (w *World) tick() bool {
 	w.ticks++
 	w.events, w.simulated = w.events[:0], false
 	w.scene.Tick(w)
-	if !w.simulated && len(w.Physics.Bodies()) > 1 { // more than the ground
+	if !w.simulated && w.Physics.BodyCount() > 1 { // more than the ground
 		w.Simulate()
 	}
 	if w.ticks >= w.maxTicks {

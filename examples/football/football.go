@@ -76,7 +76,8 @@ func build(w *scenes.World) scenes.Scene {
 	quarters(func(from, to geom.Vec) { w.Physics.Ground.AddSegment(from, to, 0.1).Elasticity = 1 })
 	disc := func(mass, radius, elasticity float64) *physics.Body {
 		body := w.Physics.AddBody(mass, math.Inf(1))
-		body.AddCircle(radius, geom.Vec{}).Elasticity = elasticity
+		shape := body.AddCircle(radius, geom.Vec{})
+		shape.Elasticity, shape.Seams = elasticity, true // it glances off the joints of the boards
 		return body
 	}
 	w.Physics.Damping = 0.45

@@ -65,7 +65,7 @@ func build(w *scenes.World) scenes.Scene {
 		}
 	}
 	r := &race{car: w.Physics.AddBody(1, math.Inf(1)), laps: w.AddStat("laps"), crashes: w.AddStat("crashes")}
-	r.car.AddBox(1.8, 0.9)
+	r.car.AddBox(1.8, 0.9).Seams = true // it crashes into the posts of the fence too
 	rays := &sensors.Rays{Body: r.car, PerSide: 4, Degrees: 80, Length: 25}
 	r.agent = w.AddAgent(driver, 0, rays, sensors.Vector("velocity", 2, func(dst []float32) {
 		v := r.velocity().Scale(1 / topSpeed)

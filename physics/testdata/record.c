@@ -120,6 +120,27 @@ static void motor(int a, int b, double rate, double most) {
   LINE("motor", a, b, rate, most);
 }
 
+static void slide(int a, int b, cpVect on_b, double least, double most) {
+  joint(cpSlideJointNew(bodies[a], bodies[b], cpvzero, on_b, least, most));
+  LINE("slide", a, b, on_b.x, on_b.y, least, most);
+}
+
+static void rotary_limit(int a, int b, double least, double most, double strongest) {
+  cpConstraintSetMaxForce(joint(cpRotaryLimitJointNew(bodies[a], bodies[b], least, most)), strongest);
+  LINE("rotary-limit", a, b, least, most, strongest);
+}
+
+static void rotary_spring(int a, int b, double angle, double stiffness, double damping) {
+  joint(cpDampedRotarySpringNew(bodies[a], bodies[b], angle, stiffness, damping));
+  LINE("rotary-spring", a, b, angle, stiffness, damping);
+}
+
+// Sets that of the shape added last.
+static void surface_velocity(cpVect v) {
+  cpShapeSetSurfaceVelocity(shapes[shape_count - 1], v);
+  LINE("surface", v.x, v.y);
+}
+
 // Takes samples of every body, ten steps apart.
 static void run(int samples) {
   while (samples--) {
@@ -185,6 +206,16 @@ static void slides_and_stacks(void) {
   circle(body(1, 0.125, cpv(4, -1.45), 0, cpvzero, 0), 0.5);
   run(15), events();
 
+  scene("belt", -10, 1, 50); // a box and a wheel ride a belt, and a box with tracks drives against it
+  friction = 0.75;
+  ground();
+  surface_velocity(cpv(2, 1));
+  box(body(1, 0.25, cpv(-10, 0.5625), 0, cpvzero, 0), 0.75, 0.5);
+  circle(body(1, 0.125, cpv(0, 0.5625), 0, cpvzero, 0), 0.5);
+  box(body(1, 0.25, cpv(10, 0.5625), 0, cpvzero, 0), 0.75, 0.5);
+  surface_velocity(cpv(3, 0));
+  run(10);
+
   scene("stack", -10, 1, 500); // at 30 passes, Chipmunk's stack slowly leans over
   friction = 0.75;
   ground();
@@ -224,6 +255,27 @@ static void joints(void) {
     int arm = body(1 + 3 * i, 0.5, cpv(1, 0), 0, cpvzero, 0);
     pivot(0, arm, cpvzero);
     motor(0, arm, -2, 15);
+  }
+  run(20);
+
+  scene("rope", -10, 1, 10); // two weights on slides, thrown so that both bounds are met
+  slide(0, body(1, 0.5, cpv(1, 1), 0, cpv(-2, -1), 0), cpv(0.25, 0), 1, 2);
+  slide(1, body(2, 0.5, cpv(2, 1), 0, cpv(0, 3), 1), cpv(0, 0.25), 0, 1.5);
+  run(20);
+
+  scene("knee", -10, 1, 10); // a leg of two limited joints swings, and an arm is too heavy for its limit
+  for (int i = 0; i < 2; i++) {
+    pivot(i, body(1, 0.125, cpv(i + 0.5, 0), 0, cpv(0, 6 * i), 0), cpv(i, 0));
+    rotary_limit(i, i + 1, -1.75 + 1.5 * i, 0.25, INFINITY);
+  }
+  pivot(0, body(4, 0.5, cpv(11, 0), 0, cpvzero, 0), cpv(10, 0));
+  rotary_limit(0, 3, -0.25, 0.25, 25);
+  run(20);
+
+  scene("twist", -10, 1, 10); // a plank of two parts, held out by rotary springs
+  for (int i = 0; i < 2; i++) {
+    pivot(i, body(1, 0.125, cpv(i + 0.5, 0), 0, cpvzero, 0), cpv(i, 0));
+    rotary_spring(i, i + 1, 0.25 - 0.75 * i, 30, 0.5);
   }
   run(20);
 }

@@ -44,6 +44,7 @@ func newPlayer(a *arena, team int) *player {
 	p := &player{arena: a, body: w.Physics.AddBody(playerMass, math.Inf(1)), pressed: w.AddTimer()}
 	p.body.Data = p
 	shape := p.body.AddCircle(radius, geom.Vec{})
+	shape.Discrete, shape.Seams = true, true // the game's rules are those of Chipmunk
 	shape.Tag, shape.Elasticity, shape.Filter.Categories = "rival", 1, playerLayer
 	behavior := &agents.Behavior{Name: a.level.behavior, Branches: []agents.Branch{moves}, DecisionPeriod: 5}
 	p.agent = w.AddAgent(behavior, team, p.sensors()...)

@@ -83,7 +83,7 @@ func newBattle(w *scenes.World) scenes.Scene {
 func addGhost(w *scenes.World, size float64, filter physics.Filter) *physics.Body {
 	body := w.Physics.AddKinematicBody()
 	shape := body.AddCircle(size/2, geom.Vec{})
-	shape.Sensor, shape.Filter = true, filter
+	shape.Sensor, shape.Discrete, shape.Filter = true, true, filter
 	return body
 }
 

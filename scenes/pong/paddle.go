@@ -56,7 +56,7 @@ func newPaddle(g *game, side float64) *paddle {
 	p.body.Data = p
 	// The game sends the ball back by its own rule, so the paddle only reports contacts.
 	shape := p.body.AddBox(paddleSize.X, paddleSize.Y)
-	shape.Sensor, shape.Filter.Group = true, courtGroup
+	shape.Sensor, shape.Discrete, shape.Filter.Group = true, true, courtGroup
 	return p
 }
 
