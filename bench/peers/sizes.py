@@ -21,7 +21,14 @@ Size = dict[str, Any]
 Loss = Callable[[Arrays, Arrays, Arrays], Array]  # of the weights, their targets and a minibatch
 
 SECONDS, CHOICES, AXES, SEQUENCE, MEMORY, TAU = 0.5, 5, 2, 16, 64, 0.005
-FILTERS = {"simple": [(16, 8, 4), (32, 4, 2)], "nature_cnn": [(32, 8, 4), (64, 4, 2), (64, 3, 1)]}
+FILTERS: dict[str, list[tuple[int, int, int]]] = {  # channels, size and stride
+    "simple": [(16, 8, 4), (32, 4, 2)],
+    "nature_cnn": [(32, 8, 4), (64, 4, 2), (64, 3, 1)],
+    "match3": [(35, 3, 1), (144, 3, 1)],
+    "fully_connected": [],
+    "resnet": [(16, 3, 2), (32, 3, 2), (32, 3, 2)],  # its pooling has that size and stride, and its convolutions are padded
+}
+RESIDUAL_BLOCKS = 2
 rng = np.random.default_rng(1)
 
 
@@ -34,8 +41,11 @@ class Jax:
     def dense(self, x: Array, w: Array, b: Array) -> Array:
         return x @ w + b
 
-    def convolve(self, x: Array, w: Array, b: Array, stride: int) -> Array:
-        return self.jax.lax.conv_general_dilated(x, w, (stride, stride), "VALID", dimension_numbers=("NHWC", "HWIO", "NHWC")) + b
+    def convolve(self, x: Array, w: Array, b: Array, stride: int, padding: int = 0) -> Array:
+        return self.jax.lax.conv_general_dilated(x, w, (stride, stride), [(padding, padding)] * 2, dimension_numbers=("NHWC", "HWIO", "NHWC")) + b
+
+    def pool(self, x: Array) -> Array:
+        return self.jax.lax.reduce_window(x, -math.inf, self.jax.lax.max, (1, 3, 3, 1), (1, 2, 2, 1), "VALID")
 
     def lstm(self, x: Array, w: Array, b: Array, recurrent: Array) -> Array:
         def step(state: tuple[Array, Array], z: Array) -> tuple[tuple[Array, Array], Array]:
@@ -80,8 +90,11 @@ class Torch:
     def dense(self, x: Array, w: Array, b: Array) -> Array:
         return self.nn.linear(x, w.T, b)
 
-    def convolve(self, x: Array, w: Array, b: Array, stride: int) -> Array:
-        return self.nn.conv2d(x.permute(0, 3, 1, 2), w.permute(3, 2, 0, 1), b, stride).permute(0, 2, 3, 1)
+    def convolve(self, x: Array, w: Array, b: Array, stride: int, padding: int = 0) -> Array:
+        return self.nn.conv2d(x.permute(0, 3, 1, 2), w.permute(3, 2, 0, 1), b, stride, padding).permute(0, 2, 3, 1)
+
+    def pool(self, x: Array) -> Array:
+        return self.nn.max_pool2d(x.permute(0, 3, 1, 2), 3, 2).permute(0, 2, 3, 1)
 
     def lstm(self, x: Array, w: Array, b: Array, recurrent: Array) -> Array:
         start, weights = (self.np.zeros(1, x.shape[1], MEMORY),) * 2, [w.T.contiguous(), recurrent.T.contiguous(), b, 0 * b]
@@ -121,6 +134,8 @@ def network(name: str, kind: str, shape: list[int], hidden: int, outputs: int, l
         channels, side, _ = shape
         for i, (count, size, stride) in enumerate(FILTERS[kind]):
             p |= layer(f"{name}.conv{i}", size, size, channels, count)
+            for j in range(2 * RESIDUAL_BLOCKS if kind == "resnet" else 0):
+                p |= layer(f"{name}.conv{i}.{j}", size, size, count, count)
             channels, side = count, (side - size) // stride + 1
         p, width = p | layer(name + ".flat", side * side * channels, hidden), hidden
     if kind == "attention":
@@ -136,7 +151,14 @@ def forward(b: Backend, p: Arrays, name: str, x: Array, kind: str = "dense") -> 
     def weights(part: str) -> tuple[Array, Array]:
         return p[f"{name}.{part}"], p[f"{name}.{part}.bias"]
 
-    if kind in FILTERS:
+    if kind == "resnet":
+        for i in range(len(FILTERS[kind])):
+            x = b.pool(b.convolve(x, *weights(f"conv{i}"), 1, 1))
+            for j in range(RESIDUAL_BLOCKS):
+                middle = b.convolve(b.nn.silu(x), *weights(f"conv{i}.{2 * j}"), 1, 1)
+                x = x + b.convolve(b.nn.silu(middle), *weights(f"conv{i}.{2 * j + 1}"), 1, 1)
+        x = b.nn.relu(b.dense(b.nn.silu(x).reshape(len(x), -1), *weights("flat")))
+    elif kind in FILTERS:
         for i, (_, _, stride) in enumerate(FILTERS[kind]):
             x = b.nn.leaky_relu(b.convolve(x, *weights(f"conv{i}"), stride))
         x = b.nn.leaky_relu(b.dense(x.reshape(len(x), -1), *weights("flat")))

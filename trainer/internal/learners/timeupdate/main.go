@@ -70,7 +70,7 @@ func (s size) settings() config.Behavior {
 	switch s.Kind {
 	case "lstm":
 		sets = append(sets, "network_settings.memory.memory_size=128", "network_settings.memory.sequence_length=16")
-	case "simple", "nature_cnn":
+	case "simple", "nature_cnn", "resnet", "match3", "fully_connected":
 		sets = append(sets, "network_settings.vis_encode_type="+s.Kind)
 	case "curiosity":
 		sets = append(sets, "reward_signals.extrinsic.strength=1", "reward_signals.curiosity.strength=0.02")
