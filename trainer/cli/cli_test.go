@@ -216,5 +216,7 @@ func TestTheOtherCommands(t *testing.T) {
 	train(t, 0, "check results/r/configuration.yaml", "max_steps: 6000")
 	train(t, 0, "report results/r", "report.html")
 	train(t, 0, "export results/r -o r.onnx", "r.onnx")
+	train(t, 0, "export flag/best -o f.onnx --sensors rays,state", "f.onnx")
+	train(t, 2, "export flag/best -o f.onnx --sensors rays", "state, rays")
 	train(t, 2, "export results/r -o results/r/best.safetensors", "left alone")
 }

@@ -35,9 +35,10 @@ func (a *app) printWritten(path string) error {
 }
 
 type exportCommand struct {
-	Player   string `arg:"" help:"A shipped model as SCENE/NAME, a model file or a run's folder."`
-	Output   string `short:"o" placeholder:"FILE.onnx" help:"Where to write (default: a new file named after the behaviour)."`
-	Behavior string `placeholder:"NAME" help:"Which behaviour, if the model has several."`
+	Player   string   `arg:"" help:"A shipped model as SCENE/NAME, a model file or a run's folder."`
+	Output   string   `short:"o" placeholder:"FILE.onnx" help:"Where to write (default: a new file named after the behaviour)."`
+	Behavior string   `placeholder:"NAME" help:"Which behaviour, if the model has several."`
+	Sensors  []string `placeholder:"NAME" help:"The sensors that become obs_0, obs_1 and so on (default: the agent's order). Unity sorts its sensors by name."`
 }
 
 func (c *exportCommand) Run(a *app) error {
@@ -52,13 +53,20 @@ func (c *exportCommand) Run(a *app) error {
 	if err != nil {
 		return fault.Inputf("choose a --behavior: %w", err)
 	}
-	data, err := onnx.Export(brain)
+	data, err := onnx.ExportInOrder(brain, c.Sensors)
 	if err != nil {
 		return fault.Input(err)
 	}
 	path, err := writeOutput(c.Output, filepath.Base(brain.Behavior), ".onnx", data)
 	if err != nil {
 		return err
+	}
+	if len(c.Sensors) == 0 && len(brain.Layout.Sensors) > 1 {
+		var inputs []string
+		for i, sensor := range brain.Layout.Sensors {
+			inputs = append(inputs, fmt.Sprintf("obs_%d is %q", i, sensor.Name))
+		}
+		fmt.Fprintf(a.Stderr, "%s. Unity sorts sensors by name; --sensors NAME,NAME gives another order.\n", strings.Join(inputs, ", "))
 	}
 	return a.printWritten(path)
 }

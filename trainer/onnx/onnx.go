@@ -19,8 +19,11 @@ package onnx
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/suggest"
 	"github.com/gymkhana/gymkhana/sensors"
 )
 
@@ -29,8 +32,18 @@ const interfaceVersion = 3
 
 // Export returns the file of a model that takes raw observations and masks to
 // actions. It holds the actor and the normaliser, and no value estimate.
-func Export(brain *agents.Brain) ([]byte, error) {
+// The inputs obs_0, obs_1 and so on are the sensors in the agent's order.
+func Export(brain *agents.Brain) ([]byte, error) { return ExportInOrder(brain, nil) }
+
+// ExportInOrder is Export with the inputs in the order of sensorNames, which
+// names each sensor, or none for the agent's order. Unity sorts an agent's
+// sensors by the names that they have there.
+func ExportInOrder(brain *agents.Brain, sensorNames []string) ([]byte, error) {
 	layout, net := brain.Layout, brain.Actor.Net
+	order, err := inputOrder(layout.Sensors, sensorNames)
+	if err != nil {
+		return nil, fmt.Errorf("cannot export %s: %w", brain.Behavior, err)
+	}
 	if err := brain.Head.Check(layout); err != nil {
 		return nil, fmt.Errorf("cannot export %s: %w", brain.Behavior, err)
 	}
@@ -38,7 +51,7 @@ func Export(brain *agents.Brain) ([]byte, error) {
 		return nil, fmt.Errorf("cannot export %s: its network does not fit its sensors and actions", brain.Behavior)
 	}
 	g := &graph{}
-	outputs, err := newNetwork(g, brain.Actor).forward(observations(g, brain))
+	outputs, err := newNetwork(g, brain.Actor).forward(observations(g, brain, order))
 	if err != nil {
 		return nil, fmt.Errorf("cannot export %s: %w", brain.Behavior, err)
 	}
@@ -53,15 +66,44 @@ func Export(brain *agents.Brain) ([]byte, error) {
 	return g.model("policy"), nil
 }
 
+// inputOrder returns the sensor of each input. Sensors that share a name keep their order.
+func inputOrder(specs []sensors.Spec, names []string) ([]int, error) {
+	var all []string
+	for _, sensor := range specs {
+		all = append(all, sensor.Name)
+	}
+	if len(names) == 0 {
+		names = all
+	}
+	for _, name := range names {
+		if !slices.Contains(all, name) {
+			return nil, suggest.Unknown("sensor", name, all)
+		}
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(all))) {
+		return nil, fmt.Errorf("the order must name each sensor once: %s", strings.Join(all, ", "))
+	}
+	var order []int
+	for _, name := range names {
+		sensor := 0
+		for all[sensor] != name || slices.Contains(order, sensor) {
+			sensor++
+		}
+		order = append(order, sensor)
+	}
+	return order, nil
+}
+
 // observations declares an input for each sensor, and returns them joined and normalised.
-func observations(g *graph, brain *agents.Brain) value {
-	var parts []value
-	for i, sensor := range brain.Layout.Sensors {
+func observations(g *graph, brain *agents.Brain, order []int) value {
+	parts := make([]value, len(order))
+	for input, index := range order {
+		sensor := brain.Layout.Sensors[index]
 		shape := sensor.Shape
 		if sensor.Kind == sensors.Numbers {
 			shape = []int{sensor.Size()}
 		}
-		parts = append(parts, g.flatten(g.input(fmt.Sprint("obs_", i), append([]int{batch}, shape...)...)))
+		parts[index] = g.flatten(g.input(fmt.Sprint("obs_", input), append([]int{batch}, shape...)...))
 	}
 	x := g.concat(1, parts...)
 	n := brain.Normalizer

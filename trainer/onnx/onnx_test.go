@@ -136,3 +136,22 @@ func TestABrainThatCannotPlayIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOrderNamesEachSensorOnce(t *testing.T) {
+	brain := kind{sensors: []sensors.Spec{vector, stacked, vector}, axes: axes}.brain()
+	plain, _ := onnx.Export(brain)
+	same, err := onnx.ExportInOrder(brain, []string{"vector", "stacked", "vector"})
+	if err != nil || !bytes.Equal(plain, same) {
+		t.Errorf("the agent's own order gives another file, or %v", err)
+	}
+	for names, cause := range map[string]string{
+		"stacked vector":         "each sensor once",
+		"stacked stacked vector": "each sensor once",
+		"stack vector vector":    `did you mean "stacked"`,
+	} {
+		_, err := onnx.ExportInOrder(brain, strings.Fields(names))
+		if err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%s: got %v, want %q", names, err, cause)
+		}
+	}
+}

@@ -189,6 +189,31 @@ func TestOnnxruntimePlaysAsWeDo(t *testing.T) {
 	}
 }
 
+// The runtime is given the sensors in the new order, and must decide as the engine does with the old one.
+func TestInputsCanBeReordered(t *testing.T) {
+	brain := kinds["mixed"].brain()
+	original := newTrial(t, brain)
+	reordered := *original
+	var err error
+	reordered.Model, err = onnx.ExportInOrder(brain, []string{"grid", "vector", "stacked"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for step := range decisions {
+		for agent, seen := range original.Observations[step] {
+			reordered.Observations[step][agent] = slices.Concat(seen[stacked.Size():], seen[:stacked.Size()])
+		}
+	}
+	var outcomes map[string]outcome
+	python(t, "play", map[string]*trial{"reordered": &reordered}, &outcomes)
+	for agent, want := range play(brain, original).Actions[0] {
+		got := outcomes["reordered"].Actions[0][agent]
+		if !slices.EqualFunc(got, want, near) {
+			t.Errorf("agent %d decides %v, and ours %v", agent, got, want)
+		}
+	}
+}
+
 func load(t *testing.T, path string) *agents.Model {
 	t.Helper()
 	model, err := agents.LoadModel(path)
