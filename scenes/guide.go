@@ -14,8 +14,15 @@ type Guide struct {
 	HowTo string
 	// Seats names the agents, in the order in which they were added.
 	Seats []string
+	// Players are who plays unless others are chosen, named as on play's command line.
+	// If there are none, a person does, with or against the shipped models.
+	Players []string
+	// Names gives shipped models and scripts the names that people see, such as "Blocker" for v1.
+	Names map[string]string
+	// Music is a .wav, .ogg or .mp3 file in Definition.Files, which loops during play.
+	Music string
 	// Learning changes the scene's preset for "Watch it learn", each as for train
-	// --set. A browser has one slow thread, so a smaller network may be wanted.
+	// --set. A browser trains on one thread, so a smaller network may be wanted.
 	Learning []string
 	// Demos are further entries in the menu, after the one that every scene has.
 	Demos []Demo
@@ -25,6 +32,8 @@ type Guide struct {
 type Demo struct {
 	// Name follows the scene's in the demo's link, as in #flag/v1-v0.
 	Name, Title string
+	// About says who the players are and what to watch for, in place of the rules.
+	About string
 	// Players are named as on play's command line.
 	Players []string
 	// Learn trains a new player with the scene's preset, while it plays on screen.

@@ -14,6 +14,22 @@ var guide = scenes.Guide{
 	Demos: []scenes.Demo{{Name: "learn", Title: "Learning to balance", Learn: true}},
 }
 
+// Scores gives the time for which the pole has stood.
+func (state) Scores(w *scenes.World) []scenes.Score {
+	return []scenes.Score{{Value: math.Floor(10*float64(w.Ticks())*w.Dt()) / 10, Unit: "seconds"}}
+}
+
+// Announce says what ended the balancing.
+func (s state) Announce(*scenes.World) scenes.Announcement {
+	switch {
+	case !s.failed():
+		return scenes.Announcement{Title: "Balanced", Reason: "The pole stood for the full ten seconds."}
+	case math.Abs(s.x) > trackLimit:
+		return scenes.Announcement{Title: "Off the track", Reason: "The cart passed a flag.", Lost: true}
+	}
+	return scenes.Announcement{Title: "The pole fell", Reason: "It leaned by more than 12 degrees.", Lost: true}
+}
+
 func (c *cartPole) Draw(on *canvas.Canvas, between float64) {
 	now := geom.V(c.before.x, c.before.angle).Lerp(geom.V(c.x, c.angle), between)
 	drawCartPole(on, now.X, now.Y)

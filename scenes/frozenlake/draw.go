@@ -25,6 +25,24 @@ func guide(title string) scenes.Guide {
 	}
 }
 
+// Scores counts the moves made.
+func (l *lake) Scores(w *scenes.World) []scenes.Score {
+	return []scenes.Score{{Value: float64(w.Ticks()), Unit: "moves"}}
+}
+
+// Announce says where the crossing ended.
+func (l *lake) Announce(*scenes.World) scenes.Announcement {
+	switch {
+	case l.kind(l.cell) == goal:
+		return scenes.Announcement{Title: "Fish for dinner", Reason: "The penguin made it across."}
+	case l.kind(l.cell) == hole && l.slipped:
+		return scenes.Announcement{Title: "Into the water", Reason: "The penguin slipped into a hole.", Lost: true}
+	case l.kind(l.cell) == hole:
+		return scenes.Announcement{Title: "Into the water", Reason: "The penguin walked into a hole.", Lost: true}
+	}
+	return scenes.Announcement{Title: "Out of moves", Reason: "The fish got away.", Lost: true}
+}
+
 // center returns the middle of a cell. A cell is 1 wide, and y points down.
 func (g grid) center(cell int) geom.Vec {
 	return geom.V(float64(cell%len(g))+0.5, float64(cell/len(g))+0.5)

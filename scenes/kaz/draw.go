@@ -74,6 +74,6 @@ func (b *battle) Draw(c *canvas.Canvas, between float64) {
 func (r *rules) drawKills(c *canvas.Canvas) {
 	plaque := canvas.Around(geom.V(width-wallWidth/2+4, 56), geom.V(76, 84))
 	c.RoundRect(plaque, 12, canvas.Ink.Fade(0.85))
-	c.Text(strconv.Itoa(int(r.archerKills.Of(0)+r.knightKills.Of(0))), plaque.Center().Add(geom.V(0, -12)), 42, canvas.Yellow)
+	c.Text(strconv.Itoa(int(r.kills())), plaque.Center().Add(geom.V(0, -12)), 42, canvas.Yellow)
 	c.Text("kills", plaque.Center().Add(geom.V(0, 24)), 20, canvas.Mist)
 }

@@ -1,8 +1,10 @@
 package pong
 
 import (
+	"fmt"
 	"strconv"
 
+	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/canvas"
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/scenes"
@@ -15,12 +17,43 @@ var (
 		Title: "Pong", HowTo: howTo,
 		Demos: []scenes.Demo{{Name: "learn", Title: "Learning Pong", Learn: true}},
 	}
-	pixelsGuide = scenes.Guide{Title: "Pong from pixels", HowTo: howTo + " The model sees only four small grey pictures."}
+	pixelsGuide = scenes.Guide{
+		Title: "Pong from pixels", Players: []string{"best"},
+		HowTo: "The model on the right sees only four small grey pictures of the screen, which the eye button shows. First to 21 wins.",
+	}
 	versusGuide = scenes.Guide{
-		Title: "Pong for two", HowTo: howTo,
-		Demos: []scenes.Demo{{Name: "two", Title: "Two at one keyboard", Players: []string{"keyboard", "keyboard"}}},
+		Title: "Pong duel", HowTo: howTo,
+		Demos: []scenes.Demo{{Name: "two", Title: "Pong for two people", Players: []string{"keyboard", "keyboard"}}},
 	}
 )
+
+// Scores has the computer as a side of its own.
+func (g *game) Scores(*scenes.World) []scenes.Score {
+	scores := make([]scenes.Score, len(g.paddles))
+	for _, p := range g.paddles {
+		scores[p.team].Value = float64(p.score)
+		if p.agent == nil {
+			scores[p.team].Name = "Computer"
+		}
+	}
+	return scores
+}
+
+// Announce leaves it to the window to name the winner.
+func (g *game) Announce(w *scenes.World) scenes.Announcement {
+	if w.Result().Ending == agents.TimedOut {
+		return scenes.Announcement{Title: "Out of time", Reason: fmt.Sprintf("Nobody reached %d.", winningScore)}
+	}
+	return scenes.Announcement{Reason: fmt.Sprintf("First to %d points.", winningScore)}
+}
+
+// Locate lets the window point out a person's paddle.
+func (g *game) Locate(a *agents.Agent) geom.Vec {
+	if g.paddles[0].agent == a {
+		return g.paddles[0].body.Position()
+	}
+	return g.paddles[1].body.Position()
+}
 
 func (g *game) Draw(c *canvas.Canvas, between float64) {
 	view := geom.R(-52, 18, 212, 210)
