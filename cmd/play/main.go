@@ -2,8 +2,19 @@
 package main
 
 import (
+	_ "embed"
+
 	"github.com/gymkhana/gymkhana/game"
 	"github.com/gymkhana/gymkhana/scenes/builtin"
 )
 
-func main() { game.Main(builtin.All...) }
+//go:embed icon.png
+var icon []byte
+
+func main() {
+	game.Options{
+		Title:   "Gymkhana",
+		Tagline: "Small games, played by agents that taught themselves. Can you beat them?",
+		Icon:    icon,
+	}.Main(builtin.All...)
+}

@@ -8,12 +8,20 @@ import (
 
 const howTo = "Touch the flag to take it, then keep your rival off it for three seconds. "
 
+// selfPlay is a small network and a short run, which a browser finishes in about a minute.
+var selfPlay = []string{
+	"max_steps=1500000", "network_settings.hidden_units=32", "max_ticks=600",
+	"hyperparameters.learning_rate=3e-3", "hyperparameters.num_epoch=2", "hyperparameters.batch_size=512", "hyperparameters.buffer_size=4096",
+	"self_play.save_steps=40000", "self_play.swap_steps=10000",
+}
+
 var twoPeople = []string{"keyboard", "keyboard"}
 
 var guides = map[string]scenes.Guide{
 	"flag": {
 		Title: "Capture the flag", HowTo: howTo + "Shoving is allowed. A match has five points.",
-		Names: map[string]string{"v0": "Loner", "v1": "Blocker", "v2": "Shover", "selfplay": "Self-taught"},
+		Learning: selfPlay,
+		Names:    map[string]string{"v0": "Loner", "v1": "Blocker", "v2": "Shover", "selfplay": "Self-taught"},
 		Demos: []scenes.Demo{
 			{Name: "v0", Title: "Warm-up: a rival who trained alone", Players: []string{"keyboard", "v0"}},
 			{Name: "friends", Title: "Capture the flag for two people", Players: twoPeople},
@@ -37,10 +45,11 @@ var guides = map[string]scenes.Guide{
 		Learning: []string{"network_settings.hidden_units=32", "hyperparameters.learning_rate=3e-3"},
 		Demos:    []scenes.Demo{{Name: "learn", Title: "Learning to find the flag", Learn: true}},
 	},
-	"flag-void":  {Title: "Over the edge", HowTo: howTo + "There is no wall: whoever falls off loses the point."},
-	"flag-walls": {Title: "Four rooms", HowTo: howTo + "A model cannot see through walls, but you can."},
+	"flag-void":  {Title: "Over the edge", HowTo: howTo + "There is no wall: whoever falls off loses the point.", Learning: selfPlay},
+	"flag-walls": {Title: "Four rooms", HowTo: howTo + "A model cannot see through walls, but you can.", Learning: selfPlay},
 	"flag-button": {
 		Title: "The boost tile", HowTo: howTo + "The violet tile makes you heavy and fast for ten seconds.",
+		Learning: selfPlay,
 		Demos: []scenes.Demo{{
 			Name: "best-unaware", Title: "Is the boost worth it?", Players: []string{"best", "unaware"},
 			About: "Champion trained with the boost, and Unaware just as long with a tile that did nothing. Watch Champion swerve over the violet tile.",

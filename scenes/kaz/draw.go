@@ -15,7 +15,8 @@ var (
 	classicGuide = scenes.Guide{Title: "Knights Archers Zombies", HowTo: howTo, Seats: seatNames}
 	raysGuide    = scenes.Guide{
 		Title: "Zombies by ray", HowTo: howTo, Seats: seatNames,
-		Demos: []scenes.Demo{{Name: "learn", Title: "Learning to hold the hall", Learn: true}},
+		Learning: []string{"max_steps=2000000", "hyperparameters.learning_rate=3e-3", "hyperparameters.buffer_size=8192"},
+		Demos:    []scenes.Demo{{Name: "learn", Title: "Learning to hold the hall", Learn: true}},
 	}
 )
 

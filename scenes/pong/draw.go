@@ -12,9 +12,15 @@ import (
 
 const howTo = "First to 21 wins. The ends of your paddle send the ball off at a slant. Fire, or swing fast, to speed it up."
 
+// learning is a small network and a short run, which a browser finishes within a minute.
+var learning = []string{
+	"max_steps=1500000", "network_settings.hidden_units=32", "network_settings.num_layers=2",
+	"hyperparameters.learning_rate=4e-3", "hyperparameters.num_epoch=2", "hyperparameters.batch_size=256", "hyperparameters.buffer_size=4096",
+}
+
 var (
 	pongGuide = scenes.Guide{
-		Title: "Pong", HowTo: howTo,
+		Title: "Pong", HowTo: howTo, Learning: learning,
 		Demos: []scenes.Demo{{Name: "learn", Title: "Learning Pong", Learn: true}},
 	}
 	pixelsGuide = scenes.Guide{
@@ -22,7 +28,7 @@ var (
 		HowTo: "The model on the right sees only four small grey pictures of the screen, which the eye button shows. First to 21 wins.",
 	}
 	versusGuide = scenes.Guide{
-		Title: "Pong duel", HowTo: howTo,
+		Title: "Pong duel", HowTo: howTo, Learning: learning,
 		Demos: []scenes.Demo{{Name: "two", Title: "Pong for two people", Players: []string{"keyboard", "keyboard"}}},
 	}
 )

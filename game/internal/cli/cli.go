@@ -10,7 +10,6 @@ import (
 
 	"github.com/gymkhana/gymkhana/game/internal/ui"
 	"github.com/gymkhana/gymkhana/internal/command"
-	"github.com/gymkhana/gymkhana/scenes"
 )
 
 // ErrNoDisplay is what a Window returns when it cannot open.
@@ -32,15 +31,15 @@ type commands struct {
 // env is what every command works with.
 type env struct {
 	*command.Shell
-	scenes []*scenes.Definition
+	ui.Game
 	window Window
 }
 
 // Run runs the command line, and returns its exit status: 0 when done or stopped
 // cleanly, 2 for bad usage or input, and 1 for anything else.
-func Run(ctx context.Context, args []string, stdout, stderr io.Writer, window Window, all ...*scenes.Definition) int {
+func Run(ctx context.Context, args []string, stdout, stderr io.Writer, window Window, game ui.Game) int {
 	var names []string
-	for _, d := range all {
+	for _, d := range game.Scenes {
 		names = append(names, d.Name)
 	}
 	program := command.Program{
@@ -49,7 +48,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, window Wi
 		Commands:    &commands{},
 	}
 	return program.Run(ctx, args, stdout, stderr, func(shell *command.Shell) any {
-		return &env{Shell: shell, scenes: all, window: window}
+		return &env{Shell: shell, Game: game, window: window}
 	})
 }
 

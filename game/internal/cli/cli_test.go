@@ -20,10 +20,20 @@ import (
 	"github.com/gymkhana/gymkhana/scenes/builtin"
 )
 
+var gymkhana = ui.Game{Title: "Gymkhana", Scenes: builtin.All}
+
+// TestMain keeps the tests away from the user's own models and progress.
+func TestMain(m *testing.M) {
+	for _, name := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} {
+		os.Unsetenv(name)
+	}
+	m.Run()
+}
+
 func noDisplay(context.Context, *ui.App) error { return cli.ErrNoDisplay }
 
 func Example() {
-	fmt.Println(cli.Run(context.Background(), []string{"flag"}, io.Discard, os.Stdout, noDisplay, builtin.All...))
+	fmt.Println(cli.Run(context.Background(), []string{"flag"}, io.Discard, os.Stdout, noDisplay, gymkhana))
 	// Output:
 	// play: there is no display to open a window on
 	// Without one you can
@@ -45,7 +55,7 @@ func holdForward(_ context.Context, app *ui.App) error {
 func play(t *testing.T, want int, line string) string {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	if status := cli.Run(t.Context(), strings.Fields(line), &stdout, &stderr, holdForward, builtin.All...); status != want {
+	if status := cli.Run(t.Context(), strings.Fields(line), &stdout, &stderr, holdForward, gymkhana); status != want {
 		t.Fatalf("play %s: status %d, want %d\n%s", line, status, want, &stderr)
 	} else if status != 0 {
 		return stderr.String()

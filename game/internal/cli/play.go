@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/gymkhana/gymkhana/game/internal/match"
+	"github.com/gymkhana/gymkhana/game/internal/ui"
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/scenes"
 )
@@ -31,18 +32,24 @@ func (c *playCommand) Run(e *env) error {
 	if err := c.check(); err != nil {
 		return fault.Input(err)
 	}
+	if c.Scene == "" && len(e.Scenes) == 1 && (c.Output != "" || c.Level != "" || c.Set != nil) {
+		c.Scene = e.Scenes[0].Name
+	}
+	app := e.newApp(seed)
 	if c.Scene == "" {
 		if c.Output != "" || c.Level != "" || c.Set != nil {
-			return fault.Input(errors.New("--output, --level and --set need a scene, as in: play " + e.scenes[0].Name))
+			return fault.Inputf("--output, --level and --set need a scene, as in: play %s", e.Scenes[0].Name)
 		}
-		return c.open(e, nil, seed, c.Record)
+		app.Open("")
+		return c.open(e, app, c.Record)
 	}
-	m, err := c.start(e, seed)
+	m, err := c.start(e, app, seed)
 	if err != nil {
 		return fault.Input(err)
 	}
 	if c.Output == "" {
-		return c.open(e, m, seed, c.Record)
+		app.Start(m)
+		return c.open(e, app, c.Record)
 	}
 	if err := c.write(e, m); err != nil || c.Record == "" {
 		return err
@@ -50,8 +57,8 @@ func (c *playCommand) Run(e *env) error {
 	return record(e, m, c.Record)
 }
 
-func (c *playCommand) start(e *env, seed uint64) (*match.Match, error) {
-	scene, err := scenes.Find(e.scenes, c.Scene)
+func (c *playCommand) start(e *env, app *ui.App, seed uint64) (*match.Match, error) {
+	scene, err := scenes.Find(e.Scenes, c.Scene)
 	if err != nil {
 		return nil, err
 	}
@@ -64,9 +71,13 @@ func (c *playCommand) start(e *env, seed uint64) (*match.Match, error) {
 			return nil, err
 		}
 	}
-	setup, err := match.Cast(e.scenes, scene, c.Players, c.Set)
+	players := c.Players
+	if len(players) == 0 && c.Output == "" {
+		players = ui.DefaultPlayers(app.Store, scene)
+	}
+	setup, err := match.Cast(e.Scenes, scene, players, c.Set)
 	if err == nil && c.Output != "" {
-		setup, err = setup.Unmanned(e.scenes)
+		setup, err = setup.Unmanned(e.Scenes)
 	}
 	if err != nil {
 		return nil, err
@@ -83,13 +94,13 @@ type replayCommand struct {
 
 func (c *replayCommand) Run(e *env) error {
 	data, err := readFile(c.File)
-	if err = errors.Join(err, c.check()); err != nil {
+	if err := errors.Join(err, c.check()); err != nil {
 		return fault.Input(err)
 	}
 	recording, err := scenes.DecodeRecording(data)
 	var m *match.Match
 	if err == nil {
-		m, err = match.Replay(e.scenes, recording)
+		m, err = match.Replay(e.Scenes, recording)
 	}
 	switch {
 	case err != nil:
@@ -97,7 +108,9 @@ func (c *replayCommand) Run(e *env) error {
 	case c.Output != "":
 		return c.write(e, m)
 	case !c.Check:
-		return c.open(e, m, m.Seed, "")
+		app := e.newApp(m.Seed)
+		app.Start(m)
+		return c.open(e, app, "")
 	}
 	for m.Step() {
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/game/internal/match"
 	"github.com/gymkhana/gymkhana/game/internal/picture"
+	"github.com/gymkhana/gymkhana/game/internal/store"
 	"github.com/gymkhana/gymkhana/game/internal/ui"
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/files"
@@ -48,31 +50,38 @@ func (v *viewFlags) check() error {
 		within("--seconds", v.Seconds, 0.04, 600), within("--width", float64(v.Width), 64, 8192))
 }
 
-// open shows a match in the window, or the menu for nil. Unless recordAs is empty, it saves each match there.
-func (v *viewFlags) open(e *env, m *match.Match, seed uint64, recordAs string) error {
+// newApp returns the game at its menu, with what it has kept on this machine.
+func (e *env) newApp(seed uint64) *ui.App {
+	app := ui.New(e.Game, seed)
+	app.OnSave = files.WriteNew
+	if dir, err := os.UserConfigDir(); err == nil {
+		app.Store = store.Open(store.Folder(filepath.Join(dir, "gymkhana", url.QueryEscape(e.Title))))
+	}
+	return app
+}
+
+// open shows an app in the window. Unless recordAs is empty, it saves each match there.
+func (v *viewFlags) open(e *env, app *ui.App, recordAs string) error {
 	if _, err := os.Stat(filepath.Dir(recordAs)); err != nil {
 		return fault.Inputf("--record: %w", err)
 	}
 	var failed error
-	app := ui.New(e.scenes, seed)
-	app.OnSave = files.WriteNew
 	app.OnFinish = func(m *match.Match) {
-		if failed = errors.Join(failed, report(e, m)); recordAs != "" {
+		failed = errors.Join(failed, report(e, m))
+		if recordAs != "" {
 			failed = errors.Join(failed, record(e, m, recordAs))
 		}
-	}
-	if m != nil {
-		app.Start(m)
 	}
 	app.Speed, app.Vision, app.Muted = v.Speed, v.Vision, v.Mute
 	err := e.show(app)
 	app.Leave()
-	return errors.Join(err, failed)
+	return errors.Join(err, failed, app.Store.Flush())
 }
 
 func (v *viewFlags) write(e *env, m *match.Match) (err error) {
 	var file bytes.Buffer
-	switch options := (picture.Options{Width: v.Width, Start: v.Start, Seconds: v.Seconds, Speed: v.Speed, Vision: v.Vision}); v.kind() {
+	options := picture.Options{Width: v.Width, Start: v.Start, Seconds: v.Seconds, Speed: v.Speed, Vision: v.Vision}
+	switch v.kind() {
 	case ".png":
 		err = picture.PNG(&file, m, options)
 	case ".gif":

@@ -22,7 +22,8 @@ func (c *webCommand) Run(e *env) error {
 	ctx, stop := e.UntilSignal()
 	defer stop()
 	fmt.Fprintln(e.Stderr, "compiling the game for the browser")
-	switch err := site.Write(ctx, c.Output, e.scenes); {
+	err := site.Write(ctx, c.Output, e.Game)
+	switch {
 	case ctx.Err() != nil:
 		return nil
 	case errors.Is(err, site.ErrOccupied):
@@ -30,7 +31,8 @@ func (c *webCommand) Run(e *env) error {
 	case err != nil:
 		return err
 	}
-	if fmt.Fprintln(e.Stderr, "wrote the site to", c.Output); !c.Serve {
+	fmt.Fprintln(e.Stderr, "wrote the site to", c.Output)
+	if !c.Serve {
 		return nil
 	}
 	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", c.Port))

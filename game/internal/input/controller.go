@@ -1,6 +1,7 @@
 package input
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -12,12 +13,19 @@ import (
 // a branch, so that forward and left make a curve.
 type Controller struct {
 	Controls []Control
+	// Aim, unless nil, has the last word on the axes.
+	Aim func(axes []float64)
 
 	behavior *agents.Behavior
 	pointing bool
 	picked   []int // for each branch, the action that was pointed at, or -1
 	turn     int
 	open     []int // scratch: the actions that take turns
+
+	pads    []int // the gamepads that are this person's
+	sticks  []stick
+	axes    []float64 // scratch
+	changed bool      // a control has gone down or up since the last decision
 }
 
 // Control is one thing that a person can press.
@@ -34,83 +42,9 @@ type Control struct {
 	value  float32 // the action's index in the branch, or the axis's sign
 }
 
-var (
-	letters = []string{"W", "A", "S", "D"}
-	arrows  = []string{"ArrowUp", "ArrowLeft", "ArrowDown", "ArrowRight"}
-	// besideArrows stand in for the second person's other keys.
-	besideArrows = []string{"Enter", "ShiftRight", "Slash", "Period", "Comma"}
-)
-
-// NewController returns the controller of one of several people, counted from
-// 0. One alone has the scene's keys, the arrows and every gamepad. Of several,
-// the first has the letters, the second the arrows, and each a gamepad.
-// pointing says that the scene's actions can be picked by pointer.
-func NewController(b *agents.Behavior, person, people int, pointing bool) *Controller {
-	c := &Controller{behavior: b, pointing: pointing, picked: slices.Repeat([]int{-1}, len(b.Branches))}
-	add := func(name, key string, part int, value float32) {
-		if key != "" {
-			c.Controls = append(c.Controls, Control{Name: name, Keys: []string{canonical(key)}, part: part, value: value})
-		}
-	}
-	for part, branch := range b.Branches {
-		for i, action := range branch {
-			add(action.Name, action.Key, part, float32(i))
-		}
-	}
-	for i, axis := range b.Axes {
-		add(axis.Name+" −", axis.Less, len(b.Branches)+i, -1)
-		add(axis.Name+" +", axis.More, len(b.Branches)+i, 1)
-	}
-	c.bind(person, people)
-	return c
-}
-
-// canonical returns a key's name as a Frame has it, given "w", "up" or "1" too.
-func canonical(key string) string {
-	for _, arrow := range arrows {
-		if strings.EqualFold(key, arrow) || strings.EqualFold("Arrow"+key, arrow) {
-			return arrow
-		}
-	}
-	if len(key) == 1 && key[0] >= '0' && key[0] <= '9' {
-		return "Digit" + key
-	}
-	return strings.ToUpper(key[:1]) + key[1:]
-}
-
-func (c *Controller) bind(person, people int) {
-	hasLetters, hasArrows := slices.ContainsFunc(letters, c.Uses), slices.ContainsFunc(arrows, c.Uses)
-	directions := arrows
-	if hasLetters {
-		directions = letters
-	}
-	buttons := slices.Clone(directions)
-	for i := range c.Controls {
-		control := &c.Controls[i]
-		key := control.Keys[0]
-		if !slices.Contains(buttons, key) {
-			buttons = append(buttons, key)
-		}
-		button := slices.Index(buttons, key)
-		other := button - len(directions)
-		switch control.Button = button; {
-		case other < 0 && people == 1 && hasLetters != hasArrows:
-			control.Keys = []string{letters[button], arrows[button]}
-		case other < 0 && person == 0:
-			control.Keys[0] = letters[button]
-		case other < 0 && person == 1:
-			control.Keys[0] = arrows[button]
-		case person == 1 && other < len(besideArrows):
-			control.Keys[0] = besideArrows[other]
-		case person > 0:
-			control.Keys = nil
-		}
-		for pad := range Pads {
-			if button < slices.Index(PadButtons[:], "Start") && (people == 1 || pad == person) {
-				control.Keys = append(control.Keys, PadKey(pad, PadButtons[button]))
-			}
-		}
-	}
+// Shown returns the control's keys that are not a gamepad's.
+func (c *Control) Shown() []string {
+	return slices.DeleteFunc(slices.Clone(c.Keys), func(key string) bool { return strings.HasPrefix(key, "Pad") })
 }
 
 // Uses reports whether a key presses one of the controls.
@@ -123,19 +57,31 @@ func (c *Controller) Read(f *Frame, touched func(*Control) bool) {
 	for i := range c.Controls {
 		control := &c.Controls[i]
 		onScreen := touched != nil && touched(control)
+		held := anyOf(f.Held, control.Keys) || onScreen
 		control.tapped = control.tapped || anyOf(f.Pressed, control.Keys) || onScreen && !control.Held
-		control.Held = anyOf(f.Held, control.Keys) || onScreen
+		c.changed = c.changed || control.tapped || held != control.Held
+		control.Held = held
+	}
+	for i := range c.sticks {
+		c.sticks[i].read(f, c.pads)
 	}
 }
 
 // Pick chooses an action of a branch for the next decision.
-func (c *Controller) Pick(branch, action int) { c.picked[branch] = action }
+func (c *Controller) Pick(branch, action int) {
+	c.picked[branch], c.changed = action, true
+}
 
 // Release lets go of every key, and forgets the taps.
 func (c *Controller) Release() {
 	for i := range c.Controls {
+		c.changed = c.changed || c.Controls[i].Held
 		c.Controls[i].Held = false
 	}
+	for i := range c.sticks {
+		c.sticks[i].value = 0
+	}
+	c.Aim = nil
 	c.forget()
 }
 
@@ -194,21 +140,56 @@ func (c *Controller) Decide(b *agents.Batch) {
 	for part := range c.behavior.Branches {
 		action[part], c.picked[part] = float32(c.choose(s, part)), -1
 	}
+	for i, value := range c.readAxes() {
+		action[len(c.behavior.Branches)+i] = float32(value)
+	}
+	c.changed = false
 	for i := range c.Controls {
 		control := &c.Controls[i]
-		if control.part < len(c.behavior.Branches) {
-			// A tap that lost to another waits for the next decision.
-			control.tapped = control.tapped && action[control.part] != control.value && allowed(s, control.part, int(control.value))
-		} else if control.Held || control.tapped {
-			action[control.part], control.tapped = action[control.part]+control.value, false
-		}
+		c.changed = c.changed || control.tapped && !control.Held
+		// A tap that lost to another of its branch waits for the next decision.
+		lost := control.part < len(c.behavior.Branches) && action[control.part] != control.value
+		control.tapped = control.tapped && lost && allowed(s, control.part, int(control.value))
 	}
 	c.turn++
 }
 
+// Changed reports whether the person wants something other than the action in force.
+func (c *Controller) Changed(action []float32) bool {
+	same := func(wanted float64, inForce float32) bool { return float32(wanted) == inForce }
+	return c.changed || !slices.EqualFunc(c.readAxes(), action[len(c.behavior.Branches):], same)
+}
+
+// readAxes returns what the keys, the sticks and the pointer make of each axis.
+func (c *Controller) readAxes() []float64 {
+	clear(c.axes)
+	for _, control := range c.Controls {
+		axis := control.part - len(c.behavior.Branches)
+		if axis >= 0 && (control.Held || control.tapped) {
+			c.axes[axis] += float64(control.value)
+		}
+	}
+	for i, s := range c.sticks {
+		if s.value != 0 { // a stick that is pushed far also presses its direction's key
+			c.axes[i] = s.value
+		}
+	}
+	if c.Aim != nil {
+		c.Aim(c.axes)
+	}
+	for i, value := range c.axes {
+		if math.IsNaN(value) {
+			value = 0
+		}
+		c.axes[i] = min(max(value, -1), 1)
+	}
+	return c.axes
+}
+
 func (c *Controller) choose(s *agents.Seat, part int) int {
-	if action := c.fresh(s, part); action >= 0 {
-		return action
+	fresh := c.fresh(s, part)
+	if fresh >= 0 {
+		return fresh
 	}
 	c.open = c.open[:0]
 	for _, control := range c.Controls {
@@ -216,7 +197,8 @@ func (c *Controller) choose(s *agents.Seat, part int) int {
 			c.open = append(c.open, int(control.value))
 		}
 	}
-	if branch := c.behavior.Branches[part]; len(c.open) == 0 {
+	if len(c.open) == 0 {
+		branch := c.behavior.Branches[part]
 		if allowed(s, part, idle(branch)) {
 			return idle(branch)
 		}

@@ -2,7 +2,9 @@ package input_test
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gymkhana/gymkhana/agents"
@@ -22,7 +24,11 @@ type person struct {
 }
 
 func seated(b *agents.Behavior, index, people int) person {
-	return person{input.NewController(b, index, people, false), agents.NewSeat(b, 0)}
+	c, err := input.NewController(b, index, people, false)
+	if err != nil {
+		panic(err)
+	}
+	return person{c, agents.NewSeat(b, 0)}
 }
 
 func (p person) tap(keys ...string) {
@@ -119,5 +125,52 @@ func TestADragIsNoTap(t *testing.T) {
 	f.Track(nil, 10)
 	if !slices.Equal(f.Taps, []geom.Vec{{X: 6, Y: 6}}) || f.Scroll != 30 {
 		t.Errorf("taps %v and scroll %g", f.Taps, f.Scroll)
+	}
+}
+
+func TestACancelledTouchLetsGoWithoutATap(t *testing.T) {
+	var f input.Frame
+	f.Track([]input.Contact{{ID: 1}}, 10)
+	f.Next()
+	f.Track([]input.Contact{{ID: 1, Cancelled: true}}, 10)
+	f.Track(nil, 10)
+	if len(f.Taps)+len(f.Touches) > 0 {
+		t.Errorf("taps %v and touches %v", f.Taps, f.Touches)
+	}
+}
+
+func TestAMisspeltKeyIsAnError(t *testing.T) {
+	b := &agents.Behavior{Name: "Hero", Branches: []agents.Branch{{{Name: "jump", Key: "Spacebar"}}}}
+	_, err := input.NewController(b, 0, 1, false)
+	if err == nil || !strings.Contains(err.Error(), `Hero, action "jump": unknown key "Spacebar"; did you mean "Space"`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestSticksAreAnalogue(t *testing.T) {
+	p := seated(&agents.Behavior{
+		Branches: []agents.Branch{{{Name: "nothing"}}},
+		Axes:     []agents.Axis{{Name: "x", Less: "A", More: "D"}, {Name: "y", Less: "S", More: "W"}, {Name: "aim"}},
+	}, 0, 1)
+	half := (1 + input.DeadZone) / 2
+	for _, c := range []struct {
+		left, right geom.Vec
+		held        []string
+		want        [3]float64
+	}{
+		{left: geom.V(0.1, -0.1)},
+		{left: geom.V(half, 0), held: []string{input.PadKey(0, "Right")}, want: [3]float64{0.5, 0, 0}},
+		{left: geom.V(-0.6, -0.8), right: geom.V(-half, 0), want: [3]float64{-0.6, 0.8, -0.5}},
+		{held: []string{"S"}, want: [3]float64{0, -1, 0}},
+	} {
+		f := input.Frame{Held: c.held}
+		f.Sticks[0] = [2]geom.Vec{c.left, c.right}
+		p.Read(&f, nil)
+		p.decisions(1)
+		for i, want := range c.want {
+			if math.Abs(p.seat.Axis(i)-want) > 1e-6 {
+				t.Errorf("%+v: axis %d is %g", c, i, p.seat.Axis(i))
+			}
+		}
 	}
 }

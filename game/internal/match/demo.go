@@ -29,7 +29,7 @@ func ShortName(name string) string {
 // Demos returns one demo for each scene, then those of the scenes' guides whose players exist.
 func Demos(all []*scenes.Definition) (demos []Demo) {
 	for _, d := range all {
-		demos = append(demos, Demo{scenes.Demo{Title: Title(d)}, d.Name, d})
+		demos = append(demos, Demo{scenes.Demo{Title: Title(d), Players: d.Guide.Players}, d.Name, d})
 	}
 	for _, d := range all {
 		known := Choices(d)

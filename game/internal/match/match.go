@@ -4,7 +4,6 @@
 package match
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -37,10 +36,11 @@ type Match struct {
 	// Err is why the match stopped early, if it did.
 	Err error
 
-	replay *scenes.Replay
-	owed   float64     // ticks that are due, and the fraction of the next
-	rest   float64     // ticks for which the episode's end has been shown
-	past   [][]float64 // for each team, its reward and then its stats in the earlier episodes
+	pointer pointer
+	replay  *scenes.Replay
+	owed    float64     // ticks that are due, and the fraction of the next
+	rest    float64     // ticks for which the episode's end has been shown
+	past    [][]float64 // for each team, its reward and then its stats in the earlier episodes
 }
 
 // Seat is an agent's seat, with whoever decides for it.
@@ -69,7 +69,9 @@ func New(s Setup) (*Match, error) {
 	}
 	_, pointing := m.World.Scene().(scenes.Picker)
 	for person, seat := range people {
-		seat.Controller = input.NewController(seat.Behavior, person, len(people), pointing)
+		if seat.Controller, err = input.NewController(seat.Behavior, person, len(people), pointing); err != nil {
+			return nil, err
+		}
 		seat.Batch = agents.NewBatch(seat.Layout, seat.Controller)
 	}
 	m.guard(func() { m.World.Reset(s.Seed) })
@@ -236,24 +238,6 @@ func (m *Match) Reward(team int) float64 { return m.past[team][0] + m.World.Team
 // Stat returns a team's count so far in the round, for an index of World.Stats.
 func (m *Match) Stat(team, index int) float64 {
 	return m.past[team][1+index] + m.World.Stats()[index].Of(team)
-}
-
-// SecondsLeft returns the time until the episode times out.
-func (m *Match) SecondsLeft() float64 {
-	return float64(cmp.Or(m.Scene.MaxTicks, 5000)-m.World.Ticks()) * m.World.Dt()
-}
-
-// Leader returns the team with the most points, or scenes.Nobody if that is a tie.
-func (m *Match) Leader() int {
-	leader, most := scenes.Nobody, 0
-	for team := range m.World.Teams() {
-		if points := m.World.Points(team); points > most {
-			leader, most = team, points
-		} else if points == most {
-			leader = scenes.Nobody
-		}
-	}
-	return leader
 }
 
 // Record returns the match so far, valid until it goes on.

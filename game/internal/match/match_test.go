@@ -95,8 +95,8 @@ func TestEveryDemoReplaysAtAnyFrameRate(t *testing.T) {
 func TestTotalsSpanTheRound(t *testing.T) {
 	m := start("flag-solo", "chaser")
 	m.Advance(1000)
-	if reward := m.Reward(0); m.Stat(0, 0) != 5 || reward < 4.5 || reward > 5 || m.Leader() != 0 {
-		t.Errorf("%g captures, reward %g, leader %d", m.Stat(0, 0), reward, m.Leader())
+	if reward := m.Reward(0); m.Stat(0, 0) != 5 || reward < 4.5 || reward > 5 || m.Winner() != 0 {
+		t.Errorf("%g captures, reward %g, leader %d", m.Stat(0, 0), reward, m.Winner())
 	}
 }
 

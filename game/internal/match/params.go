@@ -9,8 +9,8 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/config"
 )
 
-// withParams returns the scene with the parameters that sets give as KEY=VALUE, read as train reads them.
-func withParams(d *scenes.Definition, sets []string) (*scenes.Definition, error) {
+// WithParams returns the scene with the parameters that sets give as KEY=VALUE, read as train reads them.
+func WithParams(d *scenes.Definition, sets []string) (*scenes.Definition, error) {
 	if len(sets) == 0 {
 		return d, nil
 	}

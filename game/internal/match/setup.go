@@ -69,19 +69,11 @@ func Arrange(all []*scenes.Definition, d *scenes.Definition, named []agents.Play
 	if len(named) == 0 {
 		named = []agents.Player{{Name: Keyboard}}
 	}
-	for _, p := range named {
-		if d, err = d.AsTrained(p); err != nil {
-			return Setup{}, err
-		}
-	}
-	if d, err = withParams(d, sets); err != nil {
+	w, err := worldFor(d, named, sets)
+	if err != nil {
 		return Setup{}, err
 	}
-	s := Setup{Scene: d}
-	w, err := scenes.NewWorld(s.Scene)
-	if err != nil {
-		return s, err
-	}
+	s := Setup{Scene: w.Definition()}
 	if w.Teams() > 1 && len(named) == 1 && !IsPerson(named[0]) {
 		named = []agents.Player{{Name: Keyboard}, named[0]}
 	}
@@ -89,6 +81,19 @@ func Arrange(all []*scenes.Definition, d *scenes.Definition, named []agents.Play
 		return s, err
 	}
 	return s.fill(all, func(p agents.Player) bool { return p.Name == "" })
+}
+
+// worldFor builds the scene as its players were trained on it, and as sets change it.
+func worldFor(d *scenes.Definition, players []agents.Player, sets []string) (_ *scenes.World, err error) {
+	for _, p := range players {
+		if d, err = d.AsTrained(p); err != nil {
+			return nil, err
+		}
+	}
+	if d, err = WithParams(d, sets); err != nil {
+		return nil, err
+	}
+	return scenes.NewWorld(d)
 }
 
 // seat returns a player for each seat, with no name where none was given.

@@ -65,15 +65,18 @@ func PNG(w io.Writer, m *match.Match, o Options) error {
 func GIF(w io.Writer, m *match.Match, o Options) error {
 	c := newCamera(m, o)
 	size, frames := c.picture.Rect.Size(), max(o.Seconds/frameSeconds, 1)
-	if most := mostPixels / float64(size.X*size.Y); frames > most {
+	most := mostPixels / float64(size.X*size.Y)
+	if frames > most {
 		return fmt.Errorf("a GIF of %d x %d can last %.0f seconds at most: make it shorter or narrower", size.X, size.Y, most*frameSeconds)
 	}
 	animation := gif.GIF{Config: image.Config{Width: size.X, Height: size.Y}}
 	before := image.NewRGBA(c.picture.Rect)
 	for after := 0.0; len(animation.Image) < int(frames+0.5) && after < 1; c.Advance(frameSeconds * o.Speed) {
-		animation.Image, animation.Delay = append(animation.Image, changes(before, c.shoot())), append(animation.Delay, frameDelay)
+		animation.Image = append(animation.Image, changes(before, c.shoot()))
+		animation.Delay = append(animation.Delay, frameDelay)
 		animation.Disposal = append(animation.Disposal, gif.DisposalNone)
-		if copy(before.Pix, c.picture.Pix); m.Over() {
+		copy(before.Pix, c.picture.Pix)
+		if m.Over() {
 			after += frameSeconds
 		}
 	}

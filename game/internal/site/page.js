@@ -4,20 +4,107 @@
 
 const cover = document.getElementById("cover");
 
-/** The demo that the address asks for, until the game takes it. @type {string | null} */
-let wantedLink = location.hash.slice(1);
-addEventListener("hashchange", () => { wantedLink = location.hash.slice(1); });
+// History. The menu and the demo opened from it are two entries, whatever happens within the demo.
 
-/** @param {string} path @returns {Promise<Response>} */
-async function get(path) {
-  const response = await fetch(path);
-  if (!response.ok) throw new Error(`${path}: status ${response.status}`);
-  return response;
+/** @returns {string} */
+const address = () => location.hash.slice(1);
+/** The link that the address asks for, until the game takes it. @type {string | null} */
+let wantedLink = address();
+let shownLink = wantedLink;
+let goingBack = false;
+
+history.replaceState(history.state ?? { fromMenu: false }, "");
+addEventListener("hashchange", (event) => {
+  if (goingBack) {
+    goingBack = false;
+    return showAddress();
+  }
+  history.replaceState(history.state ?? { fromMenu: new URL(event.oldURL).hash === "" }, "");
+  wantedLink = address();
+});
+
+/** Brings the address in line with the screen. */
+function showAddress() {
+  if (goingBack || wantedLink !== null || address() === shownLink) return;
+  if (shownLink === "" && history.state?.fromMenu) {
+    goingBack = true;
+    history.back();
+  } else if (address() === "") {
+    history.pushState({ fromMenu: true }, "", "#" + shownLink);
+  } else {
+    history.replaceState(history.state, "", shownLink ? "#" + shownLink : location.pathname + location.search);
+  }
 }
+
+// The browser's own shortcuts never reach the canvas, which would swallow them.
+
+addEventListener("keydown", (event) => {
+  const modified = (event.ctrlKey || event.metaKey || event.altKey) && !["Control", "Meta", "Alt"].includes(event.key);
+  if (modified || /^(F\d+|Browser.*)$/.test(event.code)) event.stopPropagation();
+}, true);
+addEventListener("wheel", (event) => {
+  if (event.ctrlKey) event.stopPropagation();
+}, true);
+for (const type of ["mousedown", "mouseup"]) {
+  addEventListener(type, (event) => {
+    if (/** @type {MouseEvent} */ (event).button > 2) event.stopPropagation(); // Back and Forward
+  }, true);
+}
+
+// A hidden page draws no frames, so the game hears of it afterwards.
+let wasHidden = false;
+document.addEventListener("visibilitychange", () => { wasHidden ||= document.hidden; });
+
+// Touches. One that has ended is kept until the game has seen it.
+
+/** @type {Map<number, {x: number, y: number, seen: boolean, ended: boolean, cancelled: boolean}>} */
+const fingers = new Map();
+for (const type of ["touchstart", "touchmove", "touchend", "touchcancel"]) {
+  addEventListener(type, (event) => {
+    for (const touch of /** @type {TouchEvent} */ (event).changedTouches) {
+      const seen = type !== "touchstart" && (fingers.get(touch.identifier)?.seen ?? true);
+      fingers.set(touch.identifier, { x: touch.clientX, y: touch.clientY, seen, ended: type === "touchend", cancelled: type === "touchcancel" });
+    }
+  }, true);
+}
+
+// Storage. Each site on a host has a database of its own.
+
+/** @type {Promise<IDBDatabase> | undefined} */
+let database;
+
+/** @template T @param {IDBTransactionMode} mode @param {(store: IDBObjectStore) => IDBRequest<T>} ask @returns {Promise<T>} */
+async function stored(mode, ask) {
+  database ??= new Promise((resolve, reject) => {
+    const request = indexedDB.open("gymkhana " + new URL(".", location.href).pathname, 1);
+    request.onupgradeneeded = () => request.result.createObjectStore("kept");
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+  const transaction = (await database).transaction("kept", mode);
+  const request = ask(transaction.objectStore("kept"));
+  return new Promise((resolve, reject) => {
+    transaction.oncomplete = () => resolve(request.result);
+    transaction.onabort = () => reject(transaction.error);
+  });
+}
+
+/** @type {File[]} */
+const openedFiles = [];
+const filePicker = Object.assign(document.createElement("input"), { type: "file", hidden: true });
+filePicker.addEventListener("change", () => {
+  openedFiles.push(...filePicker.files);
+  filePicker.value = "";
+});
+document.body.append(filePicker);
+
+let downloads = new AbortController();
 
 // The game calls these.
 var gymkhana = {
   manifest: "",
+  /** The compiled program, which a worker runs too. @type {WebAssembly.Module | null} */
+  program: null,
   touchscreen: matchMedia("(pointer: coarse)").matches,
 
   /** @returns {string | null} */
@@ -27,29 +114,54 @@ var gymkhana = {
     return link;
   },
 
-  /** Puts a demo in the address. Leaving the menu adds a step, so that Back returns to it. @param {string} link */
-  setLink(link) {
-    if (location.hash.slice(1).split("?")[0] === link) return;
-    const address = link ? "#" + link : location.pathname + location.search;
-    history[location.hash ? "replaceState" : "pushState"](null, "", address);
+  /** @returns {boolean} whether the page has been hidden since the last call */
+  takeHidden() {
+    const hidden = wasHidden;
+    wasHidden = false;
+    return hidden;
   },
 
-  /** @param {string} status */
-  setStatus(status) {
+  /** @returns {[number, number, number, boolean][]} each finger's identifier, place, and whether it was cancelled */
+  takeFingers() {
+    const list = [];
+    for (const [id, finger] of fingers) {
+      if (!(finger.ended && finger.seen)) list.push([id, finger.x, finger.y, finger.cancelled]);
+      if (finger.ended || finger.cancelled) fingers.delete(id);
+      finger.seen = true;
+    }
+    return list;
+  },
+
+  /** @returns {File | undefined} */
+  takeFile: () => openedFiles.shift(),
+  askForFile: () => filePicker.click(),
+
+  /** @param {string} link */
+  setLink(link) {
+    shownLink = link;
+    showAddress();
+  },
+
+  /** @param {string} title @param {string} status */
+  setStatus(title, status) {
     cover.hidden = true;
-    document.title = "Gymkhana: " + status;
+    document.title = title;
     document.querySelector("canvas").setAttribute("aria-label", status);
   },
 
-  /** @param {string} path @returns {Promise<Uint8Array | string>} the file, or why it did not come */
-  async fetch(path) {
-    try {
-      const response = await get(path.split("/").map(encodeURIComponent).join("/"));
-      return new Uint8Array(await response.arrayBuffer());
-    } catch (error) {
-      return String(error.message);
-    }
+  /** @param {string} path @returns {Promise<Response>} */
+  fetch: (path) => fetch(path, { signal: downloads.signal }),
+
+  cancelDownloads() {
+    downloads.abort();
+    downloads = new AbortController();
   },
+
+  storedKeys: () => stored("readonly", (store) => store.getAllKeys()),
+  /** @param {string} key */
+  getStored: (key) => stored("readonly", (store) => store.get(key)),
+  /** @param {string} key @param {Uint8Array} bytes */
+  putStored: (key, bytes) => stored("readwrite", (store) => store.put(bytes, key)),
 
   /** @param {string} name @param {Uint8Array} bytes */
   save(name, bytes) {
@@ -66,6 +178,13 @@ var gymkhana = {
     document.getElementById("message").textContent = message;
   },
 };
+
+/** @param {string} path @returns {Promise<Response>} */
+async function get(path) {
+  const response = await fetch(path);
+  if (!response.ok) throw new Error(`${path}: status ${response.status}`);
+  return response;
+}
 
 /** @returns {Promise<void>} */
 async function start() {
@@ -86,7 +205,9 @@ async function start() {
     },
   }));
   const go = new Go();
-  const { instance } = await WebAssembly.instantiateStreaming(new Response(program, { headers: { "Content-Type": "application/wasm" } }), go.importObject);
+  const response = new Response(program, { headers: { "Content-Type": "application/wasm" } });
+  const { instance, module } = await WebAssembly.instantiateStreaming(response, go.importObject);
+  gymkhana.program = module;
   await go.run(instance);
   gymkhana.fail("The game has stopped. Reload the page to start it again.");
 }

@@ -9,12 +9,14 @@ import (
 	"errors"
 	"fmt"
 	"html/template"
+	"image/png"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/gymkhana/gymkhana/game/internal/match"
 	"github.com/gymkhana/gymkhana/game/internal/site/manifest"
+	"github.com/gymkhana/gymkhana/game/internal/ui"
 	"github.com/gymkhana/gymkhana/internal/files"
 	"github.com/gymkhana/gymkhana/scenes"
 )
@@ -24,10 +26,13 @@ var (
 	pageTemplate string
 	//go:embed page.js
 	pageScript []byte
+	//go:embed worker.js
+	workerScript []byte
 )
 
 const (
 	manifestFile   = "manifest.json"
+	iconFile       = "icon.png"
 	previewSeconds = 25
 )
 
@@ -35,7 +40,7 @@ const (
 var ErrOccupied = errors.New("holds other files: give a new or empty folder, or that of an earlier site")
 
 // Write writes the site into dir. It compiles the running program for the browser, with the Go toolchain.
-func Write(ctx context.Context, dir string, all []*scenes.Definition) error {
+func Write(ctx context.Context, dir string, game ui.Game) error {
 	if err := checkFree(dir); err != nil {
 		return err
 	}
@@ -43,7 +48,7 @@ func Write(ctx context.Context, dir string, all []*scenes.Definition) error {
 	if err != nil {
 		return err
 	}
-	contents, err := content(all, int64(len(program)))
+	contents, err := content(game, int64(len(program)))
 	if err != nil {
 		return err
 	}
@@ -65,7 +70,7 @@ func checkFree(dir string) error {
 	if _, err := os.Stat(filepath.Join(dir, programFile)); err == nil {
 		return nil
 	}
-	for _, name := range [...]string{"index.html", "page.js", manifestFile} {
+	for _, name := range [...]string{"index.html", "page.js", "worker.js", iconFile, manifestFile} {
 		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
 			return fmt.Errorf("%s %w (it has a file %s)", dir, ErrOccupied, name)
 		}
@@ -74,8 +79,9 @@ func checkFree(dir string) error {
 }
 
 // content returns the site's files apart from the program, by path.
-func content(all []*scenes.Definition, programBytes int64) (files map[string][]byte, err error) {
-	files = map[string][]byte{"page.js": pageScript}
+func content(game ui.Game, programBytes int64) (files map[string][]byte, err error) {
+	all := game.Scenes
+	files = map[string][]byte{"page.js": pageScript, "worker.js": workerScript}
 	m := manifest.Manifest{Version: manifest.Version, Bytes: programBytes, Models: map[string][]string{}, Previews: map[string]*scenes.Recording{}}
 	for _, d := range all {
 		for _, model := range d.Models() {
@@ -88,6 +94,9 @@ func content(all []*scenes.Definition, programBytes int64) (files map[string][]b
 	}
 	demos := match.Demos(all)
 	for i, demo := range demos {
+		if game.SkipMenu {
+			break
+		}
 		if m.Previews[demo.Link], err = record(all, demo, uint64(i)); err != nil {
 			return nil, fmt.Errorf("demo %s: %w", demo.Link, err)
 		}
@@ -95,8 +104,18 @@ func content(all []*scenes.Definition, programBytes int64) (files map[string][]b
 	if files[manifestFile], err = json.Marshal(m); err != nil {
 		return nil, err
 	}
+	if game.Icon != nil {
+		var icon bytes.Buffer
+		if err := png.Encode(&icon, game.Icon); err != nil {
+			return nil, err
+		}
+		files[iconFile] = icon.Bytes()
+	}
 	var page bytes.Buffer
-	err = template.Must(template.New("").Parse(pageTemplate)).Execute(&page, demos)
+	err = template.Must(template.New("").Parse(pageTemplate)).Execute(&page, struct {
+		ui.Game
+		Demos []match.Demo
+	}{game, demos})
 	files["index.html"] = page.Bytes()
 	return files, err
 }
@@ -107,7 +126,8 @@ func record(all []*scenes.Definition, demo match.Demo, seed uint64) (*scenes.Rec
 	if err != nil {
 		return nil, err
 	}
-	if m.Advance(previewSeconds); m.Err != nil {
+	m.Advance(previewSeconds)
+	if m.Err != nil {
 		return nil, m.Err
 	}
 	return m.Record(), nil

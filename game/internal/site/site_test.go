@@ -2,6 +2,7 @@ package site
 
 import (
 	"errors"
+	"image"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/game/internal/match"
 	"github.com/gymkhana/gymkhana/game/internal/site/manifest"
+	"github.com/gymkhana/gymkhana/game/internal/ui"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/scenes/cartpole"
 )
@@ -18,7 +20,7 @@ import (
 func TestPreviewsNeedNoModelAndAModelIsFetchedOnce(t *testing.T) {
 	scene := *cartpole.Definition
 	scene.Guide.Title = "<b>Pole</b>"
-	files, err := content([]*scenes.Definition{&scene}, 1)
+	files, err := content(ui.Game{Scenes: []*scenes.Definition{&scene}}, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,7 +56,22 @@ func TestSomeoneElsesPageIsKept(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "index.html"), nil, 0o666); err != nil {
 		t.Fatal(err)
 	}
-	if err := Write(t.Context(), dir, nil); !errors.Is(err, ErrOccupied) {
+	if err := Write(t.Context(), dir, ui.Game{}); !errors.Is(err, ErrOccupied) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestThePageIsTheAuthors(t *testing.T) {
+	game := ui.Game{Scenes: []*scenes.Definition{cartpole.Definition}, Title: "Pole & <Cart>", Icon: image.NewGray(image.Rect(0, 0, 8, 8)), SkipMenu: true}
+	files, err := content(game, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := string(files["index.html"])
+	if !strings.Contains(page, "<title>Pole &amp; &lt;Cart&gt;</title>") || !strings.Contains(page, `href="icon.png"`) || files[iconFile] == nil {
+		t.Errorf("the page lacks its title or its icon:\n%s", page)
+	}
+	if strings.Contains(page, "Gymkhana") || strings.Contains(page, "<nav") {
+		t.Errorf("the page has our name, or a menu:\n%s", page)
 	}
 }

@@ -1,64 +1,94 @@
-// Package sound synthesises a short sound for each of a scene's events.
+// Package sound turns a scene's events and music into samples: from the scene's own files, or synthesised.
 package sound
 
 import (
-	"encoding/binary"
-	"hash/crc32"
-	"math"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hajimehoshi/ebiten/v2/audio"
+	"github.com/hajimehoshi/ebiten/v2/audio/mp3"
+	"github.com/hajimehoshi/ebiten/v2/audio/vorbis"
+	"github.com/hajimehoshi/ebiten/v2/audio/wav"
 )
 
-// Rate is the number of samples in a second.
-const Rate = 44100
+// All samples are little-endian int16, at this rate a second and in this many channels.
+const (
+	Rate     = 44100
+	Channels = 2
+)
 
-// note is a plucked tone. Pitches are in semitones from A4, and times in seconds.
-type note struct{ start, length, pitch, slide, loudness float64 }
+var extensions = []string{".wav", ".ogg", ".mp3"}
 
-// run returns notes that follow each other.
-func run(every, length float64, pitches ...float64) (notes []note) {
-	for i, pitch := range pitches {
-		notes = append(notes, note{every * float64(i), length, pitch, 0, 0.2})
+// IsFile reports whether an event is named for a sound file.
+func IsFile(event string) bool { return slices.Contains(extensions, strings.ToLower(path.Ext(event))) }
+
+// Effect returns the sound of an event: the file that it names, or else the
+// file sounds/EVENT.wav, .ogg or .mp3, or else a tune. files may be nil.
+func Effect(files fs.FS, event string) ([]byte, error) {
+	if IsFile(event) {
+		return decodeAll(files, event)
 	}
-	return notes
-}
-
-var tunes = map[string][]note{
-	"click":   {{0, 0.06, 10, 2, 0.15}},
-	"count":   {{0, 0.18, 3, 0, 0.2}},
-	"go":      {{0, 0.45, 15, 0, 0.2}},
-	"result":  run(0.11, 0.55, 3, 7, 10, 15, 19),
-	"hit":     {{0, 0.12, -14, -10, 0.4}},
-	"bounce":  {{0, 0.08, -5, -1, 0.25}},
-	"shoot":   {{0, 0.09, 14, -14, 0.08}},
-	"swing":   {{0, 0.12, -10, 9, 0.08}},
-	"score":   run(0.08, 0.3, 3, 10),
-	"escape":  run(0.16, 0.45, -2, -5, -9),
-	"kill":    {{0, 0.16, -4, -14, 0.25}, {0.05, 0.16, 15, 0, 0.12}},
-	"capture": run(0.07, 0.25, 7, 14),
-	"point":   run(0.08, 0.35, 3, 10, 15),
-	"button":  {{0, 0.45, -9, 24, 0.25}},
-	"fall":    {{0, 0.65, 12, -30, 0.25}},
-}
-
-// Synthesize returns the sound of an event, as one channel of little-endian
-// float32. An event without a tune of its own gets a blip whose pitch follows from its name.
-func Synthesize(event string) []byte {
-	notes := tunes[event]
-	if notes == nil {
-		scale := [...]float64{-2, 0, 3, 5, 7, 10, 12}
-		notes = []note{{0, 0.1, scale[crc32.ChecksumIEEE([]byte(event))%uint32(len(scale))], 0, 0.15}}
-	}
-	var samples []float32
-	for _, n := range notes {
-		first, count, phase := int(n.start*Rate), int(n.length*Rate), 0.0
-		samples = append(samples, make([]float32, max(first+count-len(samples), 0))...)
-		for i := range count {
-			done := float64(i) / float64(count)
-			phase += 2 * math.Pi * 440 * math.Exp2((n.pitch+n.slide*done)/12) / Rate
-			// A swell of 3 ms and a decay to nothing keep the ends from clicking.
-			envelope := min(float64(i)/(0.003*Rate), 1) * (1 - done) * (1 - done)
-			samples[first+i] += float32(n.loudness * envelope * math.Sin(phase+(1-done)*math.Sin(2*phase)))
+	for _, extension := range extensions {
+		samples, err := decodeAll(files, "sounds/"+event+extension)
+		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrInvalid) {
+			return samples, err
 		}
 	}
-	data, _ := binary.Append(nil, binary.LittleEndian, samples) // float32 always encodes
-	return data
+	return synthesize(event), nil
+}
+
+// Music returns a file's samples in an endless loop. They are decoded as they are read.
+func Music(files fs.FS, name string) (io.Reader, error) {
+	s, err := decode(files, name)
+	if err != nil {
+		return nil, err
+	}
+	return audio.NewInfiniteLoop(s, s.Length()), nil
+}
+
+type stream interface {
+	io.ReadSeeker
+	Length() int64
+}
+
+func decodeAll(files fs.FS, name string) ([]byte, error) {
+	s, err := decode(files, name)
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(s)
+}
+
+func decode(files fs.FS, name string) (s stream, err error) {
+	if files == nil {
+		return nil, fmt.Errorf("sound %s: the scene has no Definition.Files: %w", name, fs.ErrNotExist)
+	}
+	data, err := fs.ReadFile(files, name)
+	if err != nil {
+		return nil, fmt.Errorf("sound %s is not in the scene's Definition.Files: %w", name, err)
+	}
+	file := bytes.NewReader(data)
+	switch strings.ToLower(path.Ext(name)) {
+	case ".wav":
+		s, err = wav.DecodeWithSampleRate(Rate, file)
+	case ".ogg":
+		s, err = vorbis.DecodeWithSampleRate(Rate, file)
+	case ".mp3":
+		s, err = mp3.DecodeWithSampleRate(Rate, file)
+	default:
+		err = errors.New("its name must end in " + strings.Join(extensions, ", "))
+	}
+	if err == nil && s.Length() <= 0 {
+		err = errors.New("it is empty")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("sound %s: %w", name, err)
+	}
+	return s, nil
 }

@@ -3,26 +3,40 @@
 package ui
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"strconv"
+	"math"
 	"strings"
 
 	"github.com/gymkhana/gymkhana/canvas"
 	"github.com/gymkhana/gymkhana/game/internal/input"
 	"github.com/gymkhana/gymkhana/game/internal/match"
+	"github.com/gymkhana/gymkhana/game/internal/store"
+	"github.com/gymkhana/gymkhana/game/internal/training"
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
-// App is the game. One goroutine calls its methods.
+// App is the game on screen. One goroutine calls its methods.
 type App struct {
-	// OnSound plays the sound of an event.
-	OnSound func(event string)
+	Game
+	// OnSound plays the sound of an event. The scene is nil in the menu.
+	OnSound func(scene *scenes.Definition, event string)
 	// OnSave stores a file for the user, replacing none, and returns the name that it got.
 	OnSave func(name string, data []byte) (string, error)
-	// OnFinish is told of each match that has ended or was left, apart from those of a lesson.
+	// OnOpen asks the user for a file, which arrives as if it were dropped. It is nil where there is no way to ask.
+	OnOpen func()
+	// OnCancel stops the downloads that are under way.
+	OnCancel func()
+	// OnFinish is told of each match that has ended or was left, apart from those that show training.
 	OnFinish func(m *match.Match)
+	// Reload, unless nil, is asked twice a second for a newer version of the scene on screen. It may return none.
+	Reload func(scene *scenes.Definition) (*scenes.Definition, error)
+	// Store keeps the visitor's models, last replay and progress.
+	Store *store.Store
+	// Trainer does the work of "Watch it learn".
+	Trainer training.Trainer
 	// Previews holds recordings for the menu to show, by a demo's link. A demo
 	// without one is played by its models, which must then be loaded.
 	Previews map[string]*scenes.Recording
@@ -32,20 +46,28 @@ type App struct {
 	Speed float64
 
 	kit
-	all     []*scenes.Definition
 	demos   []match.Demo
 	seeds   geom.Rand
 	menu    menu
-	play    *play       // nil in the menu
-	loading chan func() // brings what to do once the latest load is complete
+	play    *play // nil in the menu
+	loading *loading
 	toast   toast
 }
 
 // New returns the game at its menu. The seeds of its matches follow from seed.
-func New(all []*scenes.Definition, seed uint64) *App {
-	a := &App{all: all, demos: match.Demos(all), seeds: geom.Rand(seed), Speed: 1}
-	a.OnSound, a.OnFinish = func(string) {}, func(*match.Match) {}
-	a.OnSave = func(string, []byte) (string, error) { return "", errors.ErrUnsupported }
+func New(game Game, seed uint64) *App {
+	a := &App{
+		Game:     game,
+		OnSound:  func(*scenes.Definition, string) {},
+		OnSave:   func(string, []byte) (string, error) { return "", errors.ErrUnsupported },
+		OnCancel: func() {},
+		OnFinish: func(*match.Match) {},
+		Store:    store.Open(nil),
+		Trainer:  training.Here(game.Scenes),
+		Speed:    1,
+		demos:    match.Demos(game.Scenes),
+		seeds:    geom.Rand(seed),
+	}
 	a.menu.arrange(a.demos)
 	return a
 }
@@ -57,35 +79,37 @@ func (a *App) nextSeed() uint64 { return uint64(a.seeds.Int(1e6)) }
 // density is the number of pixels in a point of the display.
 func (a *App) Frame(c *canvas.Canvas, in *input.Frame, density, seconds float64) {
 	a.begin(c, in, density, seconds)
-	select {
-	case finish := <-a.loading:
-		a.loading = nil
-		finish()
-	default:
-	}
+	a.finishLoading()
 	for _, file := range in.Dropped {
-		a.drop(file)
+		a.openFile(file)
+	}
+	if err := a.Store.TakeError(); err != nil {
+		a.Fail(err)
 	}
 	if a.hotkey("M") {
 		a.Muted = !a.Muted
 	}
 	c.Clear(canvas.Ink)
-	if a.play == nil {
-		a.showMenu()
-	} else {
+	waiting := a.loading != nil
+	switch {
+	case a.play != nil:
 		a.showPlay(a.play)
+	case !a.SkipMenu:
+		a.covered = waiting
+		a.showMenu()
+		a.covered = false
 	}
 	a.navigate()
-	if a.loading != nil {
-		a.spinner()
+	if waiting && a.loading != nil {
+		a.showLoading()
 	}
 	a.toast.show(&a.kit)
 }
 
-// hotkey reports whether a key was hit that the scene does not use itself.
+// hotkey reports whether a key was hit that neither the scene nor the system has a use for.
 func (a *App) hotkey(keys ...string) bool {
 	for _, key := range keys {
-		if a.in.Hit(key) && (a.play == nil || !a.play.uses(key)) {
+		if a.in.Hit(key) && !a.in.Modified() && (a.play == nil || !a.play.Uses(key)) {
 			return true
 		}
 	}
@@ -93,133 +117,182 @@ func (a *App) hotkey(keys ...string) bool {
 }
 
 func (a *App) sound(event string) {
-	if !a.Muted {
-		a.OnSound(event)
+	switch {
+	case a.Muted:
+	case a.play == nil:
+		a.OnSound(nil, event)
+	default:
+		a.OnSound(a.play.Scene, event)
 	}
 }
 
-// load does slow work, such as fetching a model, while the screen goes on. The
-// work must not touch the app; what it returns may.
-func (a *App) load(work func() (finish func(), err error)) {
-	done := make(chan func(), 1)
-	a.loading = done
+// Music returns the scene whose music is due now, or nil.
+func (a *App) Music() *scenes.Definition {
+	p := a.play
+	if p == nil || p.Scene.Guide.Music == "" || a.Muted || p.paused || p.lobby || p.Over() {
+		return nil
+	}
+	return p.Scene
+}
+
+// loading is slow work, such as fetching a model, during which the screen goes on.
+type loading struct {
+	link    string      // of the screen that it leads to
+	done    chan func() // brings what is left to do on the app's goroutine
+	cancel  context.CancelFunc
+	seconds float64
+}
+
+// load starts slow work. The work must not touch the app; what it returns may.
+// Its context is cancelled if the user gives up, and otherwise never.
+func (a *App) load(link string, work func(ctx context.Context) (finish func(), err error)) {
+	a.cancelLoading()
+	ctx, cancel := context.WithCancel(context.Background())
+	l := &loading{link: link, done: make(chan func(), 1), cancel: cancel}
+	a.loading = l
 	go func() {
-		finish, err := work()
+		finish, err := work(ctx)
 		if err != nil {
-			finish = func() { a.Fail(err) }
+			finish = func() { a.failToLoad(link, err) }
 		}
-		done <- finish
+		l.done <- finish
 	}()
 }
 
-// Fail shows an error for a while.
-func (a *App) Fail(err error) { a.toast = toast{text: err.Error(), color: canvas.Red, left: 9} }
+// failToLoad shows the error. A game without a menu falls back on its first screen.
+func (a *App) failToLoad(link string, err error) {
+	if a.SkipMenu && a.play == nil && link != "" {
+		a.Open("")
+	}
+	a.Fail(err)
+}
 
-func (a *App) save(name string, data []byte) {
-	saved, err := a.OnSave(name, data)
-	if a.toast = (toast{text: "Saved " + saved, color: canvas.Green, left: 5}); err != nil {
-		a.Fail(err)
+func (a *App) finishLoading() {
+	if a.loading == nil {
+		return
+	}
+	select {
+	case finish := <-a.loading.done:
+		a.loading = nil
+		finish()
+	default:
 	}
 }
 
-// Open opens the demo with the given link, or the menu for none. Each
-// setting is KEY=VALUE, for a parameter of the scene or for the seed.
-func (a *App) Open(link string, settings ...string) {
-	if link == "" {
-		a.Leave()
+func (a *App) cancelLoading() {
+	if a.loading != nil {
+		a.loading.cancel()
+		a.loading = nil
+		a.OnCancel()
+	}
+}
+
+// showLoading offers a way out, once the wait is long enough to notice.
+func (a *App) showLoading() {
+	a.loading.seconds += a.seconds
+	if a.SkipMenu && a.play == nil {
+		a.spinner()
 		return
 	}
-	demo, err := match.FindDemo(a.demos, link)
-	chosen, params := a.nextSeed(), []string{}
-	for _, setting := range settings {
-		if text, ok := strings.CutPrefix(setting, "seed="); !ok {
-			params = append(params, setting)
-		} else if err == nil {
-			chosen, err = strconv.ParseUint(text, 10, 64)
-		}
+	cancelled := a.back()
+	if a.loading.seconds > 0.2 {
+		a.spinner()
+		button := canvas.Around(a.screen.Center().Add(geom.V(0, 66)), geom.V(130, toolSize))
+		cancelled = a.sideButton(button, "Cancel", false) || cancelled
 	}
+	if cancelled {
+		a.cancelLoading()
+	}
+}
+
+// Fail shows an error for a while, or until another screen is opened.
+func (a *App) Fail(err error) {
+	a.toast = toast{text: err.Error(), color: canvas.Red, left: 9}
+	if a.SkipMenu && a.play == nil {
+		a.toast.left = math.Inf(1) // there is nothing else to show
+	}
+}
+
+func (a *App) tell(news string) { a.toast = toast{text: news, color: canvas.Green, left: 5} }
+
+func (a *App) save(name string, data []byte) {
+	saved, err := a.OnSave(name, data)
 	if err != nil {
 		a.Fail(err)
 		return
 	}
-	if demo.Learn {
-		a.learn(demo.Scene, demo.Link, chosen)
-		return
-	}
-	a.load(func() (func(), error) {
-		setup, err := match.Cast(a.all, demo.Scene, demo.Players, params)
-		if err != nil {
-			return nil, err
-		}
-		setup.Seed = chosen
-		m, err := match.New(setup)
-		return func() {
-			a.Start(m)
-			a.play.link, a.play.lobby = demo.Link, m.HasPeople()
-		}, err
-	})
+	a.tell("Saved " + saved)
 }
 
 // Start leaves what is on screen for a match.
 func (a *App) Start(m *match.Match) {
 	a.Leave()
-	a.play, a.focus = newPlay(m), 0
+	a.play = &play{link: link{demo: m.Scene.Name}}
+	a.focus = 0
+	a.show(m)
 	a.play.remember(m.Players...)
 }
 
-// Leave returns to the menu.
+// Leave ends what is on screen, for the menu.
 func (a *App) Leave() {
-	a.loading, a.focus = nil, a.menu.focus
-	if p := a.play; p != nil {
-		a.finish(p)
-		if p.lesson != nil {
-			go p.lesson.Close()
-		}
-		a.play, a.Speed = nil, 1
+	a.cancelLoading()
+	a.focus = a.menu.focus
+	p := a.play
+	if p == nil {
+		return
 	}
+	a.finish(p)
+	if p.learning != nil {
+		p.learning.stop()
+	}
+	a.play, a.Speed, a.toast = nil, 1, toast{}
+	a.menu.forgetPlayers()
 }
 
 // finish reports a match, once.
 func (a *App) finish(p *play) {
-	if !p.reported && !p.training && p.World.Log().Ticks > 0 {
+	if p.stage != nil && !p.reported && !p.watchingLearner() && p.World.Log().Ticks > 0 {
 		p.reported = true
 		a.OnFinish(p.Match)
 	}
 }
 
-// Link returns that of the demo on screen, or "".
-func (a *App) Link() string {
-	if a.play == nil {
-		return ""
+// WindowTitle returns the game's title with its status, or alone for a game without a menu.
+func (a *App) WindowTitle() string {
+	if a.SkipMenu {
+		return a.Title
 	}
-	return a.play.link
+	return a.Title + ": " + strings.TrimLeft(strings.TrimPrefix(a.Status(), a.Title), ", ")
 }
 
-// Status says what is on screen in a few words, for the window's title.
+// Status says what is on screen in a few words.
 func (a *App) Status() string {
 	p := a.play
-	if p == nil {
+	switch {
+	case p == nil && a.loading != nil:
+		return "loading"
+	case p == nil:
 		return "menu"
-	}
-	var points []string
-	for team := range p.World.Teams() {
-		points = append(points, fmt.Sprint(p.World.Points(team)))
+	case p.watchingLearner() && !p.lobby && !p.paused:
+		return fmt.Sprintf("%s, %s, %s", match.Title(p.Scene), p.learning.progress(), p.learning.skill(p.stage))
 	}
 	status := match.Title(p.Scene)
-	if p.Scene.Episodes > 1 {
-		status += " " + strings.Join(points, ":")
+	if scores := p.Scores(); len(scores) > 1 || p.Scene.Episodes > 1 {
+		var values []string
+		for _, score := range scores {
+			values = append(values, number(score.Value))
+		}
+		status += " " + strings.Join(values, ":")
 	}
 	switch {
-	case p.training && len(p.lesson.Curve) > 0:
-		return fmt.Sprintf("%s, %s, %s", match.Title(p.Scene), p.progress(), p.measure())
 	case p.lobby:
 		return status + ", choosing players"
+	case p.Over():
+		return status + ", finished"
 	case p.paused:
 		return status + ", paused"
 	case p.countdown > 0:
 		return status + ", get ready"
-	case p.Over():
-		return status + ", finished"
 	}
 	return status + ", playing"
 }

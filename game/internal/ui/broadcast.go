@@ -7,12 +7,14 @@ import (
 	"github.com/gymkhana/gymkhana/geom"
 )
 
-// Broadcast shows a match and its panels with nothing to press, for a picture or a film.
+// Broadcast shows a match and its panels with nothing to press, for a picture or an animation.
 type Broadcast struct{ app App }
 
 // NewBroadcast returns the broadcast of a match. vision adds what the first model sees.
 func NewBroadcast(m *match.Match, vision bool) *Broadcast {
-	return &Broadcast{App{play: newPlay(m), Vision: vision}}
+	b := &Broadcast{App{play: &play{}, Vision: vision}}
+	b.app.show(m)
+	return b
 }
 
 // broadcastHeight is the height of the scene in points.

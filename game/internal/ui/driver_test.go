@@ -1,6 +1,11 @@
 package ui
 
 import (
+	"image"
+	"image/png"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,8 +18,9 @@ import (
 )
 
 var (
-	desktop = geom.V(1120, 740)
-	phone   = geom.V(390, 780)
+	desktop  = geom.V(1120, 740)
+	phone    = geom.V(390, 780)
+	sideways = geom.V(844, 390)
 )
 
 // driver uses the app as a person would.
@@ -30,9 +36,9 @@ type driver struct {
 }
 
 func drive(t testing.TB, size geom.Vec, all ...*scenes.Definition) *driver {
-	d := &driver{App: New(all, 1), t: t, size: size, saved: map[string][]byte{}}
+	d := &driver{App: New(Game{Title: "Test", Scenes: all}, 1), t: t, size: size, saved: map[string][]byte{}}
 	d.OnSave = func(name string, data []byte) (string, error) { d.saved[name] = data; return name, nil }
-	d.OnSound = func(event string) { d.sounds = append(d.sounds, event) }
+	d.OnSound = func(_ *scenes.Definition, event string) { d.sounds = append(d.sounds, event) }
 	d.OnFinish = func(m *match.Match) { d.ended = append(d.ended, m.Summary()) }
 	t.Cleanup(d.Leave)
 	return d
@@ -43,7 +49,8 @@ func (d *driver) frame(seconds float64) {
 	for {
 		d.canvas.Begin(d.size.X, d.size.Y)
 		d.Frame(&d.canvas, &d.input, 1, seconds)
-		if d.input.Next(); d.loading == nil {
+		d.input.Next()
+		if d.loading == nil {
 			return
 		}
 		seconds = 0
@@ -67,8 +74,9 @@ func (d *driver) press(keys ...string) {
 	}
 }
 
-func (d *driver) open(link string, settings ...string) {
-	d.Open(link, settings...)
+func (d *driver) open(link string) {
+	d.Open(link)
+	d.frame(0)
 	d.frame(0)
 }
 
@@ -91,3 +99,44 @@ func (d *driver) want(status string) {
 }
 
 func (d *driver) ticks() int { return d.play.World.Log().Ticks }
+
+// choose presses one of the buttons that the dialog on screen offers.
+func (d *driver) choose(label string) {
+	d.t.Helper()
+	choices := d.resultChoices(d.play)
+	if d.play.lobby {
+		choices = d.lobbyChoices(d.play)
+	}
+	i := slices.IndexFunc(choices, func(c choice) bool { return c.label == label })
+	if i < 0 || i >= len(d.targets) {
+		d.t.Fatalf("no button %q among %v, with %d on screen", label, choices, len(d.targets))
+	}
+	d.tap(d.targets[i].Center().Scale(d.scale))
+}
+
+// playOut lets a match run to its result, as fast as it can.
+func (d *driver) playOut(held ...string) {
+	d.Speed = match.MaxSpeed
+	for !d.play.Over() {
+		d.wait(0.1, held...)
+	}
+	d.wait(resultDelay + calmSeconds + 0.3)
+}
+
+// snapshot saves the screen in the folder that GYMKHANA_SNAPSHOTS names, for a person to look at.
+func (d *driver) snapshot(name string) {
+	dir := os.Getenv("GYMKHANA_SNAPSHOTS")
+	if dir == "" {
+		return
+	}
+	picture := image.NewRGBA(image.Rect(0, 0, int(d.size.X), int(d.size.Y)))
+	d.canvas.Paint(picture)
+	file, err := os.Create(filepath.Join(dir, strings.ReplaceAll(name, "/", "-")+".png"))
+	if err != nil {
+		d.t.Fatal(err)
+	}
+	defer file.Close()
+	if err := png.Encode(file, picture); err != nil {
+		d.t.Fatal(err)
+	}
+}

@@ -72,10 +72,6 @@ var (
 		stroke(c, color, 3.5, -2.5, 8.5, 2.5)
 		stroke(c, color, 3.5, 2.5, 8.5, -2.5)
 	}
-	logoIcon icon = func(c *canvas.Canvas, color canvas.Color) {
-		c.Polygon(color, geom.V(-5, -8), geom.V(8, -3.5), geom.V(-5, 1))
-		c.Line(geom.V(-5.5, -8), geom.V(-5.5, 8), 2, canvas.White)
-	}
 )
 
 func speaker(c *canvas.Canvas, color canvas.Color) {

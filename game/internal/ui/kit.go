@@ -21,11 +21,24 @@ var (
 const (
 	gap    = 12.0
 	corner = 12.0
+	// cardMargins is the height that a card adds to its content.
+	cardMargins = 50.0
 )
 
-func aligned(s canvas.Style, align canvas.Align) canvas.Style { s.Align = align; return s }
-func colored(s canvas.Style, color canvas.Color) canvas.Style { s.Color = color; return s }
-func sized(s canvas.Style, size float64) canvas.Style         { s.Size = size; return s }
+func aligned(s canvas.Style, align canvas.Align) canvas.Style {
+	s.Align = align
+	return s
+}
+
+func colored(s canvas.Style, color canvas.Color) canvas.Style {
+	s.Color = color
+	return s
+}
+
+func sized(s canvas.Style, size float64) canvas.Style {
+	s.Size = size
+	return s
+}
 
 // box returns the rectangle with the given top left corner and size.
 func box(x, y, width, height float64) geom.Rect { return geom.R(x, y, x+width, y+height) }
@@ -62,9 +75,13 @@ type kit struct {
 }
 
 func (k *kit) begin(c *canvas.Canvas, in *input.Frame, density, seconds float64) {
-	k.c, k.in, k.seconds, k.clock = c, in, seconds, k.clock+seconds
+	k.c, k.in, k.seconds = c, in, seconds
+	k.clock += seconds
 	k.targets, k.covered = k.targets[:0], false
-	k.steering, k.lastMouse = k.steering && in.Cursor == k.lastMouse && in.Scroll == 0, in.Cursor
+	if in.Cursor != k.lastMouse || in.Scroll != 0 {
+		k.steering = false
+	}
+	k.lastMouse = in.Cursor
 	// Everything grows in a large window, and shrinks in one smaller than a phone.
 	size := c.Size().Scale(1 / density)
 	k.zoom(density * max(min(size.X/1200, size.Y/760), min(size.X/360, size.Y/360, 1)))
@@ -90,7 +107,7 @@ func (k *kit) tapped(r geom.Rect) bool {
 }
 
 func (k *kit) touched(r geom.Rect) bool {
-	return !k.covered && slices.ContainsFunc(k.in.Touches, k.pixels(r).Contains)
+	return !k.covered && !empty(r) && slices.ContainsFunc(k.in.Touches, k.pixels(r).Contains)
 }
 
 func (k *kit) hovered(r geom.Rect) bool {
@@ -101,6 +118,9 @@ func (k *kit) hovered(r geom.Rect) bool {
 func (k *kit) padHit(button string) bool {
 	return slices.ContainsFunc(k.in.Pressed, func(key string) bool { return strings.HasPrefix(key, "Pad") && key[len("Pad0"):] == button })
 }
+
+// back reports whether the key that leaves a screen went down.
+func (k *kit) back() bool { return !k.covered && (k.in.Hit("Escape") || k.padHit("Back")) }
 
 // target makes r something that the pointer, the keys or a gamepad can choose.
 func (k *kit) target(r geom.Rect, radius float64) (lit, chosen bool) {
@@ -121,14 +141,18 @@ func (k *kit) navigate() {
 	if k.in.Hit("Tab") && len(k.targets) > 0 {
 		k.focus, k.steering = (k.focus+1)%len(k.targets), true
 	}
-	for i, direction := range [...]geom.Vec{{Y: -1}, {X: -1}, {Y: 1}, {X: 1}} {
-		if name := input.PadButtons[i]; k.focus >= len(k.targets) || !k.in.Hit("Arrow"+name) && !k.padHit(name) {
+	for i, direction := range input.Ways {
+		name := input.PadButtons[i]
+		pressed := k.in.Hit("Arrow"+name) || k.padHit(name)
+		if !pressed || k.focus >= len(k.targets) {
 			continue
 		}
 		from, nearest := k.targets[k.focus].Center(), math.Inf(1)
 		for j, r := range k.targets {
 			way := r.Center().Sub(from).Unrotate(direction)
-			if cost := way.X + 2*math.Abs(way.Y); way.X > 1 && cost < nearest && (direction.X == 0 || math.Abs(way.Y) < 1) {
+			cost := way.X + 2*math.Abs(way.Y)
+			ahead := way.X > 1 && (direction.X == 0 || math.Abs(way.Y) < 1)
+			if ahead && cost < nearest {
 				k.focus, nearest = j, cost
 			}
 		}
@@ -151,6 +175,9 @@ func (k *kit) sideButton(r geom.Rect, label string, primary bool) bool {
 
 func (k *kit) face(r geom.Rect, label string, primary bool) {
 	fill, style := canvas.Slate, sized(aligned(strong, canvas.Center), 15)
+	if style.Width(label) > r.Size().X-8 {
+		style.Size = 13
+	}
 	if primary {
 		fill, style.Color = canvas.Yellow, canvas.Ink
 	}
@@ -172,7 +199,8 @@ func (k *kit) write(text string, at geom.Vec, width float64, style canvas.Style)
 // fitting returns how many bytes of text fit in width.
 func fitting(text string, width float64, style canvas.Style) int {
 	for i, r := range text {
-		if width -= style.Width(string(r)); width < 0 {
+		width -= style.Width(string(r))
+		if width < 0 {
 			return i
 		}
 	}
@@ -186,12 +214,15 @@ const (
 
 // wrap breaks text into lines that fit in width.
 func wrap(text string, width float64, style canvas.Style) (lines []string) {
-	for text = strings.ReplaceAll(text, "\n", " "); text != "" && len(lines) < mostLines; {
+	text = strings.ReplaceAll(text, "\n", " ")
+	for text != "" && len(lines) < mostLines {
 		end := max(fitting(text, width, style), 1)
-		if space := strings.LastIndexByte(text[:min(end+1, len(text))], ' '); end < len(text) && space > 0 {
+		space := strings.LastIndexByte(text[:min(end+1, len(text))], ' ')
+		if end < len(text) && space > 0 {
 			end = space
 		}
-		lines, text = append(lines, text[:end]), strings.TrimLeft(text[end:], " ")
+		lines = append(lines, text[:end])
+		text = strings.TrimLeft(text[end:], " ")
 	}
 	return lines
 }
@@ -217,7 +248,7 @@ func (k *kit) pill(text string, at geom.Vec, style canvas.Style) {
 
 // card draws a titled panel at the top of area, takes its room off it, and returns the space inside.
 func (k *kit) card(area *geom.Rect, title string, height float64) geom.Rect {
-	r := cutTop(area, height+50, gap)
+	r := cutTop(area, height+cardMargins, gap)
 	k.c.RoundRect(r, corner, canvas.Navy)
 	r = r.Grow(-14)
 	k.write(strings.ToUpper(title), cutTop(&r, 22, 0).Min.Add(geom.V(0, 6)), r.Size().X, caption)
@@ -239,7 +270,8 @@ type toast struct {
 }
 
 func (t *toast) show(k *kit) {
-	if t.left -= k.seconds; t.left <= 0 {
+	t.left -= k.seconds
+	if t.left <= 0 {
 		return
 	}
 	width := min(plain.Width(t.text)+1, 480, k.screen.Max.X-64)

@@ -1,10 +1,10 @@
 package ui
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/canvas"
@@ -14,137 +14,246 @@ import (
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
+// longSeconds is the wait above which people are told that there is a quicker way.
+const longSeconds = 300
+
+// learning is a player whom the visitor trains.
+type learning struct {
+	*training.Run
+	stop func()
+	name string // under which it is stored
+	link link
+	// show is the match in which it plays while it learns.
+	show match.Setup
+	// onScreen is false while a person takes a turn, and the training waits.
+	onScreen bool
+}
+
+func (l *learning) player() agents.Player { return agents.Player{Name: l.name, Model: l.Learner} }
+
+func (p *play) watchingLearner() bool { return p.learning != nil && p.learning.onScreen }
+
+// suitsWatching reports whether a scene's author has seen to it that learning is quick.
+func suitsWatching(scene *scenes.Definition) bool {
+	return scene.Guide.Learning != nil || slices.ContainsFunc(scene.Guide.Demos, func(d scenes.Demo) bool { return d.Learn })
+}
+
 // learn starts training a new player, who plays on screen meanwhile.
-func (a *App) learn(scene *scenes.Definition, link string, seed uint64) {
-	a.load(func() (func(), error) {
-		l, err := training.New(scene, seed)
+func (a *App) learn(scene *scenes.Definition, at link, seed uint64) {
+	a.load(at.String(), func(ctx context.Context) (_ func(), err error) {
+		if at.players != nil {
+			return nil, fmt.Errorf("the link %s takes no players", at.demo)
+		}
+		l := &learning{name: a.newModelName(scene), link: at, onScreen: true}
+		ctx, l.stop = context.WithCancel(ctx)
+		defer func() {
+			if err != nil {
+				l.stop()
+			}
+		}()
+		l.Run, err = training.Start(ctx, a.Trainer, training.Job{Scene: scene.Name, Sets: at.sets, Seed: seed})
 		if err != nil {
 			return nil, err
 		}
-		m, err := lessonMatch(l, false, seed)
-		if err != nil {
-			l.Close()
+		players := []agents.Player{l.player()}
+		if l.Rival != "" {
+			rival, err := a.findPlayer(scene, l.Rival)
+			if err != nil {
+				return nil, err
+			}
+			players = append(players, rival)
+		}
+		if l.show, err = match.Showing(scene, players, at.sets); err != nil {
 			return nil, err
 		}
+		l.show.Seed = seed
+		m, err := match.New(l.show)
 		return func() {
 			a.Start(m)
-			a.play.link, a.play.lesson, a.play.training = link, l, true
-		}, nil
+			a.play.link, a.play.learning = at, l
+		}, err
 	})
 }
 
-// lessonMatch has the learner in every seat, but for its rival's in a contest. A
-// person takes the first seat instead, and then the learner has all the others.
-func lessonMatch(l *training.Run, person bool, seed uint64) (*match.Match, error) {
-	w, err := scenes.NewWorld(l.Scene())
-	if err != nil {
-		return nil, err
-	}
-	setup := match.Setup{Scene: l.Scene(), Seed: seed, Players: slices.Repeat([]agents.Player{l.Player()}, len(w.Seats()))}
-	for i, s := range w.Seats() {
-		if s.Team > 0 && !person {
-			setup.Players[i] = l.Rival()
-		}
-	}
-	if person {
-		setup.Players[0] = agents.Player{Name: match.Keyboard}
-	}
-	return match.New(setup)
-}
-
-// train gives the trainer about two thirds of the time, however long a frame takes to draw.
+// train takes in the trainer's news. Each model that it has evaluated goes on screen, and into the store.
 func (a *App) train(p *play, seconds float64) {
-	if !p.training {
+	if !p.watchingLearner() {
 		return
 	}
-	budget := min(max(time.Duration(a.seconds*0.66*float64(time.Second)), 11*time.Millisecond), 200*time.Millisecond)
-	if err := p.lesson.Train(seconds, budget); err != nil {
+	changed, err := p.learning.Advance(seconds)
+	if changed && err == nil {
+		a.keepLearner(p)
+		err = p.Update(p.learning.player())
+	}
+	if err != nil {
 		a.Fail(err)
 	}
 }
 
-// measure returns the newest point of the lesson's curve in words.
-func (p *play) measure() string {
-	curve := p.lesson.Curve
-	if len(curve) == 0 {
-		return "first episodes…"
-	}
-	if !math.IsNaN(p.lesson.Status().Rating) {
-		return fmt.Sprintf("Elo rating %.0f", curve[len(curve)-1].Y)
-	}
-	return fmt.Sprintf("mean reward %.2f", curve[len(curve)-1].Y)
+func (a *App) keepLearner(p *play) {
+	a.Store.Put(modelKey(p.Scene.Name, p.learning.name), p.learning.Model)
 }
 
-// progress says how far the lesson has come.
-func (p *play) progress() string {
-	switch status := p.lesson.Status(); {
-	case p.lesson.Done():
+// swapWithLearner gives a person the first seat and the learner all the others, or goes back to watching.
+func (a *App) swapWithLearner(p *play) {
+	l := p.learning
+	setup := l.show
+	setup.Seed = a.nextSeed()
+	for i, player := range l.show.Players {
+		if l.onScreen || player.Name == l.name {
+			setup = setup.With(l.player(), i)
+		}
+	}
+	if l.onScreen {
+		setup = setup.With(agents.Player{Name: match.Keyboard}, 0)
+	}
+	if !a.change(match.New(setup)) {
+		return
+	}
+	a.keepLearner(p)
+	a.Speed = 1
+	l.onScreen = !l.onScreen
+	p.link = l.link
+	if !l.onScreen {
+		p.relink()
+		p.link.seed = nil
+	}
+}
+
+// format writes a score of the curve.
+func (l *learning) format(score float64) string {
+	switch {
+	case l.Rival != "":
+		return fmt.Sprintf("%.0f%%", 100*score)
+	case math.Abs(score) >= 10:
+		return number(math.Round(score*10) / 10)
+	}
+	return number(score)
+}
+
+// skill says how well the player on screen did when it was evaluated.
+func (l *learning) skill(s *stage) string {
+	if l.Rival != "" {
+		return fmt.Sprintf("wins %s against %s", l.format(l.Score), playerName(s.Scene, l.Rival))
+	}
+	return "mean score " + l.format(l.Score)
+}
+
+// progress says how far the training has come.
+func (l *learning) progress() string {
+	switch {
+	case l.Failed():
+		return "it did not learn this time"
+	case l.Done:
 		return "training is complete"
-	case status.Lessons > 0:
-		return fmt.Sprintf("learning: lesson %d of %d", status.Lesson, status.Lessons)
+	case l.Lessons > 0:
+		return fmt.Sprintf("learning: lesson %d of %d", l.Lesson, l.Lessons)
 	}
 	return "learning"
 }
 
-func (a *App) lessonPanel(p *play, area *geom.Rect) {
-	status := p.lesson.Status()
-	inside := a.card(area, p.progress(), min(max(area.Size().Y-50, 150), 250))
-	a.write(p.measure(), cutTop(&inside, 22, 8).Min.Add(geom.V(0, 10)), inside.Size().X, sized(colored(strong, canvas.Yellow), 19))
-	a.chart(p.lesson.Curve, cutTop(&inside, inside.Size().Y-toolSize-28, 0))
-	steps := cutTop(&inside, 28, 0)
-	a.c.Write(fmt.Sprintf("%dk of %dk steps", status.Steps/1000, status.MaxSteps/1000), geom.V(steps.Max.X, steps.Min.Y+12), aligned(faint, canvas.Right))
-	a.lessonButtons(p, inside)
+// outlook says how long there is to go, or what has become of the player.
+func (l *learning) outlook(scene *scenes.Definition) (text string, color canvas.Color) {
+	left := l.TimeLeft()
+	switch {
+	case l.Failed():
+		return "It ended hardly better than chance. That happens to some starts.", canvas.Orange
+	case l.Done:
+		return "It is kept as " + playerName(scene, l.name) + ".", canvas.Steel
+	case l.Steps == 0:
+		return "Working out the time left…", canvas.Steel
+	case left > longSeconds:
+		return fmt.Sprintf("About %s left. The command train %s is much quicker.", duration(left), scene.Name), canvas.Orange
+	}
+	return fmt.Sprintf("About %s left · %dk of %dk steps", duration(left), l.Steps/1000, l.MaxSteps/1000), canvas.Steel
 }
 
-func (a *App) lessonButtons(p *play, r geom.Rect) {
-	label := "Watch again"
-	if p.training && p.World.Teams() > 1 {
-		label = "Take it on"
-	} else if p.training {
-		label = "Your turn"
+func duration(seconds float64) string {
+	switch {
+	case seconds < 100:
+		return fmt.Sprintf("%.0f s", 5*math.Ceil(seconds/5))
+	case seconds < 100*60:
+		return fmt.Sprintf("%.0f min", seconds/60)
 	}
-	pressed := a.sideButton(column(r, 0, 2, 8), label, p.training) || p.training && !a.covered && (a.in.Hit("Enter") || a.padHit("A"))
-	if pressed && a.change(lessonMatch(p.lesson, p.training, a.nextSeed())) {
-		p.training, a.Speed = !p.training, 1
-		p.remember(p.lesson.Player())
+	return fmt.Sprintf("%.0f h", seconds/3600)
+}
+
+func (a *App) learningPanel(p *play, area *geom.Rect) {
+	l := p.learning
+	outlook, color := l.outlook(p.Scene)
+	style := colored(faint, color)
+	lines := wrap(outlook, area.Size().X-28, style)
+	least := 28 + heightOf(lines, style) + 6 + toolSize
+	chart := min(area.Size().Y-cardMargins-least, 170)
+	if a.Vision { // the chart gives way
+		chart = min(chart, area.Size().Y-cardMargins-least-330)
+	}
+	if chart < 50 {
+		chart = 0
+	}
+	inside := a.card(area, l.progress(), least+chart)
+	a.write(l.skill(p.stage), cutTop(&inside, 22, 6).Min.Add(geom.V(0, 10)), inside.Size().X, sized(colored(strong, canvas.Yellow), 18))
+	if chart > 0 {
+		a.chart(p, cutTop(&inside, chart-6, 6))
+	}
+	a.paragraph(&inside, lines, style)
+	inside.Min.Y += 6
+	a.learningButtons(p, inside)
+}
+
+func (a *App) learningButtons(p *play, r geom.Rect) {
+	l := p.learning
+	first := choice{"Your turn", func() { a.swapWithLearner(p) }}
+	switch {
+	case !l.onScreen:
+		first.label = "Watch again"
+	case l.Failed():
+		first = choice{"Try again", func() { a.open(link{demo: l.link.demo, sets: l.link.sets}) }}
+	case p.World.Teams() > 1:
+		first.label = "Take it on"
+	}
+	byKey := l.onScreen && !a.covered && (a.in.Hit("Enter") || a.padHit("A"))
+	if a.sideButton(column(r, 0, 2, 8), first.label, l.onScreen) || byKey {
+		first.do()
 	}
 	if a.sideButton(column(r, 1, 2, 8), "Save model", false) {
-		a.save(p.Scene.Name+"-learner.safetensors", p.lesson.Player().Model.Encode())
+		a.saveModel(p)
 	}
 }
 
-// chart draws a curve from step 0 to its end, between its lowest and highest value.
-func (a *App) chart(curve []geom.Vec, r geom.Rect) {
-	a.c.RoundRect(r, 8, canvas.Ink)
-	if len(curve) < 2 {
-		return
+// chart draws the learner's curve over the whole run, on a scale from random play to the shipped model.
+func (a *App) chart(p *play, r geom.Rect) {
+	l := p.learning
+	marks := map[string]float64{"random": l.Random}
+	low, high := l.Random, l.Random+max(math.Abs(l.Random), 1) // without a shipped model, noise must not fill the chart
+	if l.Shipped != nil && *l.Shipped > l.Random {
+		marks["best"], high = *l.Shipped, *l.Shipped
 	}
-	low, high := math.Inf(1), math.Inf(-1)
-	for _, point := range curve {
+	for _, point := range l.Curve {
 		low, high = min(low, point.Y), max(high, point.Y)
 	}
-	high = max(high, low+0.01)
-	small := sized(aligned(faint, canvas.Right), 11)
-	label := func(y float64) string {
-		if high-low > 20 {
-			y = math.Round(y)
-		}
-		return number(y)
-	}
-	plot := r.Grow(-gap)
-	plot.Min.X += max(small.Width(label(low)), small.Width(label(high))) + 2
+	a.c.RoundRect(r, 8, canvas.Ink)
+	plot := r.Grow(-10)
 	place := func(point geom.Vec) geom.Vec {
-		return geom.V(plot.Min.X+plot.Size().X*point.X/curve[len(curve)-1].X, plot.Max.Y-plot.Size().Y*(point.Y-low)/(high-low))
+		share := geom.V(min(point.X/float64(l.MaxSteps), 1), (high-point.Y)/(high-low))
+		return plot.Min.Add(geom.V(plot.Size().X*share.X, plot.Size().Y*share.Y))
 	}
-	for _, y := range [...]float64{low, (low + high) / 2, high} {
-		start := place(geom.V(0, y))
-		a.c.Line(start, geom.V(plot.Max.X, start.Y), 1, canvas.Slate.Fade(0.7))
-		a.c.Write(label(y), start.Sub(geom.V(6, 0)), small)
+	small := sized(faint, 11)
+	for name, score := range marks {
+		start := place(geom.V(0, score))
+		end := geom.V(plot.Max.X, start.Y)
+		a.c.Line(start, end, 1, canvas.Slate)
+		label := playerName(p.Scene, name) + " " + l.format(score)
+		if name == "random" { // a curve that rises leaves these two corners free
+			a.c.Write(label, end.Sub(geom.V(0, 8)), aligned(small, canvas.Right))
+		} else {
+			a.c.Write(label, start.Add(geom.V(0, 9)), small)
+		}
 	}
-	for i, point := range curve[1:] {
-		a.c.Line(place(curve[i]), place(point), 2.2, canvas.Yellow)
+	for i, point := range l.Curve[1:] {
+		a.c.Line(place(l.Curve[i]), place(point), 2.2, canvas.Yellow)
 	}
-	end := place(curve[len(curve)-1])
+	end := place(l.Curve[len(l.Curve)-1])
 	a.c.Glow(end, 14, canvas.Yellow.Fade(0.6))
 	a.c.Circle(end, 3.5, canvas.White)
 }

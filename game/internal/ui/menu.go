@@ -7,6 +7,7 @@ import (
 	"github.com/gymkhana/gymkhana/canvas"
 	"github.com/gymkhana/gymkhana/game/internal/match"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/scenes"
 )
 
 // menu is a page of demos, each with a live preview.
@@ -16,6 +17,7 @@ type menu struct {
 	glide          float64 // how much further the page scrolls by itself
 	focus          int     // kept while a demo is open
 	started        bool    // whether this frame has started a preview
+	icon           *canvas.Sprite
 }
 
 type section struct {
@@ -30,13 +32,14 @@ type card struct {
 	preview *stage // nil until it is first seen
 	err     error
 	idle    float64 // seconds since the preview ended
+	players string  // who plays, in words, once that is known
 }
 
 func (m *menu) arrange(demos []match.Demo) {
 	m.sections = []section{
 		{title: "Play", about: "Take on a trained model, or team up with one.", color: canvas.Blue},
 		{title: "Watch it learn", about: "Train a new player from nothing, right here.", color: canvas.Yellow},
-		{title: "Model against model", about: "See what more training buys.", color: canvas.Orange},
+		{title: "Watch the models", about: "See what training buys.", color: canvas.Orange},
 	}
 	for _, demo := range demos {
 		s := &m.sections[0]
@@ -53,12 +56,14 @@ func (m *menu) arrange(demos []match.Demo) {
 func (a *App) showMenu() {
 	m, screen := &a.menu, a.screen.Size()
 	step := m.glide * min(12*a.seconds, 1)
-	m.scroll, m.glide = m.scroll+step+a.in.Scroll/a.scale, m.glide-step
+	m.scroll += step + a.in.Scroll/a.scale
+	m.glide -= step
 	if a.in.Scroll != 0 && a.in.Touchscreen {
 		m.glide = a.in.Scroll / a.scale / max(12*a.seconds, 0.1) // the page coasts a little after a finger lifts
 		m.scroll -= step
 	}
-	m.scroll, m.started = max(min(m.scroll, m.height-screen.Y), 0), false
+	m.scroll = max(min(m.scroll, m.height-screen.Y), 0)
+	m.started = false
 	a.c.Gradient(box(0, -m.scroll, screen.X, 260), 0, canvas.Navy.Mix(canvas.Blue, 0.14), canvas.Ink)
 
 	width := min(screen.X-32, 1120)
@@ -67,13 +72,7 @@ func (a *App) showMenu() {
 	columns, between := max(int(width/215), 2), min(width/40, 18)
 	for i, s := range m.sections {
 		m.sections[i].top = page.Min.Y + m.scroll
-		title := cutTop(&page, 34, 0)
-		a.c.RoundRect(box(title.Min.X, title.Min.Y+7, 5, 20), 3, s.color)
-		a.c.Write(s.title, geom.V(title.Min.X+15, title.Center().Y), heading)
-		if x := 30 + heading.Width(s.title); x+plain.Width(s.about) < width {
-			a.c.Write(s.about, geom.V(title.Min.X+x, title.Center().Y+3), colored(plain, canvas.Steel))
-		}
-		page.Min.Y += 10
+		a.sectionTitle(s, &page)
 		for cards := range slices.Chunk(s.cards, columns) {
 			row := cutTop(&page, column(page, 0, columns, between).Size().X*0.86+72, between)
 			for i, c := range cards {
@@ -82,21 +81,93 @@ func (a *App) showMenu() {
 		}
 		page.Min.Y += 20
 	}
-	hint := "Drop a model or a replay here to open it. Esc always brings you back."
-	a.paragraph(&page, wrap(hint, width, faint), aligned(faint, canvas.Center))
-	m.height, m.focus = page.Min.Y+m.scroll+30, a.focus
+	a.showOwnModels(&page, columns, between)
+	if !a.in.Touchscreen {
+		hint := "Drop a model or a replay here to open it. Esc always brings you back."
+		a.paragraph(&page, wrap(hint, width, faint), aligned(faint, canvas.Center))
+	}
+	m.height = page.Min.Y + m.scroll + 30
+	if a.play == nil && !a.covered {
+		m.focus = a.focus
+	}
+}
+
+func (a *App) sectionTitle(s section, page *geom.Rect) {
+	row := cutTop(page, 34, 10)
+	a.c.RoundRect(box(row.Min.X, row.Min.Y+7, 5, 20), 3, s.color)
+	a.c.Write(s.title, geom.V(row.Min.X+15, row.Center().Y), heading)
+	row.Min.X += 30 + heading.Width(s.title)
+	if plain.Width(s.about) < row.Size().X {
+		a.c.Write(s.about, geom.V(row.Min.X, row.Center().Y+3), colored(plain, canvas.Steel))
+	}
+}
+
+// showOwnModels lists the models that the visitor has trained or opened.
+func (a *App) showOwnModels(page *geom.Rect, columns int, between float64) {
+	var own []match.Demo
+	for _, scene := range a.Scenes {
+		for _, name := range a.ownModels(scene) {
+			own = append(own, match.Demo{Demo: scenes.Demo{Players: []string{name}}, Scene: scene})
+		}
+	}
+	if own == nil {
+		return
+	}
+	a.sectionTitle(section{title: "Your models", about: "They are kept on this device.", color: canvas.Green}, page)
+	for demos := range slices.Chunk(own, columns) {
+		row := cutTop(page, 58, between)
+		for i, demo := range demos {
+			r := column(row, i, columns, between)
+			a.c.RoundRect(r, corner, canvas.Navy)
+			a.write(playerName(demo.Scene, demo.Players[0]), r.Min.Add(geom.V(13, 20)), r.Size().X-20, sized(strong, 15))
+			a.write(match.Title(demo.Scene), r.Min.Add(geom.V(13, 40)), r.Size().X-20, colored(faint, canvas.Green))
+			a.entry(r, link{demo: demo.Scene.Name, players: demo.Players})
+		}
+	}
+	page.Min.Y += 20
+}
+
+// entry makes r open a link, and keeps it in view while the keys have it in focus.
+func (a *App) entry(r geom.Rect, to link) (lit bool) {
+	if a.steering && len(a.targets) == a.focus && !a.covered {
+		a.menu.glide = max(r.Max.Y+24-a.screen.Max.Y, 0) + min(r.Min.Y-min(260, a.screen.Max.Y-r.Size().Y-24), 0)
+	}
+	lit, chosen := a.target(r, corner)
+	if chosen {
+		a.sound("click")
+		a.menu.focus = len(a.targets) - 1
+		a.Open(to.String())
+	}
+	return lit
 }
 
 func (a *App) banner(page *geom.Rect) {
 	size := min(page.Size().X/10, 46)
 	page.Min.Y += size * 0.75
 	row := cutTop(page, size, 10)
-	logoIcon.at(a.c, geom.V(row.Min.X+size*0.36, row.Center().Y), 0, size/18, canvas.Yellow)
-	a.c.Write("Gymkhana", geom.V(row.Min.X+size*1.05, row.Center().Y), sized(heading, size))
 	a.muteButton(box(row.Max.X-toolSize, row.Center().Y-toolSize/2, toolSize, toolSize))
+	row.Max.X -= toolSize + 6
+	if a.OnOpen != nil {
+		const width = 64
+		row.Max.X -= width
+		if a.sideButton(box(row.Max.X, row.Center().Y-toolSize/2, width, toolSize), "Open", false) {
+			a.OnOpen()
+		}
+	}
+	if a.Icon != nil {
+		if a.menu.icon == nil {
+			a.menu.icon = canvas.NewSprite(a.Icon)
+		}
+		a.c.Sprite(a.menu.icon, geom.V(row.Min.X+size/2, row.Center().Y), geom.V(size, size), 0)
+		row.Min.X += size * 1.25
+	}
+	title := sized(heading, size)
+	title.Size *= max(min((row.Size().X-gap)/title.Width(a.Title), 1), 0.5)
+	a.write(a.Title, geom.V(row.Min.X, row.Center().Y), row.Size().X, title)
 	style := sized(plain, 16)
-	a.paragraph(page, wrap("Small games, played by agents that taught themselves. Can you beat them?", page.Size().X, style), style)
-	if page.Min.Y += gap; len(a.menu.sections) > 1 {
+	a.paragraph(page, wrap(a.Tagline, page.Size().X, style), style)
+	page.Min.Y += gap
+	if len(a.menu.sections) > 1 {
 		a.shortcuts(cutTop(page, 32, 0))
 	}
 	page.Min.Y += size / 2
@@ -112,22 +183,15 @@ func (a *App) shortcuts(row geom.Rect) {
 		}
 		a.c.RoundRect(r, 16, s.color.Fade(fill))
 		a.c.Write(s.title, r.Center(), colored(style, s.color))
-		if row.Min.X = r.Max.X + 8; a.tapped(r) {
+		row.Min.X = r.Max.X + 8
+		if a.tapped(r) {
 			a.menu.glide = s.top - gap - a.menu.scroll
 		}
 	}
 }
 
 func (a *App) showCard(c *card, r geom.Rect, accent canvas.Color) {
-	if a.steering && len(a.targets) == a.focus {
-		a.menu.glide = max(r.Max.Y+24-a.screen.Max.Y, 0) + min(r.Min.Y-min(260, a.screen.Max.Y-r.Size().Y-24), 0)
-	}
-	lit, chosen := a.target(r, corner)
-	if chosen {
-		a.sound("click")
-		a.focus = len(a.targets) - 1
-		a.Open(c.Link)
-	}
+	lit := a.entry(r, link{demo: c.Link})
 	if !r.Overlaps(a.screen) {
 		return
 	}
@@ -147,47 +211,94 @@ func (a *App) showCard(c *card, r geom.Rect, accent canvas.Color) {
 	for _, line := range title[:min(len(title), 2)] {
 		a.c.Write(line, cutTop(&text, 18, 0).Min.Add(geom.V(0, 9)), style)
 	}
-	a.write(c.cast(), text.Min.Add(geom.V(0, 11)), text.Size().X, colored(faint, accent))
+	if c.players == "" && c.preview != nil {
+		c.players = a.playersOf(c)
+	}
+	a.write(c.players, text.Min.Add(geom.V(0, 11)), text.Size().X, colored(faint, accent))
 }
 
-// cast says who plays in the demo.
-func (c *card) cast() string {
-	switch {
-	case c.Learn:
+// playersOf says who plays in a demo.
+func (a *App) playersOf(c *card) string {
+	if c.Learn {
 		return match.Title(c.Scene)
-	case len(c.Players) > 0:
-		return strings.Replace(strings.Replace(strings.Join(c.Players, " vs "), match.Keyboard, "You", 1), match.Keyboard, "a friend", 1)
-	case c.preview != nil && c.preview.World.Teams() > 1:
-		return "You vs " + match.Strongest(c.Scene)
-	case c.preview != nil && len(c.preview.Seats) > 1:
-		return "You with " + match.Strongest(c.Scene)
 	}
-	return "Just you"
+	players, contest := c.Players, c.preview.World.Teams() > 1
+	if players == nil {
+		players = DefaultPlayers(a.Store, c.Scene)
+	}
+	switch {
+	case players == nil && len(c.preview.Seats) > 1:
+		players = []string{match.Keyboard, match.Strongest(c.Scene)}
+	case players == nil:
+		players = []string{match.Keyboard}
+	case len(players) == 1 && contest && players[0] != match.Keyboard:
+		players = []string{match.Keyboard, players[0]}
+	}
+	var names []string
+	for _, name := range players {
+		switch {
+		case name != match.Keyboard:
+			names = append(names, playerName(c.Scene, name))
+		case slices.Contains(names, "You"):
+			names = append(names, "a friend")
+		default:
+			names = append(names, "You")
+		}
+	}
+	if contest {
+		return strings.Join(names, " vs ")
+	}
+	team := strings.Join(names, " with ")
+	switch {
+	case len(c.preview.Scores()) > 1:
+		return team + " vs " + c.preview.sideName(1)
+	case team == "You":
+		return "Just you"
+	}
+	return team
 }
 
 func (a *App) preview(c *card, r geom.Rect) {
 	// Starting one can take a few milliseconds, so no frame starts more.
 	if c.err == nil && (c.preview == nil || c.idle > 1) && !a.menu.started {
-		var m *match.Match
-		if recording := a.Previews[c.Link]; recording != nil {
-			m, c.err = match.Replay(a.all, recording)
-		} else if c.preview != nil && c.preview.Err == nil {
-			setup := c.preview.Setup
-			setup.Seed = a.nextSeed()
-			m, c.err = match.New(setup)
-		} else {
-			m, c.err = c.Preview(a.all, a.nextSeed())
-		}
-		if a.menu.started, c.idle = true, 0; c.err == nil {
-			c.preview = newStage(m)
-		}
+		a.menu.started = true
+		a.startPreview(c)
 	}
-	if c.err != nil {
+	switch {
+	case c.err != nil:
 		a.paragraph(&r, wrap(c.err.Error(), r.Size().X, faint), faint)
-	} else if s := c.preview; s != nil {
-		if s.advance(min(a.seconds, 0.1)); s.Over() {
+	case c.preview != nil:
+		c.preview.advance(min(a.seconds, 0.1))
+		if c.preview.Over() {
 			c.idle += a.seconds
 		}
-		s.draw(&a.kit, r, nil)
+		c.preview.draw(&a.kit, r, nil)
+	}
+}
+
+func (a *App) startPreview(c *card) {
+	var m *match.Match
+	switch {
+	case a.Previews[c.Link] != nil:
+		m, c.err = match.Replay(a.Scenes, a.Previews[c.Link])
+	case c.preview != nil && c.preview.Err == nil:
+		setup := c.preview.Setup
+		setup.Seed = a.nextSeed()
+		m, c.err = match.New(setup)
+	default:
+		m, c.err = c.Preview(a.Scenes, a.nextSeed())
+	}
+	c.idle = 0
+	if c.err == nil {
+		c.preview = newStage(m)
+	}
+}
+
+// forgetPlayers has the cards say anew who plays, since the visitor may have climbed a ladder.
+func (m *menu) forgetPlayers() {
+	for _, s := range m.sections {
+		for _, c := range s.cards {
+			c.players = ""
+		}
 	}
 }

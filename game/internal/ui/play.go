@@ -9,7 +9,6 @@ import (
 	"github.com/gymkhana/gymkhana/canvas"
 	"github.com/gymkhana/gymkhana/game/internal/input"
 	"github.com/gymkhana/gymkhana/game/internal/match"
-	"github.com/gymkhana/gymkhana/game/internal/training"
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/scenes"
 )
@@ -17,25 +16,26 @@ import (
 const (
 	countdownSeconds = 3
 	resultDelay      = 1.2 // seconds from the last tick to the result
-	sidebarWidth     = 290.0
+	pollSeconds      = 0.5 // between looks at the files that players and levels come from
 )
 
 // play is the screen of a match.
 type play struct {
 	round
-	link string
-	// guests are the players on offer that do not come with the scene, such as dropped models.
-	guests []agents.Player
+	link  link
+	about string // what to watch for, in a demo that says so
+	// guests are the models on offer that neither come with the scene nor are stored, such as runs.
+	guests   []agents.Player
+	learning *learning // nil unless the visitor trains a player
 
 	lobby, paused bool
 	hadFocus      bool
 	watched       int // the seat whose senses are shown
 	vision        vision
+	layout        layout
 
 	follower match.Follower
-	polled   float64 // seconds since the players were last brought up to date
-	lesson   *training.Run
-	training bool
+	polled   float64 // seconds since the last look
 }
 
 // round is the part of play that each new match starts afresh.
@@ -43,134 +43,152 @@ type round struct {
 	*stage
 	countdown float64
 	over      float64 // seconds since the match ended
+	calm      float64 // seconds for which the result has shown with the game's controls left alone
 	reported  bool
-	keyRows   map[*input.Control]geom.Rect // where the mouse can press each control
+	// proposal is the match with the players chosen in the lobby, while this one may still be continued.
+	proposal *match.Match
+	keyRows  map[*input.Control]geom.Rect // where the mouse can press each control
 }
 
-func newPlay(m *match.Match) *play {
-	p := &play{}
-	p.begin(m)
-	return p
-}
-
-func (p *play) begin(m *match.Match) {
-	if p.round = (round{stage: newStage(m), keyRows: map[*input.Control]geom.Rect{}}); m.HasPeople() {
+// show puts another match on the same screen.
+func (a *App) show(m *match.Match) {
+	p := a.play
+	a.finish(p)
+	p.round = round{stage: newStage(m), keyRows: map[*input.Control]geom.Rect{}}
+	p.paused = false
+	if m.HasPeople() && !a.SkipMenu {
 		p.countdown = countdownSeconds
 	}
 	p.watched = max(slices.IndexFunc(m.Seats, func(s match.Seat) bool { return s.Network != nil }), 0)
+}
+
+// change is show for a match that may have failed to start.
+func (a *App) change(m *match.Match, err error) bool {
+	if err != nil {
+		a.Fail(err)
+		return false
+	}
+	a.show(m)
+	return true
+}
+
+// relink makes the link name the players on screen.
+func (p *play) relink() {
+	p.link.demo, p.link.players, p.about = p.Scene.Name, p.Names(), ""
 }
 
 // remember keeps models on offer for the seats.
 func (p *play) remember(players ...agents.Player) {
 	for _, player := range players {
 		if player.Model != nil && !slices.Contains(p.Scene.Models(), player.Name) {
-			p.guests = append(slices.DeleteFunc(p.guests, func(g agents.Player) bool { return g.Name == player.Name }), player)
+			p.guests = slices.DeleteFunc(p.guests, func(g agents.Player) bool { return g.Name == player.Name })
+			p.guests = append(p.guests, player)
 		}
 	}
 }
 
-// people returns the seats that people fill.
-func (p *play) people() (seats []match.Seat) {
-	for _, s := range p.Seats {
-		if s.Controller != nil {
-			seats = append(seats, s)
-		}
-	}
-	return seats
-}
-
-func (p *play) uses(key string) bool {
-	return slices.ContainsFunc(p.Seats, func(s match.Seat) bool { return s.Controller != nil && s.Controller.Uses(key) })
-}
-
-// change puts another match on the same screen, or shows why it could not start.
-func (a *App) change(m *match.Match, err error) bool {
-	if err != nil {
-		a.Fail(err)
-		return false
-	}
-	a.finish(a.play)
-	a.play.begin(m)
-	a.play.paused = false
-	return true
-}
+func (p *play) started() bool { return p.World.Log().Ticks > 0 }
 
 func (a *App) restart(p *play) {
 	if p.Recording != nil {
-		a.change(match.Replay(a.all, p.Recording))
+		a.change(match.Replay(a.Scenes, p.Recording))
 		return
 	}
 	setup := p.Setup
 	setup.Seed = a.nextSeed()
-	a.change(match.New(setup))
+	if a.change(match.New(setup)) && !p.watchingLearner() {
+		p.link.seed = nil
+	}
 }
 
 func (a *App) showPlay(p *play) {
-	a.run(p)
-	result := p.over > resultDelay && !p.lobby
-	lobby := p.lobby
-	a.covered = lobby || result
-	body := a.screen.Grow(-gap)
-	bar := a.toolbarRoom(&body)
-	stage, sidebar := a.arrange(p, body)
-	a.showStage(p, stage)
-	a.showSidebar(p, sidebar)
-	if a.in.Touchscreen && !a.covered {
-		a.touchControls(p)
+	waiting, lobby := a.loading != nil, p.lobby
+	a.arrange(p)
+	if !waiting {
+		a.run(p)
 	}
-	if both := sidebar.Max.X - stage.Min.X; both >= oneRowWidth && sidebar.Min.X > stage.Max.X && !a.in.Touchscreen {
-		bar.Min.X, bar.Max.X = stage.Min.X, sidebar.Max.X
-	}
-	a.toolbar(p, bar)
-	a.covered = false
+	result := p.over > resultDelay && !lobby
+	a.covered = lobby || result || waiting
+	a.showStage(p, p.layout.stage)
+	a.showScoreStrip(p, p.layout.strip)
+	a.showSidebar(p, p.layout.sidebar)
+	a.showTouchButtons(p)
+	a.showToolbar(p)
+	a.covered = waiting
 	switch {
-	case a.in.Hit("Escape") || a.padHit("Back"):
-		a.Leave()
 	case a.play != p:
 	case lobby:
 		a.showLobby(p)
+	case a.back() && a.SkipMenu:
+		a.openLobby(p)
+	case a.back():
+		a.Leave()
 	case result:
 		a.showResult(p)
 	}
+	a.covered = false
 }
 
 // run lets the frame's time pass in the match.
 func (a *App) run(p *play) {
 	// Someone who only watches may be typing elsewhere, as when following a run.
-	if p.hadFocus && a.in.Unfocused && p.HasPeople() {
-		p.paused = true
+	if p.hadFocus && a.in.Unfocused && p.HasPeople() && !p.lobby {
+		a.pause(p)
 	}
 	p.hadFocus = !a.in.Unfocused
-	stopped := p.paused || p.lobby
-	for person, s := range p.people() {
+	a.readPeople(p)
+	// A slow machine falls behind, and stays responsive.
+	seconds := min(a.seconds*a.Speed, max(0.25, a.Speed/10))
+	switch {
+	case p.paused || p.lobby:
+	case p.countdown > 0:
+		a.countDown(p)
+	default:
+		p.advance(seconds)
+		a.soundEvents(p)
+		a.train(p, seconds)
+	}
+	if p.Over() && !p.lobby {
+		a.conclude(p)
+	}
+	p.polled += a.seconds
+	if p.polled > pollSeconds {
+		p.polled = 0
+		a.poll(p)
+	}
+}
+
+// pause stops the match. A game without a toolbar goes on from its dialog.
+func (a *App) pause(p *play) {
+	switch {
+	case p.Over():
+	case a.SkipMenu:
+		a.openLobby(p)
+	default:
+		p.paused = true
+	}
+}
+
+func (a *App) readPeople(p *play) {
+	for _, s := range p.People() {
 		if p.lobby || a.in.Unfocused || p.countdown > 0 {
 			s.Controller.Release()
 			continue
 		}
 		s.Controller.Read(a.in, func(c *input.Control) bool {
-			return person == 0 && a.in.Touchscreen && a.touched(a.touchPlace(c).Grow(5)) || a.touched(p.keyRows[c])
+			return a.touched(p.layout.buttonOf(s.Controller, c)) || a.touched(p.keyRows[c])
 		})
 	}
-	switch seconds := min(a.seconds*a.Speed, max(0.25, a.Speed/10)); { // a slow machine falls behind, and stays responsive
-	case stopped:
-	case p.countdown > 0:
-		before := p.countdown
-		if p.countdown -= a.seconds; p.countdown <= 0 {
-			a.sound("go")
-		} else if before == countdownSeconds || math.Ceil(before) != math.Ceil(p.countdown) {
-			a.sound("count")
-		}
-	default:
-		p.advance(seconds)
-		a.soundEvents(p)
-		a.train(p, seconds)
-		if p.Over() {
-			a.conclude(p)
-		}
-	}
-	if p.polled += a.seconds; p.polled > 0.5 {
-		p.polled = 0
-		a.refresh(p)
+}
+
+func (a *App) countDown(p *play) {
+	before := p.countdown
+	p.countdown -= a.seconds
+	switch {
+	case p.countdown <= 0:
+		a.sound("go")
+	case before == countdownSeconds && a.seconds > 0, math.Ceil(before) != math.Ceil(p.countdown):
+		a.sound("count")
 	}
 }
 
@@ -182,70 +200,65 @@ func (a *App) soundEvents(p *play) {
 	}
 }
 
+// conclude lets time pass after the match's end.
 func (a *App) conclude(p *play) {
 	a.finish(p)
-	before := p.over
-	switch p.over += a.seconds; {
-	case p.training && p.Err == nil:
-		if p.over*a.Speed > 0.5 {
+	if beaten, _ := p.beatenRival(); beaten != "" && p.over == 0 {
+		a.Store.Put(beatenKey(p.Scene.Name, beaten), []byte{})
+	}
+	if p.watchingLearner() && p.Err == nil {
+		if !p.paused {
+			p.over += a.seconds
+		}
+		if p.over*a.Speed > 0.5 || p.over > resultDelay {
 			a.restart(p)
 		}
-	case before <= resultDelay && p.over > resultDelay:
+		return
+	}
+	before := p.over
+	p.over += a.seconds
+	if before <= resultDelay && p.over > resultDelay {
 		a.focus = 0
-		a.sound("result")
+		a.sound(p.verdict().sound())
 	}
 }
 
-// refresh brings the players that are still learning up to date.
-func (a *App) refresh(p *play) {
-	var err error
-	if p.training {
-		err = p.Update(p.lesson.Player())
-	} else {
-		err = p.follower.Poll(p.Match)
-	}
-	if err != nil {
+// poll takes in newer models of the runs that play, and a level that has been saved since.
+func (a *App) poll(p *play) {
+	if err := p.follower.Poll(p.Match); err != nil {
 		a.Fail(err)
 	}
-}
-
-// arrange puts the sidebar beside the scene in a wide window, and under it in a tall one.
-func (a *App) arrange(p *play, body geom.Rect) (stage, sidebar geom.Rect) {
-	touch := a.in.Touchscreen && p.HasPeople()
-	if room := body.Size(); room.X < 1.15*room.Y {
-		size := p.fit(geom.V(room.X, max(room.Y-270, room.Y/2)))
-		stage = canvas.Around(cutTop(&body, size.Y, gap).Center(), size)
-		if touch {
-			body.Max.Y -= 2*touchSize + gap
-		}
-		return stage, body
+	if a.Reload == nil || p.Recording != nil || p.learning != nil {
+		return
 	}
-	size := p.fit(body.Size().Sub(geom.V(sidebarWidth+gap, 0)))
-	if touch { // the left thumb gets what room is to spare
-		body.Min.X += min(2*touchSize, body.Size().X-size.X-sidebarWidth-gap)
+	scene, err := a.Reload(p.Scene)
+	if err != nil {
+		a.Fail(err)
+	} else if scene != nil && a.change(match.New(p.On(scene))) {
+		p.countdown = 0
+		a.tell("The level has been loaded again")
 	}
-	both := canvas.Around(body.Center(), geom.V(size.X+gap+sidebarWidth, size.Y))
-	stage = box(both.Min.X, body.Min.Y, size.X, size.Y)
-	if touch {
-		body.Max.Y -= 2 * touchSize
-	}
-	return stage, geom.R(stage.Max.X+gap, body.Min.Y, both.Max.X, body.Max.Y)
 }
 
 func (a *App) showStage(p *play, r geom.Rect) {
 	p.draw(&a.kit, r, func() {
 		if a.Vision {
-			p.vision.overlay(&a.kit, p.World, p.Seats[p.watched])
+			a.showSenses(p)
 		}
-		a.pick(p)
+		if !a.covered {
+			p.Point(a.c, a.in)
+		}
 		if p.countdown > 0 {
 			a.markPeople(p)
 		}
 	})
-	// A line in the page's colour rounds the scene's corners.
-	a.c.Outline(r.Grow(3), corner+3, 7, canvas.Ink)
+	if !a.SkipMenu { // a line in the page's colour rounds the scene's corners
+		a.c.Outline(r.Grow(3), corner+3, 7, canvas.Ink)
+	}
 	top := geom.V(r.Center().X, r.Min.Y+r.Size().Y*0.2)
-	switch w := p.World; {
+	pointEnded := p.World.Ended() && p.World.Teams() > 1 && p.Scene.Episodes > 1
+	winner := p.World.Result().Winner
+	switch {
 	case a.covered:
 	case p.paused:
 		a.pill("Paused", top, strong)
@@ -254,44 +267,33 @@ func (a *App) showStage(p *play, r geom.Rect) {
 		a.c.Circle(r.Center(), 54, canvas.Ink.Fade(0.85))
 		a.c.Arc(r.Center(), 46, 5, -math.Pi/2, -math.Pi/2+2*math.Pi*part, canvas.Yellow)
 		a.c.Text(strconv.Itoa(int(math.Ceil(p.countdown))), r.Center(), 58, canvas.White)
-	case w.Ended() && w.Teams() > 1 && w.Result().Winner == scenes.Nobody:
+	case pointEnded && winner == scenes.Nobody:
 		a.pill("Draw", top, strong)
-	case w.Ended() && w.Teams() > 1:
-		a.pill("Point: "+p.teamName(w.Result().Winner), top, colored(strong, canvas.Team(w.Result().Winner)))
-	}
-}
-
-// pick hands a tap on the scene to the people whose turn it may be.
-func (a *App) pick(p *play) {
-	picker, ok := p.World.Scene().(scenes.Picker)
-	if !ok || a.covered {
-		return
-	}
-	for _, tap := range a.in.Taps {
-		for _, s := range p.people() {
-			if !a.c.Shown().Contains(tap) || s.Behavior.OnDemand && !s.Deciding() {
-				continue
-			}
-			if branch, action, ok := picker.Pick(&s.Agent, a.c.FromPixels(tap)); ok {
-				s.Controller.Pick(branch, action)
-			}
-		}
+	case pointEnded:
+		a.pill("Point: "+p.sideName(winner), top, colored(strong, canvas.Team(winner)))
 	}
 }
 
 // markPeople points out each person's character, where it is known which that is.
 func (a *App) markPeople(p *play) {
-	locator, _ := p.World.Scene().(scenes.Locator)
+	locator, ok := p.World.Scene().(scenes.Locator)
 	for i, s := range p.Seats {
-		if s.Controller != nil && locator != nil {
-			at, color := locator.Locate(&s.Agent), canvas.Team(s.Team)
-			unit, pixel := a.scale*a.c.Pixel(), a.c.ToPixels(at)
-			radius := min(a.c.Shown().Size().Y/a.scale/20, 30)
-			below := a.c.FromPixels(pixel.Add(geom.V(0, math.Copysign((radius+22)*a.scale, a.c.Shown().Center().Y-pixel.Y))))
-			name := p.seatName(i)
-			a.c.Ring(at, (radius+2*geom.Sin(8*a.clock))*unit, 2.5*unit, color)
-			a.c.RoundRect(canvas.Around(below, geom.V(strong.Width(name)+16, 24).Scale(unit)), 12*unit, color)
-			a.c.Text(name, below, 14*unit, canvas.Ink)
+		if ok && s.Controller != nil {
+			a.mark(locator.Locate(&s.Agent), seatName(p.Match, i), canvas.Team(s.Team))
 		}
 	}
+}
+
+// mark rings and labels a place, through the scene's camera.
+func (a *App) mark(at geom.Vec, label string, color canvas.Color) {
+	unit, pixel, shown := a.scale*a.c.Pixel(), a.c.ToPixels(at), a.c.Shown()
+	radius := min(shown.Size().Y/a.scale/20, 30)
+	size := geom.V(strong.Width(label)+8, 24)
+	margin := size.X / 2 * a.scale
+	pixel.X = max(min(pixel.X, shown.Max.X-margin), shown.Min.X+margin)
+	pixel.Y += math.Copysign((radius+22)*a.scale, shown.Center().Y-pixel.Y)
+	beside := a.c.FromPixels(pixel)
+	a.c.Ring(at, (radius+2*geom.Sin(8*a.clock))*unit, 2.5*unit, color)
+	a.c.RoundRect(canvas.Around(beside, size.Scale(unit)), 12*unit, color)
+	a.c.Text(label, beside, 14*unit, canvas.Ink)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/canvas"
 	"github.com/gymkhana/gymkhana/game/internal/match"
+	"github.com/gymkhana/gymkhana/game/internal/sound"
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/scenes"
 )
@@ -25,7 +26,7 @@ type burst struct {
 
 const mostBursts = 32
 
-// burstSizes are in twentieths of the view. Other events get 1.
+// burstSizes are in twentieths of the view. Other events get 1, unless they only name a sound file.
 var burstSizes = map[string]float64{"hit": 0.9, "capture": 2.4, "button": 2.2, "fall": 2.2, "kill": 1.6, "point": 4.5, "score": 3, "shoot": 0, "swing": 0, "serve": 0}
 
 func newStage(m *match.Match) *stage {
@@ -52,7 +53,7 @@ func (s *stage) react(seconds float64) {
 		if !known {
 			size = 1
 		}
-		if size > 0 && len(s.bursts) < mostBursts {
+		if size > 0 && len(s.bursts) < mostBursts && !sound.IsFile(e.Name) {
 			s.bursts = append(s.bursts, burst{Event: e, size: size})
 		}
 	}

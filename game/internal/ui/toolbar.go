@@ -9,31 +9,26 @@ import (
 )
 
 const (
-	toolSize    = 38.0
-	toolCount   = 9
-	oneRowWidth = 620
+	toolSize  = 38.0
+	toolCount = 9
 )
 
-// toolbarRoom takes the toolbar's place off the top of body: one row, or two on a narrow screen.
-func (a *App) toolbarRoom(body *geom.Rect) geom.Rect {
-	if body.Size().X < oneRowWidth {
-		return cutTop(body, 2*toolSize+6, gap)
+func (a *App) showToolbar(p *play) {
+	if a.SkipMenu {
+		byTap := !empty(p.layout.menu) && a.tool(p.layout.menu, pauseIcon, "Pause (Esc)", false)
+		if byTap || !a.covered && (a.hotkey("P") || a.padHit("Start")) {
+			a.openLobby(p)
+		}
+		return
 	}
-	return cutTop(body, toolSize, gap)
-}
-
-func (a *App) toolbar(p *play, bar geom.Rect) {
-	tools := geom.R(max(bar.Max.X-toolCount*(toolSize+5), bar.Min.X), bar.Max.Y-toolSize, bar.Max.X, bar.Max.Y)
-	titleEnd := tools.Min.X
-	if tools.Min.Y > bar.Min.Y {
-		tools.Min.X, titleEnd = bar.Min.X, bar.Max.X
+	if r := p.layout.title; !empty(r) {
+		title := match.Title(p.Scene)
+		if p.Recording != nil {
+			title += " (replay)"
+		}
+		a.write(title, geom.V(r.Min.X, r.Center().Y), r.Size().X, sized(heading, 19))
 	}
-	title := match.Title(p.Scene)
-	if p.Recording != nil {
-		title += " (replay)"
-	}
-	a.write(title, bar.Min.Add(geom.V(toolSize+gap, toolSize/2)), titleEnd-bar.Min.X-toolSize-2*gap, sized(heading, 19))
-	place := func(i int) geom.Rect { return column(tools, i, toolCount, 4) }
+	place := func(i int) geom.Rect { return column(p.layout.tools, i, toolCount, 4) }
 	a.c.Text(fmt.Sprintf("%g×", a.Speed), place(3).Center(), 13, canvas.Mist)
 
 	pause := pauseIcon
@@ -61,12 +56,12 @@ func (a *App) toolbar(p *play, bar geom.Rect) {
 		a.restart(p)
 	}
 	if a.tool(place(7), playersIcon, "Rules and players (H)", false, "H") {
-		p.lobby, a.focus = true, 0
+		a.openLobby(p)
 	}
 	covered := a.covered
 	a.covered = false // these two work beside a dialog too
 	a.muteButton(place(8))
-	if a.tool(box(bar.Min.X, bar.Min.Y, toolSize, toolSize), menuIcon, "Menu (Esc)", false) {
+	if a.tool(p.layout.menu, menuIcon, "Menu (Esc)", false) {
 		a.Leave()
 	}
 	a.covered = covered

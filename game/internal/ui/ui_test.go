@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/canvas"
 	"github.com/gymkhana/gymkhana/game/internal/input"
 	"github.com/gymkhana/gymkhana/game/internal/match"
@@ -19,7 +18,7 @@ import (
 )
 
 func Example() {
-	app := New(builtin.All, 1)
+	app := New(Game{Scenes: builtin.All}, 1)
 	var c canvas.Canvas
 	c.Begin(800, 600)
 	app.Frame(&c, &input.Frame{}, 1, 1.0/60)
@@ -29,8 +28,9 @@ func Example() {
 
 // playing returns a driver past the lobby and the countdown of a demo.
 func playing(t *testing.T, size geom.Vec, link string) *driver {
+	t.Helper()
 	d := drive(t, size, builtin.All...)
-	d.open(link, "seed=1")
+	d.open(link)
 	d.press("Enter")
 	d.wait(countdownSeconds + 0.1)
 	d.want("playing")
@@ -41,7 +41,7 @@ func TestEverySceneShowsAtEverySize(t *testing.T) {
 	d := drive(t, desktop, builtin.All...)
 	d.Vision = true
 	for _, scene := range builtin.All {
-		d.open(scene.Name)
+		d.open(scene.Name + "?players=keyboard")
 		d.want("choosing players")
 		d.press("Enter")
 		d.want("get ready")
@@ -110,10 +110,11 @@ func TestFingersAndMousePressControls(t *testing.T) {
 	for _, touchscreen := range []bool{true, false} {
 		d := playing(t, desktop, "flag-solo")
 		d.input.Touchscreen = touchscreen
+		d.frame(0)
 		forward := &d.play.Seats[0].Controller.Controls[0]
 		at := d.play.keyRows[forward].Center()
 		if touchscreen {
-			at = d.touchPlace(forward).Center()
+			at = d.play.layout.buttonOf(d.play.Seats[0].Controller, forward).Center()
 		}
 		d.input.Touches = append(d.input.Touches, at)
 		if d.frame(0.1); d.play.Seats[0].Action() != 1 {
@@ -134,15 +135,16 @@ func TestABoardWaitsForATap(t *testing.T) {
 
 func TestChooseSeatsPlaySaveAndReplay(t *testing.T) {
 	d := drive(t, desktop, arena.Solo)
-	d.open("flag-solo", "seed=4", "flag_max_position=3")
+	d.open("flag-solo?seed=4&flag_max_position=3")
 	d.press("ArrowUp", "Enter", "Enter") // back from the keyboard, past random
 	if name := d.play.Players[0].Name; name != "chaser" {
 		t.Fatalf("the seat went to %s", name)
 	}
-	d.press("ArrowDown", "Enter", "Equal", "Equal", "Equal", "Equal")
-	d.wait(6)
+	d.choose("Start")
+	d.playOut()
 	d.want("5, finished")
-	d.press("Tab", "Enter", "M")
+	d.choose("Save replay")
+	d.press("M")
 	sounds := len(d.sounds)
 	d.dropFile("mine.REPLAY", d.saved["flag-solo-4.replay"])
 	d.wait(45)
@@ -170,29 +172,9 @@ func TestDroppedModels(t *testing.T) {
 	}
 	d.press("Escape")
 	d.dropFile("m.safetensors", file)
-	if d.want("CartPole, playing"); d.play.seatName(0) != "m" {
-		t.Errorf("%s plays", d.play.seatName(0))
+	if d.want("CartPole, playing"); seatName(d.play.Match, 0) != "m" {
+		t.Errorf("%s plays", seatName(d.play.Match, 0))
 	}
-}
-
-func TestWatchItLearnThenPlayAndSave(t *testing.T) {
-	d := drive(t, desktop, cartpole.Definition)
-	d.open("cartpole/learn")
-	d.Speed = match.MaxSpeed
-	for l := d.play.lesson; len(l.Curve) < 2 || l.Curve[len(l.Curve)-1].Y < 3*l.Curve[0].Y; d.frame(0.1) {
-		if l.Done() {
-			t.Fatalf("it learnt nothing: %v", l.Curve)
-		}
-	}
-	if d.wait(0.6); d.play.Players[0].Model.Provenance.Steps == 0 {
-		t.Error("the player on screen is still the untrained one")
-	}
-	d.tap(geom.V(desktop.X-80, 325))
-	if model, err := agents.DecodeModel(d.saved["cartpole-learner.safetensors"]); err != nil || model.Provenance.Steps == 0 {
-		t.Errorf("the saved model: %v", err)
-	}
-	d.press("Enter")
-	d.want("get ready")
 }
 
 func TestMemoryStaysLevelOverTenMinutes(t *testing.T) {

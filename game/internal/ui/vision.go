@@ -44,9 +44,10 @@ func tagsOf(s match.Seat) (tags []string) {
 	return tags
 }
 
-// overlay draws the colliders and a seat's rays, through the scene's camera.
-func (v *vision) overlay(k *kit, w *scenes.World, s match.Seat) {
-	c, unit, tags := k.c, k.scale*k.c.Pixel(), tagsOf(s)
+// showSenses draws the colliders and the watched seat's rays, and marks whose they are, through the scene's camera.
+func (a *App) showSenses(p *play) {
+	v, w, s := &p.vision, p.World, p.Seats[p.watched]
+	c, unit, tags := a.c, a.scale*a.c.Pixel(), tagsOf(s)
 	for _, body := range append(slices.Clip(w.Physics.Bodies()), w.Physics.Ground) {
 		for _, shape := range body.Shapes() {
 			if body.Enabled() {
@@ -58,6 +59,7 @@ func (v *vision) overlay(k *kit, w *scenes.World, s match.Seat) {
 	if !s.Present() {
 		return
 	}
+	v.seen = v.seen[:0]
 	for _, rays := range raysOf(s) {
 		v.seen = rays.AppendSeen(v.seen[:0])
 		for _, ray := range v.seen {
@@ -74,6 +76,15 @@ func (v *vision) overlay(k *kit, w *scenes.World, s match.Seat) {
 			c.Circle(ray.To, 2.5*unit, color)
 		}
 	}
+	label := seatName(p.Match, p.watched) + "'s view"
+	if label == "You's view" {
+		label = "Your view"
+	}
+	if locator, ok := w.Scene().(scenes.Locator); ok {
+		a.mark(locator.Locate(&s.Agent), label, canvas.Team(s.Team))
+	} else if len(v.seen) > 0 {
+		a.mark(v.seen[0].From, label, canvas.Team(s.Team))
+	}
 }
 
 // outline draws the edge of a physics shape.
@@ -84,7 +95,8 @@ func outline(c *canvas.Canvas, corners []geom.Vec, radius, width float64) {
 		if radius > 0 {
 			c.Ring(from, radius, width, color)
 		}
-		if out := from.Sub(to).Unit().Perp().Scale(radius); from != to {
+		if from != to {
+			out := from.Sub(to).Unit().Perp().Scale(radius)
 			c.Line(from.Add(out), to.Add(out), width, color)
 		}
 	}
@@ -103,22 +115,31 @@ func (a *App) visionPanel(p *play, area *geom.Rect) {
 	}
 	tags, rows := tagsOf(s), s.Layout.Choices()+len(s.Layout.Axes)+1
 	height := float64(rows+min(len(tags), 1)) * barRow
+	// On a small screen the picture shrinks, and then the last rows are left out.
+	room, pictureHeight := area.Size().Y-cardMargins, 0.0
 	if picture != nil {
-		height += 134
+		pictureHeight = min(max(room-height, 70), 134)
 	}
-	title := "What " + p.seatName(p.watched) + " sees"
+	height = min(height+pictureHeight, room)
+	if height < max(pictureHeight, barRow) {
+		return
+	}
+	title := "What " + seatName(p.Match, p.watched) + " sees"
 	if s.Controller != nil {
 		title = "What a model would see in your seat"
-	} else if len(p.Seats) > 1 && !a.in.Touchscreen {
+	} else if len(p.Seats) > 1 && a.in.Touchscreen {
+		title += " (tap: next)"
+	} else if len(p.Seats) > 1 {
 		title += " (Tab: next)"
 	}
 	inside := a.card(area, title, height)
-	if a.tapped(inside.Grow(14)) || a.hotkey("Tab") {
+	if a.tapped(inside.Grow(14)) || !a.covered && a.hotkey("Tab") {
 		p.watched = (p.watched + 1) % len(p.Seats)
 	}
 	if picture != nil {
-		row := cutTop(&inside, 126, 8)
-		a.pixelsOf(picture, shape[0], canvas.Around(row.Center(), geom.V(min(126*float64(shape[0])/float64(shape[1]), row.Size().X), 126)))
+		row := cutTop(&inside, pictureHeight-8, 8)
+		width := min(row.Size().Y*float64(shape[0])/float64(shape[1]), row.Size().X)
+		a.pixelsOf(picture, shape[0], canvas.Around(row.Center(), geom.V(width, row.Size().Y)))
 	}
 	if len(tags) > 0 {
 		at := cutTop(&inside, barRow, 0).Min.Add(geom.V(4, 6))
@@ -143,13 +164,13 @@ func (a *App) decision(s match.Seat, thinks bool, area geom.Rect) {
 				share = float64(s.Network.Probabilities(0)[first+i])
 				text = fmt.Sprintf("%.0f%%", 100*share)
 			}
-			a.bar(cutTop(&area, barRow, 0), name, text, 0, share, color, chosen)
+			a.bar(&area, name, text, 0, share, color, chosen)
 		}
 		first += len(branch)
 	}
 	for i, name := range s.Layout.Axes {
 		value := float64(action[len(s.Layout.Branches)+i])
-		a.bar(cutTop(&area, barRow, 0), name, number(value), 0.5, (1+value)/2, color, true)
+		a.bar(&area, name, number(value), 0.5, (1+value)/2, color, true)
 	}
 	line := "Only a model has chances and a value"
 	if thinks {
@@ -158,10 +179,17 @@ func (a *App) decision(s match.Seat, thinks bool, area geom.Rect) {
 			line = fmt.Sprintf("Value estimate: %+.2f", value)
 		}
 	}
-	a.write(line, area.Min.Add(geom.V(0, 13)), area.Size().X, colored(faint, canvas.Mist))
+	if area.Size().Y > barRow-1 {
+		a.write(line, area.Min.Add(geom.V(0, 13)), area.Size().X, colored(faint, canvas.Mist))
+	}
 }
 
-func (a *App) bar(row geom.Rect, name, value string, from, to float64, color canvas.Color, chosen bool) {
+// bar takes a row off the top of area, if there is room for one.
+func (a *App) bar(area *geom.Rect, name, value string, from, to float64, color canvas.Color, chosen bool) {
+	if area.Size().Y < barRow-1 {
+		return
+	}
+	row := cutTop(area, barRow, 0)
 	style, y := faint, row.Center().Y
 	if chosen {
 		style.Color = canvas.White
@@ -181,7 +209,8 @@ func (a *App) bar(row geom.Rect, name, value string, from, to float64, color can
 func cameraImage(s match.Seat) (plane []float32, size []int) {
 	observation := s.Batch.Observation(0)
 	for _, spec := range s.Layout.Sensors {
-		if shape := spec.Shape; spec.Kind == sensors.Image {
+		if spec.Kind == sensors.Image {
+			shape := spec.Shape
 			return observation[spec.Size()-shape[1]*shape[2] : spec.Size()], []int{shape[2], shape[1]}
 		}
 		observation = observation[spec.Size():]
