@@ -1,13 +1,24 @@
 // Package agents holds what decides in a game, and the model file that stores it.
 //
-// A scene sees an [Agent]: it reads the agent's action and gives it rewards,
-// and never knows who chose the action. The engine sees the agent's [Seat],
-// and gathers the seats that must decide into a [Batch] for a [Policy]: the
-// keyboard, a [Script], chance or a trained [Brain]. A [Model] holds the
-// brains of one run.
+// A game with its own loop needs only a model:
+//
+//	model, err := agents.LoadModel("results/catch/best.safetensors")
+//	if err != nil {
+//		log.Fatal(err)
+//	}
+//	actor := model.Brains[0].NewActor(1)
+//	action := actor.Act([]float32{0, 0.5, 2})
+//
+// A scene declares a [Behavior] and holds an [Agent] of it. It reads the
+// agent's action and gives it rewards, and never knows which [Player] chose the
+// action: a person, a [Script], chance or a [Model], which holds the [Brain] of
+// each behaviour of one run.
 package agents
 
-import "github.com/gymkhana/gymkhana/geom"
+import (
+	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/ledger"
+)
 
 // Agent is one decision maker in a scene. Make one with scenes.World.AddAgent.
 type Agent struct {
@@ -20,13 +31,23 @@ type Agent struct {
 	// decision, and must allow at least one action of each branch.
 	Allowed func(branch, action int) bool
 
-	action              []float32
-	reward, groupReward float64 // since the last decision
-	total, groupTotal   float64 // since the episode began
-	present             bool    // what the scene wants; the seat follows at the end of the tick
-	leaving             Ending  // how its episode ends, once it is not present
-	requested, decided  bool
+	ledger ledger.Ledger
 }
+
+func init() {
+	ledger.Of = func(agent any) *ledger.Ledger { return &agent.(*Agent).ledger }
+}
+
+// Ending says how an episode ended.
+type Ending uint8
+
+// A learner expects nothing more after a terminated episode, but values the
+// last observation of one that timed out as if play went on.
+const (
+	NotEnded Ending = iota
+	Terminated
+	TimedOut
+)
 
 // Script is a hand-written player. It sets d.Action, which starts as zeros.
 type Script func(d Decision)
@@ -48,40 +69,44 @@ type Decision struct {
 const ScriptMemory = 8
 
 // Action returns the index of the action chosen in the first branch.
-func (a *Agent) Action() int { return int(a.action[0]) }
+func (a *Agent) Action() int { return int(a.ledger.Action[0]) }
 
 // Choice returns the index of the action chosen in the given branch.
-func (a *Agent) Choice(branch int) int { return int(a.action[branch]) }
+func (a *Agent) Choice(branch int) int { return int(a.ledger.Action[branch]) }
 
 // Axis returns the value of a continuous action, from -1 to 1.
-func (a *Agent) Axis(i int) float64 { return float64(a.action[len(a.Behavior.Branches)+i]) }
+func (a *Agent) Axis(i int) float64 { return float64(a.ledger.Action[len(a.Behavior.Branches)+i]) }
 
 // Decided reports whether the action is new on this tick, and not a repeat.
-func (a *Agent) Decided() bool { return a.decided }
+func (a *Agent) Decided() bool { return a.ledger.Decided }
 
 // RequestDecision makes the agent decide before the next tick.
-func (a *Agent) RequestDecision() { a.requested = true }
+func (a *Agent) RequestDecision() { a.ledger.Requested = true }
 
 // AddReward credits the agent's last decision with reward.
 func (a *Agent) AddReward(reward float64) {
-	a.reward += reward
-	a.total += reward
+	a.ledger.Reward += reward
+	a.ledger.Return += reward
 }
 
 // Leave terminates this agent's episode at the end of the tick, while the others
 // play on. It decides nothing until it Joins or the scene's next episode starts.
-func (a *Agent) Leave() { a.present, a.leaving = false, Terminated }
+func (a *Agent) Leave() {
+	a.ledger.Present = false
+	a.ledger.Interrupted = false
+}
 
 // Interrupt is Leave for an agent that has not failed but only run out of time,
 // so a learner values its last observation as if play went on.
 func (a *Agent) Interrupt() {
-	if a.present {
-		a.present, a.leaving = false, TimedOut
+	if a.ledger.Present {
+		a.ledger.Present = false
+		a.ledger.Interrupted = true
 	}
 }
 
 // Join starts an episode at the end of the tick, for an agent that left on an earlier one.
-func (a *Agent) Join() { a.present = true }
+func (a *Agent) Join() { a.ledger.Present = true }
 
 // Present reports whether the agent is in play.
-func (a *Agent) Present() bool { return a.present }
+func (a *Agent) Present() bool { return a.ledger.Present }

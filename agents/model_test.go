@@ -4,14 +4,14 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"gonum.org/v1/gonum/stat"
 	"math"
 	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/nn"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/sensors"
 )
 
@@ -24,10 +24,12 @@ func testBrain(hidden, memory int) *Brain {
 		net.Init(params, random.Normal, nil)
 		return net.Bind(params)
 	}
-	b := &Brain{Behavior: "B", Layout: layout, Actor: weights(layout.PolicySize()), Critic: weights(1), Normalizer: NewNormalizer(3), Steps: 1 << 40}
-	var m Moments
+	b := &Brain{Behavior: "B", Layout: layout, Steps: 1 << 40}
+	space := layout.space()
+	b.networks = &policy.Networks{Space: space, Actor: weights(space.PolicySize()), Critic: weights(1), Normalizer: policy.NewNormalizer(3)}
+	var m policy.Moments
 	m.Set([]float32{1, 2, 3, 2, 2, -4}, 3)
-	b.Normalizer.Add(&m)
+	b.networks.Normalizer.Add(&m)
 	return b
 }
 
@@ -107,9 +109,9 @@ func TestMisfitNamesTheDifference(t *testing.T) {
 
 func TestDrawsFollowTheSoftmaxOfAllowedActions(t *testing.T) {
 	brain := testBrain(4, 0)
-	clear(brain.Actor.Params)
-	copy(brain.Actor.Params[len(brain.Actor.Params)-5:], []float32{0, 50, float32(math.Log(3)), 0.6, -1})
-	brain.Actor.Refresh()
+	clear(brain.networks.Actor.Params)
+	copy(brain.networks.Actor.Params[len(brain.networks.Actor.Params)-5:], []float32{0, 50, float32(math.Log(3)), 0.6, -1})
+	brain.networks.Actor.Refresh()
 	actor := brain.NewActor(1)
 	actor.Forbidden()[1] = true
 	var counts [3]float64
@@ -127,26 +129,6 @@ func TestDrawsFollowTheSoftmaxOfAllowedActions(t *testing.T) {
 	}
 	if x := []float32{1, 2, 3}; testing.AllocsPerRun(10, func() { actor.Act(x) }) > 0 {
 		t.Error("a decision allocates")
-	}
-}
-
-func TestNormalizerMatchesGonum(t *testing.T) {
-	random, n := geom.Rand(3), NewNormalizer(2)
-	var all []float64
-	for range 20 {
-		var rows []float32
-		for range random.Int(50) {
-			x := float32(1e6 + 10*random.Normal())
-			rows, all = append(rows, x, 7), append(all, float64(x))
-		}
-		var m Moments
-		m.Set(rows, 2)
-		n.Add(&m)
-	}
-	mean, deviation := stat.PopMeanStdDev(all, nil)
-	got := []float32{float32(mean + 2*deviation), 7}
-	if n.Apply(got, got); math.Abs(float64(got[0])-2) > 0.02 || got[1] != 0 {
-		t.Errorf("two deviations up and a constant became %v", got)
 	}
 }
 

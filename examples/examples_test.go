@@ -11,6 +11,7 @@ import (
 	"github.com/gymkhana/gymkhana/scenes/scenetest"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/evaluate"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 	"github.com/gymkhana/gymkhana/trainer/run"
 )
 
@@ -23,7 +24,7 @@ func must[T any](value T, err error) T {
 
 func play(scene, player, rival string) *evaluate.Result {
 	d := must(scenes.Find(examples.All, scene))
-	job := evaluate.Job{Scene: d, Player: must(scenes.FindPlayer(nil, d, player)), Rival: must(scenes.FindPlayer(nil, d, rival)), Episodes: 200, Seed: 7}
+	job := evaluate.Job{Scene: d, Player: must(matchup.Own(d, player)), Rival: must(matchup.Own(d, rival)), Episodes: 200, Seed: 7}
 	return must(job.Play())
 }
 

@@ -8,14 +8,3 @@ type Borrower interface {
 	// Only Draw may use it: the rules never depend on who plays.
 	Borrow(a *agents.Agent, brain *agents.Brain)
 }
-
-// Lend tells a Borrower which network plays a seat, or nil. Whoever shows a scene calls it before Draw.
-func (w *World) Lend(s *agents.Seat, player *agents.Network) {
-	b, ok := w.scene.(Borrower)
-	switch {
-	case ok && player == nil:
-		b.Borrow(&s.Agent, nil)
-	case ok:
-		b.Borrow(&s.Agent, player.Brain)
-	}
-}

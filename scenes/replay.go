@@ -8,6 +8,7 @@ import (
 	"hash/crc32"
 	"strings"
 
+	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/internal/textfile"
 )
 
@@ -27,7 +28,7 @@ type Recording struct {
 	Fixed map[string]float64 `json:"fixed,omitempty"`
 	// Players names who filled each seat.
 	Players []string `json:"players"`
-	Log     Log      `json:"log"`
+	Log     env.Log  `json:"log"`
 	// Hash is the world's where the log ends.
 	Hash uint64 `json:"hash,string"`
 }

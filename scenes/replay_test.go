@@ -6,12 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
 var shortRecording = &scenes.Recording{
 	Scene: "flag", Level: "version: 1\n", Fixed: map[string]float64{"observe_distance": 1}, Players: []string{"keyboard", "chaser"}, Hash: 1<<64 - 1,
-	Log: scenes.Log{Seed: 7, Episodes: 1, Ticks: 6, Params: []float64{9.5, 10}, Actions: []byte{1, 4, 1, 0}},
+	Log: env.Log{Seed: 7, Episodes: 1, Ticks: 6, Params: []float64{9.5, 10}, Actions: []byte{1, 4, 1, 0}},
 }
 
 func TestReplayFileSurvivesAnEditor(t *testing.T) {

@@ -11,25 +11,29 @@
 package scenes
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gymkhana/gymkhana/canvas"
+	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/internal/suggest"
 	"github.com/gymkhana/gymkhana/internal/textfile"
 )
 
-// Scene is one copy of a game.
+// Scene is one copy of a game. Its third method, Draw, is that of a [Drawer].
 type Scene interface {
 	// Reset starts a round. It must set all state that the round depends on.
 	Reset(w *World)
 	// Tick advances the game by one fixed step: it reads the agents' actions,
 	// gives rewards, and ends the episode when the rules say so.
 	Tick(w *World)
+}
+
+// Drawer is a Scene that shows itself, as all do but those inside a game that has its own drawing.
+type Drawer interface {
 	// Draw shows the game, the fraction between of the way from the tick before
 	// to this one. It must change nothing, and is never called in training.
 	Draw(c *canvas.Canvas, between float64)
@@ -76,53 +80,22 @@ type Definition struct {
 	LoadLevel func(name string, text []byte) (*Definition, error)
 	// Level is the text of the user's level that WithLevel loaded.
 	Level string
+
+	// Connect, in place of New, reaches a game that is no Scene, such as one in
+	// another process. It can be trained and evaluated, but has no World.
+	Connect func() (*env.Env, error)
+
+	original  *Definition // the one that WithLevel was called on
+	levelName string      // the name that WithLevel was given
+	changed   []string    // the parameters to which With gave another default
 }
 
 // Param is a number that is set from outside the scene, and read with World.Param.
-type Param struct {
-	Name, About string
-	Default     float64
-	// Min and Max bound the value, unless both are zero.
-	Min, Max float64
-	// Choices names the values 0, 1, 2 and so on, and allows no others.
-	Choices []string
-	// Whole allows only whole numbers.
-	Whole bool
-	// Fixed parameters are read in New, where they may change the agents and
-	// their sensors. They stay the same for a whole run, and a model stores them.
-	Fixed bool
-}
+// One that New reads must be Fixed.
+type Param = env.Param
 
 // Switch is the Choices of a parameter that is off or on.
 var Switch = []string{"false", "true"}
-
-// Range returns the least and the greatest value allowed.
-func (p Param) Range() (low, high float64) {
-	switch {
-	case p.Choices != nil:
-		return 0, float64(len(p.Choices) - 1)
-	case p.Min == 0 && p.Max == 0:
-		return -math.MaxFloat64, math.MaxFloat64
-	}
-	return p.Min, p.Max
-}
-
-// Clamp returns the allowed value nearest to value.
-func (p Param) Clamp(value float64) float64 {
-	if p.Whole || p.Choices != nil {
-		value = math.Round(value)
-	}
-	low, high := p.Range()
-	return min(max(value, low), high)
-}
-
-// Format returns a value as users write it.
-func (p Param) Format(value float64) string {
-	if p.Choices != nil {
-		return p.Choices[int(p.Clamp(value))]
-	}
-	return strconv.FormatFloat(value, 'g', -1, 64)
-}
 
 // Find returns the scene of the given name, in any letter case.
 func Find(all []*Definition, name string) (*Definition, error) {
@@ -155,8 +128,9 @@ func (d *Definition) With(values map[string]float64) *Definition {
 	changed := *d
 	changed.Params = slices.Clone(d.Params)
 	for i, p := range d.Params {
-		if value, ok := values[p.Name]; ok {
+		if value, ok := values[p.Name]; ok && p.Clamp(value) != p.Default {
 			changed.Params[i].Default = p.Clamp(value)
+			changed.changed = append(slices.Clip(changed.changed), p.Name)
 		}
 	}
 	return &changed
@@ -188,5 +162,18 @@ func (d *Definition) WithLevel(name string, text []byte) (*Definition, error) {
 	}
 	loaded.Name, loaded.Files, loaded.Level = d.Name, d.Files, decoded
 	loaded.Guide = d.Guide
+	loaded.levelName = name
+	loaded.original = cmp.Or(d.original, d)
 	return loaded, nil
 }
+
+// WithOwnLevel returns the scene with its own level as the user's choice, whatever a model was trained on.
+func (d *Definition) WithOwnLevel() *Definition {
+	chosen := *cmp.Or(d.original, d)
+	chosen.levelName = "its own level"
+	return &chosen
+}
+
+// Changes says how the scene differs from the one that its author defined: by
+// the name of a user's level, and by the parameters that With has changed.
+func (d *Definition) Changes() (level string, params []string) { return d.levelName, d.changed }

@@ -1,65 +1,14 @@
 package scenes
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/canvas"
 	"github.com/gymkhana/gymkhana/geom"
-	"github.com/gymkhana/gymkhana/physics"
+	"github.com/gymkhana/gymkhana/internal/players"
 )
-
-// NewWorld builds one copy of a scene. Call Reset before stepping it.
-func NewWorld(d *Definition) (w *World, err error) {
-	w = &World{Physics: physics.NewSpace(), definition: d, rate: cmp.Or(d.TicksPerSecond, 50), maxTicks: cmp.Or(d.MaxTicks, 5000)}
-	for _, p := range d.Params {
-		w.params = append(w.params, p.Default)
-	}
-	w.nextParams = slices.Clone(w.params)
-	defer func() {
-		if r := recover(); r != nil {
-			w, err = nil, fmt.Errorf("scene %s: %w", d.Name, Panicked(r))
-		}
-	}()
-	w.scene = d.New(w)
-	if err := w.check(); err != nil {
-		return nil, fmt.Errorf("scene %s: %w", d.Name, err)
-	}
-	w.points = make([]int, w.teams)
-	for _, s := range w.stats {
-		s.counts = make([]float64, w.teams)
-	}
-	return w, nil
-}
-
-func (w *World) check() error {
-	if len(w.seats) == 0 {
-		return errors.New("it has no agent: call AddAgent in New")
-	}
-	if _, ok := w.scene.(Continuer); !ok && w.definition.Episodes > 1 {
-		return errors.New("a round of several Episodes needs a Continue method")
-	}
-	for team := range w.teams {
-		if !slices.ContainsFunc(w.seats, func(s *agents.Seat) bool { return s.Team == team }) {
-			return fmt.Errorf("team %d has no agent: number the teams from 0", team)
-		}
-	}
-	for _, s := range w.seats {
-		name := s.Behavior.Name
-		empty := slices.ContainsFunc(s.Behavior.Branches, func(b agents.Branch) bool { return len(b) == 0 })
-		if name == "" || s.Team < 0 || empty || s.Layout.ActionSize() == 0 || s.Layout.ObservationSize() == 0 {
-			return fmt.Errorf("behaviour %q needs a name, a team of 0 or more, actions in each branch and a sensor", name)
-		}
-		first := w.seats[slices.IndexFunc(w.seats, func(o *agents.Seat) bool { return o.Behavior.Name == name })]
-		if err := s.Layout.Fits(first.Layout); err != nil {
-			return fmt.Errorf("an agent differs from the first of behaviour %s: %w", name, err)
-		}
-		s.Layout = first.Layout
-	}
-	return nil
-}
 
 // Definition returns the description of the world's scene.
 func (w *World) Definition() *Definition { return w.definition }
@@ -67,31 +16,15 @@ func (w *World) Definition() *Definition { return w.definition }
 // Scene returns the game that the world steps.
 func (w *World) Scene() Scene { return w.scene }
 
-// Seats returns a seat for each agent, in the order in which they were added.
-func (w *World) Seats() []*agents.Seat { return w.seats }
-
-// Behaviors returns the first seat of each behaviour.
-func (w *World) Behaviors() []*agents.Seat {
-	var firsts []*agents.Seat
-	for _, s := range w.seats {
-		if !slices.ContainsFunc(firsts, func(o *agents.Seat) bool { return o.Layout == s.Layout }) {
-			firsts = append(firsts, s)
-		}
+// Draw shows the scene, if it is a Drawer.
+func (w *World) Draw(c *canvas.Canvas, between float64) {
+	if drawer, ok := w.scene.(Drawer); ok {
+		drawer.Draw(c, between)
 	}
-	return firsts
 }
 
 // Teams returns the number of teams.
-func (w *World) Teams() int { return w.teams }
-
-// TeamNumbers returns the numbers of all teams.
-func (w *World) TeamNumbers() []int {
-	numbers := make([]int, w.teams)
-	for team := range numbers {
-		numbers[team] = team
-	}
-	return numbers
-}
+func (w *World) Teams() int { return len(w.teams) }
 
 // Stats returns the scene's counts.
 func (w *World) Stats() []*Stat { return w.stats }
@@ -100,7 +33,7 @@ func (w *World) Stats() []*Stat { return w.stats }
 func (w *World) Events() []Event { return w.events }
 
 // Points returns how many of the round's episodes a team has won.
-func (w *World) Points(team int) int { return w.points[team] }
+func (w *World) Points(team int) int { return w.teams[team].points }
 
 // Episode returns which of the round's episodes is being played, from 0.
 func (w *World) Episode() int { return w.episode }
@@ -116,14 +49,13 @@ func (w *World) RoundOver() bool { return w.Ended() && w.episode+1 >= w.definiti
 
 // TeamReturn sums a team's rewards in this episode, counting a group reward once.
 func (w *World) TeamReturn(team int) float64 {
-	var sum, shared float64
-	for _, s := range w.seats {
-		if s.Team == team {
-			own, group := s.Return()
-			sum, shared = sum+own, group
-		}
+	t := &w.teams[team]
+	sum := 0.0
+	for _, s := range t.seats {
+		own, _ := s.Return()
+		sum += own
 	}
-	return sum + shared
+	return sum + t.groupReturn
 }
 
 // SetParam sets the parameter at an index of Definition.Params, from the next episode on.
@@ -133,11 +65,11 @@ func (w *World) SetParam(index int, value float64) {
 
 // Reset starts the round that follows from seed.
 func (w *World) Reset(seed uint64) {
-	w.log.start(seed)
-	w.Rand, w.episode = geom.Rand(geom.Mix(seed)), 0
-	clear(w.points)
-	for i, s := range w.seats {
-		s.Rand = geom.Rand(geom.Mix(seed, uint64(i)))
+	w.log.Start(seed)
+	w.Rand = geom.Rand(geom.Mix(seed))
+	w.episode = 0
+	for i := range w.teams {
+		w.teams[i].points = 0
 	}
 	w.Physics.Reset()
 	w.beginEpisode()
@@ -149,7 +81,7 @@ func (w *World) Reset(seed uint64) {
 // first of a new round whose seed follows from this one's.
 func (w *World) Next() {
 	if w.RoundOver() {
-		w.Reset(geom.Mix(w.log.Seed, 1<<32))
+		w.Reset(players.NextSeed(w.log.Seed))
 		return
 	}
 	w.episode++
@@ -159,7 +91,9 @@ func (w *World) Next() {
 }
 
 func (w *World) beginEpisode() {
-	w.ticks, w.result, w.events = 0, Result{Winner: Nobody}, w.events[:0]
+	w.ticks = 0
+	w.result = Result{Winner: Nobody}
+	w.events = w.events[:0]
 	copy(w.params, w.nextParams)
 	w.log.Params = append(w.log.Params, w.params...)
 	w.log.Episodes++
@@ -169,26 +103,53 @@ func (w *World) beginEpisode() {
 	for _, s := range w.stats {
 		clear(s.counts)
 	}
+	for i := range w.teams {
+		w.teams[i].groupReturn = 0
+	}
 	for _, s := range w.seats {
 		s.Clear()
 	}
 }
 
-// Tick advances the world by one tick. Each seat that was Deciding must have
-// been given an action, through an agents.Batch.
-func (w *World) Tick() { w.tick() }
+// Tick advances the world by one tick. It refuses, and changes nothing, if an
+// agent's decision is due; a Match asks its players first.
+func (w *World) Tick() error {
+	if w.Ended() {
+		return errors.New("the episode has ended: call Next or Reset")
+	}
+	if err := w.checkDecided(); err != nil {
+		return err
+	}
+	w.tick()
+	return nil
+}
 
-// Advance ticks until a seat must decide, or an episode of a seat or of the scene ends.
-func (w *World) Advance() {
+// Advance ticks until an agent must decide, or an episode of an agent or of the scene ends.
+func (w *World) Advance() error {
+	if err := w.checkDecided(); err != nil {
+		return err
+	}
 	for !w.tick() {
 	}
+	return nil
+}
+
+// checkDecided keeps a decision from being skipped, after which the log could not be played again.
+func (w *World) checkDecided() error {
+	for _, s := range w.seats {
+		if s.Deciding() {
+			return fmt.Errorf("agent %d, of behaviour %s, must decide before the next tick; step the world with a Match", s.Index, s.Behavior.Name)
+		}
+	}
+	return nil
 }
 
 // tick reports whether the caller has something to attend to.
 func (w *World) tick() bool {
 	w.record()
 	w.ticks++
-	w.events, w.simulated = w.events[:0], false
+	w.events = w.events[:0]
+	w.simulated = false
 	w.scene.Tick(w)
 	if !w.simulated && w.Physics.BodyCount() > 1 { // more than the ground
 		w.Simulate()
@@ -197,17 +158,20 @@ func (w *World) tick() bool {
 		w.TimeOut()
 	}
 	if w.result.Winner != Nobody {
-		w.points[w.result.Winner]++
+		w.teams[w.result.Winner].points++
 	}
 	return w.settle()
 }
 
 func (w *World) settle() (attention bool) {
+	deciding, ended := false, false
 	for _, s := range w.seats {
 		s.Settle(w.result.Ending)
-		attention = attention || s.Deciding() || s.Ending() != agents.NotEnded
+		deciding = deciding || s.Deciding()
+		ended = ended || s.Ending() != agents.NotEnded
 	}
-	return attention || w.Ended()
+	w.someoneEnded = ended
+	return deciding || ended || w.Ended()
 }
 
 // Hash sums up the state of the world. It is the same on every platform.

@@ -4,7 +4,9 @@ import (
 	"math"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/physics"
 	"github.com/gymkhana/gymkhana/sensors"
 )
@@ -20,8 +22,9 @@ type World struct {
 
 	definition *Definition
 	scene      Scene
-	seats      []*agents.Seat
-	teams      int
+	seats      []*seats.Seat
+	behaviors  []env.Behavior
+	teams      []team
 	timers     []*Timer
 	stats      []*Stat
 	events     []Event
@@ -33,9 +36,15 @@ type World struct {
 	episode, ticks int // within the round, and within the episode
 	simulated      bool
 	result         Result
-	points         []int
-	log            Log
-	observation    []float32 // scratch, for observations that nobody reads
+	someoneEnded   bool // whether the last tick ended an agent's episode
+	log            env.Log
+}
+
+// team is the agents of one side, and what they share.
+type team struct {
+	seats       []*seats.Seat
+	groupReturn float64 // in this episode
+	points      int     // episodes won in this round
 }
 
 // Result says how an episode ended.
@@ -46,7 +55,7 @@ type Result struct {
 }
 
 // Nobody is the Winner of a draw, and of a game that is no contest.
-const Nobody = -1
+const Nobody = env.Nobody
 
 // Event is something that a player should hear or see happen.
 type Event struct {
@@ -59,8 +68,9 @@ type Event struct {
 // AddAgent adds an agent to a team, with its sensors. Call it in New. Teams
 // count from 0, and a scene with more than one is a contest.
 func (w *World) AddAgent(b *agents.Behavior, team int, senses ...sensors.Sensor) *agents.Agent {
-	seat := agents.NewSeat(b, team, senses...)
-	w.seats, w.teams = append(w.seats, seat), max(w.teams, team+1)
+	seat := seats.New(b, team, senses...)
+	seat.Index = len(w.seats)
+	w.seats = append(w.seats, seat)
 	return &seat.Agent
 }
 
@@ -103,10 +113,13 @@ func (w *World) TimeOut() {
 
 // AddGroupReward gives a reward that all the agents of a team share.
 func (w *World) AddGroupReward(team int, reward float64) {
-	for _, s := range w.seats {
-		if s.Team == team {
-			s.AddGroupReward(reward)
-		}
+	if team < 0 || team >= len(w.teams) {
+		return // as for Nobody
+	}
+	t := &w.teams[team]
+	t.groupReturn += reward
+	for _, s := range t.seats {
+		s.AddGroupReward(reward)
 	}
 }
 

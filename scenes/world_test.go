@@ -7,6 +7,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/canvas"
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/sensors"
 )
@@ -20,7 +21,8 @@ type walk struct {
 func (g *walk) Reset(*scenes.World)          { g.x = 0 }
 func (g *walk) Draw(*canvas.Canvas, float64) {}
 func (g *walk) Tick(w *scenes.World) {
-	if g.x += float64(2*g.walker.Action() - 1); g.x == 3 {
+	g.x += float64(2*g.walker.Action() - 1)
+	if g.x == 3 {
 		g.walker.AddReward(1)
 		w.End()
 	}
@@ -29,18 +31,17 @@ func (g *walk) Tick(w *scenes.World) {
 var steps = []agents.Branch{{{Name: "left", Key: "A"}, {Name: "right", Key: "D"}}}
 
 func Example() {
-	w, err := scenes.NewWorld(&scenes.Definition{Name: "walk", New: func(w *scenes.World) scenes.Scene {
+	definition := &scenes.Definition{Name: "walk", New: func(w *scenes.World) scenes.Scene {
 		g := &walk{}
 		g.walker = w.AddAgent(&agents.Behavior{Name: "Walker", Branches: steps}, 0, sensors.Values("x", &g.x))
 		return g
-	}})
-	if err != nil {
-		panic(err)
+	}}
+	right := func(d agents.Decision) { d.Action[0] = 1 }
+	m, err := scenes.NewMatch(definition, 1, agents.Player{Control: right})
+	for err == nil && !m.World.Ended() {
+		err = m.Tick()
 	}
-	for w.Reset(1); !w.Ended(); w.Advance() {
-		w.Seats()[0].Act([]float32{1})
-	}
-	fmt.Println(w.Ticks(), "ticks, reward", w.TeamReturn(0))
+	fmt.Println(m.World.Ticks(), "ticks, reward", m.World.TeamReturn(0))
 	// Output: 3 ticks, reward 1
 }
 
@@ -63,8 +64,8 @@ func trace(t *testing.T, b agents.Behavior, tick func(w *scenes.World, a *agents
 		t.Fatal(err)
 	}
 	var marks strings.Builder
-	for w.Reset(1); ; w.Tick() {
-		switch s := w.Seats()[0]; {
+	for w.Reset(1); ; _ = w.Tick() {
+		switch s := seats.Of(w)[0]; {
 		case s.Deciding():
 			marks.WriteByte('d')
 			s.Act([]float32{0})

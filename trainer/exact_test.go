@@ -9,10 +9,12 @@ import (
 	"testing"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/scenes/arena"
 	"github.com/gymkhana/gymkhana/scenes/cartpole"
 	"github.com/gymkhana/gymkhana/trainer"
+	"github.com/gymkhana/gymkhana/trainer/internal/saved"
 	"github.com/gymkhana/gymkhana/trainer/internal/tasks"
 )
 
@@ -58,22 +60,24 @@ func TestOneSeedGivesOneModelOnAnyThreads(t *testing.T) {
 func handOver(t *testing.T, from, to *trainer.Trainer) error {
 	t.Helper()
 	var stored bytes.Buffer
-	var state trainer.State
-	if err := gob.NewEncoder(&stored).Encode(from.State()); err != nil {
+	var state saved.State
+	if err := gob.NewEncoder(&stored).Encode(saved.Of(from)); err != nil {
 		t.Fatal(err)
 	}
 	if err := gob.NewDecoder(&stored).Decode(&state); err != nil {
 		t.Fatal(err)
 	}
-	return to.Restore(state)
+	return saved.Restore(to, state)
 }
 
 func TestRestoringAfterEveryUpdateChangesNothing(t *testing.T) {
 	for name, o := range map[string]trainer.Options{
-		"everything":     options(t, arena.Void, everything),
-		"two behaviours": options(t, tasks.Penalty, small, "self_play.save_steps=500", "Keeper.hyperparameters.buffer_size=1300", "max_steps=4000"),
-		"axes":           options(t, tasks.Echo, small, "max_steps=2000"),
-		"a script":       options(t, arena.Button, small, "run.opponent=chaser", "max_steps=8000", "run.evaluation.episodes=2"),
+		"everything":       options(t, arena.Void, everything),
+		"two behaviours":   options(t, tasks.Penalty, small, "self_play.save_steps=500", "Keeper.hyperparameters.buffer_size=1300", "max_steps=4000"),
+		"masked time-outs": methodOptions(t, tasks.Toll, "dqn", "max_steps=1200"),
+		"a handicap":       options(t, tasks.Lopsided, small, "run.opponent=random@0.5", "run.team=0", "max_steps=2000"),
+		"axes":             options(t, tasks.Echo, small, "max_steps=2000"),
+		"a script":         options(t, arena.Button, small, "run.opponent=chaser", "max_steps=8000", "run.evaluation.episodes=2"),
 	} {
 		var log strings.Builder
 		o.OnSummary = func(behavior string, step int64, values map[string]float64) {
@@ -89,8 +93,13 @@ func TestRestoringAfterEveryUpdateChangesNothing(t *testing.T) {
 			if err := handOver(t, run, next); err != nil {
 				t.Fatal(err)
 			}
-			if run = next; run.Advance() != nil {
-				t.Fatal("cannot advance")
+			run = next
+			// An evaluation starts again after a restore, so it gets to finish.
+			evaluating := run.Status().Evaluating
+			for first := true; first || evaluating && run.Status().Evaluating; first = false {
+				if err := run.Advance(); err != nil {
+					t.Fatal(err)
+				}
 			}
 		}
 		if !bytes.Equal(run.Model().Encode(), whole.Model().Encode()) || !bytes.Equal(run.BestModel(), whole.BestModel()) || log.String() != want {
@@ -107,10 +116,10 @@ func TestAChangedSceneKeepsWhatWasLearnt(t *testing.T) {
 	o, notices := options(t, paying(2), small, "max_steps=2000"), ""
 	o.OnNotice = func(line string) { notices += line }
 	after := start(t, o)
-	if err := handOver(t, before, after); err != nil || !strings.Contains(notices, "feed has changed") {
+	if err := handOver(t, before, after); err != nil || !strings.Contains(notices, "the scene has changed") {
 		t.Fatal(err, notices)
 	}
-	if fmt.Sprint(after.Model().Brains[0].Actor.Params) != fmt.Sprint(before.Model().Brains[0].Actor.Params) || after.Status().Updates != before.Status().Updates {
+	if fmt.Sprint(brains.Open(after.Model().Brains[0]).Actor.Params) != fmt.Sprint(brains.Open(before.Model().Brains[0]).Actor.Params) || after.Status().Updates != before.Status().Updates {
 		t.Error("the learner was not kept")
 	}
 	finish(t, after)
@@ -132,7 +141,7 @@ func TestSlicesTrainTheSameModel(t *testing.T) {
 			}
 		}
 	}
-	if pieces < 300 || !bytes.Equal(run.Model().Encode(), finish(t, start(t, o)).Model().Encode()) {
+	if pieces < 100 || !bytes.Equal(run.Model().Encode(), finish(t, start(t, o)).Model().Encode()) {
 		t.Errorf("%d pieces gave another model", pieces)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
@@ -57,7 +58,7 @@ func score(t testing.TB, scene *scenes.Definition, sets ...string) float64 {
 func TestTimeLimitBootstrapsAndTerminationDoesNot(t *testing.T) {
 	value := func(terminate bool) float64 {
 		run := finish(t, start(t, options(t, tasks.Endless(terminate), small, "reward_signals.extrinsic.gamma=0.9", "max_steps=80000")))
-		brain := run.Model().Brains[0]
+		brain := brains.Open(run.Model().Brains[0])
 		return float64(brain.Critic.Net.NewPass(1, false).Forward(brain.Critic, []float32{1}, 1)[0])
 	}
 	if got := value(false); math.Abs(got-10) > 0.1 {

@@ -19,12 +19,12 @@ func LoadConfig(scene *scenes.Definition, sources config.Sources) (*config.Confi
 }
 
 func behaviorNames(scene *scenes.Definition) (names []string, err error) {
-	w, err := scenes.NewWorld(scene)
+	game, err := scene.Env()
 	if err != nil {
 		return nil, err
 	}
-	for _, s := range w.Behaviors() {
-		names = append(names, s.Behavior.Name)
+	for _, b := range game.Behaviors {
+		names = append(names, b.Name)
 	}
 	return names, nil
 }

@@ -1,26 +1,29 @@
 package trainer
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"runtime"
+	"slices"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/env"
+	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/nn"
-	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/internal/players"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/replay"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
 
-// worldBytes is a guess at one copy of a scene with its log.
-const worldBytes = 32 << 10
-
 // checkMemory refuses, before anything large is allocated, a run that cannot fit.
-func (t *Trainer) checkMemory(example *scenes.World, learning []*agents.Seat) error {
+func (t *Trainer) checkMemory(learning []env.Behavior) error {
 	c := t.options.Config
-	needs := map[string]float64{"copies": float64(c.Run.Copies) * worldBytes}
-	for _, seat := range learning {
-		b, layout := c.Behaviors[seat.Behavior.Name], seat.Layout
+	needs := map[string]float64{}
+	for _, behavior := range learning {
+		b, layout := c.Behaviors[behavior.Name], behavior.Layout
 		row := collect.ObservationBytes(layout) + 8*layout.ActionSize() + layout.Choices() + 80
 		sequence := 1
 		if memory := b.Network.Memory; memory != nil {
@@ -30,7 +33,7 @@ func (t *Trainer) checkMemory(example *scenes.World, learning []*agents.Seat) er
 		if rolloutSteps(b) != b.Hyperparameters.BufferSize {
 			needs["buffer_size"] += replay.Bytes(layout, b.Hyperparameters.BufferSize)
 		}
-		needs["copies"] += 3 * float64(row) * float64(c.Run.Copies) * float64(len(example.Seats()))
+		needs["copies"] += 3 * float64(row) * float64(c.Run.Copies) * float64(len(t.game.Seats))
 
 		networks := []config.Network{b.Network, b.Network}
 		if b.TrainerType == "sac" {
@@ -42,9 +45,9 @@ func (t *Trainer) checkMemory(example *scenes.World, learning []*agents.Seat) er
 			}
 		}
 		for i, settings := range networks {
-			net, err := nn.New(learn.Body(layout, settings, layout.PolicySize()))
+			net, err := nn.New(learn.Body(layout, settings, brains.Space(layout).PolicySize()))
 			if err != nil {
-				return fmt.Errorf("behaviour %s: %w", seat.Behavior.Name, err)
+				return fmt.Errorf("behaviour %s: %w", behavior.Name, err)
 			}
 			// The weights, their packed twins, two moments, each shard's gradient, the best model and a checkpoint.
 			size := 4 * float64(net.Size())
@@ -55,14 +58,71 @@ func (t *Trainer) checkMemory(example *scenes.World, learning []*agents.Seat) er
 			}
 		}
 	}
-	total, largest := 0.0, "copies"
-	for key, bytes := range needs {
-		if total += bytes; bytes > needs[largest] {
-			largest = key
+	return t.checkNeeds(needs)
+}
+
+// checkNeeds adds the copies themselves to needs, which holds bytes by the setting that causes them.
+func (t *Trainer) checkNeeds(needs map[string]float64) error {
+	limit := float64(t.options.MemoryLimit)
+	if limit == 0 {
+		return nil
+	}
+	total := 0.0
+	for _, bytes := range needs {
+		total += bytes
+	}
+	copies := float64(t.options.Config.Run.Copies)
+	each, err := measureCopy(t.game, false)
+	if err == nil && total+copies*each > limit {
+		each, err = measureCopy(t.game, true)
+	}
+	if err != nil {
+		return err
+	}
+	needs["copies"] += copies * each
+	total += copies * each
+	if total <= limit {
+		return nil
+	}
+	largest := slices.MaxFunc(slices.Sorted(maps.Keys(needs)), func(a, b string) int { return cmp.Compare(needs[a], needs[b]) })
+	return fmt.Errorf("the run needs about %.1f GB of memory and this machine has %.1f; most of it is for %s", total/1e9, limit/1e9, largest)
+}
+
+const (
+	// logBytes is a guess at what a copy gains in play, and warmUp how many decisions it takes to size its physics.
+	logBytes = 16 << 10
+	warmUp   = 4
+)
+
+// measureCopy returns the memory that one copy of a game takes in this process. Unless
+// exact, which takes two collections of the garbage, it counts all that is allocated meanwhile.
+func measureCopy(game *env.Env, exact bool) (float64, error) {
+	if game.Remote {
+		return logBytes, nil
+	}
+	allocated := func() float64 {
+		var stats runtime.MemStats
+		if !exact {
+			runtime.ReadMemStats(&stats)
+			return float64(stats.TotalAlloc)
 		}
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc)
 	}
-	if limit := float64(t.options.MemoryLimit); limit > 0 && total > limit {
-		return fmt.Errorf("the run needs about %.1f GB of memory and this machine has %.1f; most of it is for %s", total/1e9, limit/1e9, largest)
+	before := allocated()
+	lineup, err := players.NewLineup(game, 1)
+	if err != nil {
+		return 0, err
 	}
-	return nil
+	defer lineup.Close()
+	if err := lineup.Add(players.Seat(agents.Player{}, &game.Description), players.AnyTeam); err != nil {
+		return 0, err
+	}
+	err = lineup.Reset(0, 0, game.Defaults())
+	for turn := 0; turn < warmUp && err == nil; turn++ {
+		_, _, err = lineup.Play()
+	}
+	// A fault in the scene is for training to meet, with a seed of its own.
+	return max(allocated()-before, 0) + logBytes, nil
 }

@@ -136,7 +136,7 @@ func TestEveryMethodLearnsEachKindOfAction(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if result, err := run.Evaluate(model); err != nil || result.MeanReward < 0.93 {
+			if result, err := run.Job(model).Play(); err != nil || result.MeanReward < 0.93 {
 				t.Errorf("%s on %s: %+v, %v", method, scene.Name, result, err)
 			}
 		}

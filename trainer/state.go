@@ -3,96 +3,68 @@ package trainer
 import (
 	"fmt"
 
-	"github.com/gymkhana/gymkhana/agents"
-	"github.com/gymkhana/gymkhana/trainer/internal/curriculum"
-	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
-	"github.com/gymkhana/gymkhana/trainer/internal/selfplay"
+	"github.com/gymkhana/gymkhana/trainer/internal/saved"
 )
 
-// State is all that a Trainer with the same Options needs to go on exactly.
-// Checkpoints store it by its field names, so fields may be added but not renamed.
-type State struct {
-	Behaviors  []BehaviorState
-	Groups     []collect.GroupState
-	League     *selfplay.State
-	Curriculum curriculum.State
-	Judge      judge
+func init() {
+	saved.Of = func(t any) saved.State { return t.(*Trainer).state() }
+	saved.Restore = func(t any, state saved.State) error { return t.(*Trainer).restore(state) }
 }
 
-// BehaviorState is one behaviour's part of a State.
-type BehaviorState struct {
-	Name    string
-	Layout  agents.Layout
-	Steps   int64
-	Learner learn.State
-	Student StudentState
-}
-
-// StudentState is what the trainer keeps about a behaviour.
-type StudentState struct {
-	// Stats are the metrics since step SummarizedAt.
-	Stats        learn.Stats
-	SummarizedAt int64
-	Recent       learn.Mean // reward
-	Grouped      bool       // whether it has had a group reward
-	// Latest holds the rewards of the last 100 episodes.
-	Latest []float64
-	// Origin describes the model that it started from, if any.
-	Origin string
-}
-
-// State describes the run. It shares memory with the trainer until the next Advance.
-func (t *Trainer) State() State {
-	state := State{Groups: t.collector.State(), Curriculum: t.curriculum.State, Judge: t.judge}
-	for _, s := range t.students {
-		state.Behaviors = append(state.Behaviors, BehaviorState{s.name, *s.brain.Layout, s.brain.Steps, s.learner.State(), s.StudentState})
+func (t *Trainer) state() saved.State {
+	state := saved.State{Groups: t.collector.State(), Curriculum: t.curriculum.State, Judge: t.evaluations}
+	for _, b := range t.trainees {
+		state.Behaviors = append(state.Behaviors, saved.Behavior{
+			Name: b.name, Layout: *b.brain.Layout, Steps: b.brain.Steps, Learner: b.learner.State(), Student: b.Progress,
+		})
 	}
-	if t.league != nil {
-		league := t.league.State()
-		state.League = &league
+	if t.selfPlay != nil {
+		state.League = new(t.selfPlay.State())
 	}
 	return state
 }
 
-// Restore takes over a State, which must not be shared with another trainer. If
-// the scene's rules have changed since, the learners go on in fresh rounds, with a notice.
-func (t *Trainer) Restore(state State) error {
-	if len(state.Behaviors) != len(t.students) || (state.League == nil) != (t.league == nil) {
+// restore takes over a state. If the rounds in play cannot be brought back, the
+// learners go on in fresh ones, with a notice.
+func (t *Trainer) restore(state saved.State) error {
+	if len(state.Behaviors) != len(t.trainees) || (state.League == nil) != (t.selfPlay == nil) {
 		return fmt.Errorf("the saved run has other behaviours or teams than %s has now", t.scene.Name)
 	}
-	for i, s := range t.students {
-		if err := s.restore(state.Behaviors[i]); err != nil {
+	for i, b := range t.trainees {
+		if err := b.restore(state.Behaviors[i]); err != nil {
 			return fmt.Errorf("the saved behaviour %s no longer fits %s: %w", state.Behaviors[i].Name, t.scene.Name, err)
 		}
 	}
-	t.judge = state.Judge
+	t.configText = "" // it names what each behaviour started from
+	t.evaluations = state.Judge
 	t.curriculum.Restore(state.Curriculum)
-	if t.league != nil {
-		if err := t.league.Restore(*state.League); err != nil {
+	if t.selfPlay != nil {
+		if err := t.selfPlay.Restore(*state.League); err != nil {
 			return err
 		}
 	}
-	exact, err := t.collector.Restore(state.Groups)
-	if !exact {
-		t.notify("%s has changed since the checkpoint: all that was learnt is kept, and the rounds start afresh", t.scene.Name)
+	inexact, err := t.collector.Restore(state.Groups)
+	if inexact != nil {
+		t.notify("all that was learnt is kept, and the rounds start afresh: %v", inexact)
 	}
-	for _, s := range t.students {
-		s.countHeld()
+	for _, b := range t.trainees {
+		b.countHeld()
 	}
 	return err
 }
 
-func (s *student) restore(saved BehaviorState) error {
-	if saved.Name != s.name {
-		return fmt.Errorf("the scene's behaviour is %s", s.name)
+func (b *trainee) restore(state saved.Behavior) error {
+	if state.Name != b.name {
+		return fmt.Errorf("the scene's behaviour is %s", b.name)
 	}
-	if err := saved.Layout.Fits(s.brain.Layout); err != nil {
+	if err := state.Layout.Fits(b.brain.Layout); err != nil {
 		return err
 	}
-	s.StudentState, s.brain.Steps = saved.Student, saved.Steps
-	if s.Stats == nil {
-		s.Stats = learn.Stats{}
+	b.Progress = state.Student
+	b.brain.Steps = state.Steps
+	if b.Stats == nil {
+		b.Stats = learn.Stats{}
 	}
-	return s.learner.Restore(saved.Learner)
+	return b.learner.Restore(state.Learner)
 }

@@ -1,6 +1,10 @@
 package trainer
 
-import "math"
+import (
+	"slices"
+
+	"github.com/gymkhana/gymkhana/sensors"
+)
 
 // Tags of the metrics that other packages read.
 const (
@@ -15,65 +19,99 @@ const (
 // recentEpisodes is about how many episodes Status.Reward is the mean of.
 const recentEpisodes = 100
 
-// tally notes the episodes that a student has just finished.
-func (t *Trainer) tally(index int, s *student) {
-	t.returns, t.wins = t.returns[:0], t.wins[:0]
-	var own, group, length, won float64
+// tally notes the episodes that a behaviour has just finished.
+func (t *Trainer) tally(index int, b *trainee) {
+	t.tallyGames(index, b)
+	t.tallyEpisodes(index, b)
+	t.curriculum.Record(b.name, t.returns, t.wins)
+}
+
+// tallyGames notes the scene's episodes, from the side of the behaviour's team.
+func (t *Trainer) tallyGames(index int, b *trainee) {
+	t.wins = t.wins[:0]
+	var won, groupReturn float64
 	for _, g := range t.collector.Groups {
 		if !g.Learns(index) {
 			continue
 		}
-		for _, e := range g.Episodes {
-			if e.Behavior == index {
-				own, group, length = own+e.Return, group+e.GroupReturn, length+float64(e.Decisions)
-				t.returns, s.Latest = append(t.returns, e.Return), append(s.Latest, e.Return+e.GroupReturn)
-			}
+		team := g.TeamOf(index)
+		for _, winner := range g.Winners {
+			win := float64(sensors.Bit(winner == team))
+			t.wins = append(t.wins, win)
+			won += win
 		}
-		for _, game := range g.Games {
-			if t.wins = append(t.wins, 0); game.Won {
-				t.wins[len(t.wins)-1], won = 1, won+1
-			}
-		}
+		groupReturn += g.Totals[team].GroupReturn
 		for i, tag := range t.statTags {
-			s.Stats.Add(tag, g.Stats[i], len(g.Games))
+			b.Stats.Add(tag, g.Totals[team].Stats[i], len(g.Winners))
+		}
+	}
+	games := len(t.wins)
+	if games == 0 {
+		return
+	}
+	b.HasGames = true
+	b.GroupReturn = groupReturn / float64(games)
+	b.Grouped = b.Grouped || groupReturn != 0
+	if b.Grouped {
+		b.Stats.Add("Environment/Group Cumulative Reward", groupReturn, games)
+	}
+	if t.game.Contest() {
+		b.Stats.Add("Self-play/Win Rate", won, games)
+	}
+}
+
+// tallyEpisodes notes the agents' episodes. Each one's reward is its own and its
+// group's, which goes on being earned after an agent has left.
+func (t *Trainer) tallyEpisodes(index int, b *trainee) {
+	t.returns = t.returns[:0]
+	var own, total, length float64
+	for _, g := range t.collector.Groups {
+		for _, e := range g.Episodes {
+			if e.Behavior != index {
+				continue
+			}
+			if b.HasGames {
+				e.GroupReturn = b.GroupReturn
+			}
+			t.returns = append(t.returns, e.Return+e.GroupReturn)
+			own += e.Return
+			total += e.Return + e.GroupReturn
+			length += float64(e.Decisions)
+			b.Longest = max(b.Longest, e.Decisions)
 		}
 	}
 	episodes := len(t.returns)
-	s.Stats.Add(RewardTag, own, episodes)
-	s.Stats.Add("Environment/Episode Length", length, episodes)
-	if s.Grouped = s.Grouped || group != 0; s.Grouped {
-		s.Stats.Add("Environment/Group Cumulative Reward", group, episodes)
+	if episodes == 0 {
+		return
 	}
-	if t.contest {
-		s.Stats.Add("Self-play/Win Rate", won, len(t.wins))
-	}
-	if episodes > 0 {
-		kept := min(float64(max(recentEpisodes-episodes, 0))/max(s.Recent.Count, 1), 1)
-		s.Recent.Sum, s.Recent.Count = kept*s.Recent.Sum+own+group, kept*s.Recent.Count+float64(episodes)
-	}
-	if extra := len(s.Latest) - recentEpisodes; extra > 0 {
-		s.Latest = s.Latest[:copy(s.Latest, s.Latest[extra:])]
-	}
-	t.curriculum.Record(s.name, t.returns, t.wins)
+	b.Stats.Add(RewardTag, own, episodes)
+	b.Stats.Add("Environment/Episode Length", length, episodes)
+	b.Length = length / float64(episodes)
+	kept := min(float64(max(recentEpisodes-episodes, 0))/max(b.Recent.Count, 1), 1)
+	b.Recent.Sum = kept*b.Recent.Sum + total
+	b.Recent.Count = kept*b.Recent.Count + float64(episodes)
+	b.Latest = append(b.Latest, t.returns...)
+	b.Latest = slices.Delete(b.Latest, 0, max(len(b.Latest)-recentEpisodes, 0))
 }
 
-// summarize hands out the metrics of each student whose turn it is.
+// summarize hands out the metrics of each behaviour whose turn it is.
 func (t *Trainer) summarize(evaluated bool) {
-	for i, s := range t.students {
-		every, steps := s.settings.SummaryFreq, s.brain.Steps
-		if steps == s.SummarizedAt || !evaluated && !s.done() && steps/every == s.SummarizedAt/every {
+	for i, b := range t.trainees {
+		every, steps := b.settings.SummaryFreq, b.brain.Steps
+		due := evaluated || b.done() || steps/every > b.SummarizedAt/every
+		if steps == b.SummarizedAt || !due {
 			continue
 		}
-		s.SummarizedAt = steps
-		for _, reward := range s.Latest {
-			s.Stats.Add(LatestRewardTag, reward, 1)
+		b.SummarizedAt = steps
+		for _, reward := range b.Latest {
+			b.Stats.Add(LatestRewardTag, reward, 1)
 		}
-		values := s.Stats.Take()
+		values := b.Stats.Take()
 		if evaluated {
-			values[ScoreTag], values[EvaluatedRewardTag] = t.judge.Last, t.judge.Reward
+			values[ScoreTag], values[EvaluatedRewardTag] = t.lastScore(b)
 		}
-		if t.league != nil {
-			values["Self-play/ELO"] = t.league.Rating(i)
+		if t.selfPlay != nil {
+			values["Self-play/ELO"] = t.selfPlay.Rating(i)
 		}
 		for _, p := range t.options.Config.Parameters {
 			if len(p.Lessons) > 1 {
@@ -81,63 +119,30 @@ func (t *Trainer) summarize(evaluated bool) {
 			}
 		}
 		if t.options.OnSummary != nil {
-			t.options.OnSummary(s.name, steps, values)
+			t.options.OnSummary(b.name, steps, values)
 		}
 	}
 }
 
-// Status is where a run stands. Figures that it does not have yet are NaN.
-type Status struct {
-	Steps, MaxSteps, Updates int64
-	// Appetite is about how many steps the next Advance takes.
-	Appetite int64
-	// Reward is the mean of the first behaviour's recent training episodes, and Rating its Elo rating.
-	Reward, Rating float64
-	// Lesson and Lessons, both from 1, are those of the parameter that has most to go; 0 without a curriculum.
-	Lesson, Lessons int
-	// Score is that of the last evaluation, at step ScoreAt; BestScore and BestAt are the best's.
-	Score, BestScore float64
-	ScoreAt, BestAt  int64
-}
-
-// Status returns where the run stands.
-func (t *Trainer) Status() Status {
-	first, j := t.students[0], &t.judge
-	status := Status{
-		Steps: t.Steps(), MaxSteps: t.maxSteps(), Reward: first.Recent.Sum / first.Recent.Count, Rating: t.rating(0),
-		Score: j.Last, ScoreAt: j.LastAt, BestScore: j.Best, BestAt: j.BestAt,
+// lastScore returns the figures of the last evaluation: where the teams have roles, those of a behaviour's own.
+func (t *Trainer) lastScore(b *trainee) (score, reward float64) {
+	e := &t.evaluations
+	if !t.asymmetric {
+		return e.Last, e.Reward
 	}
-	if j.BestModel == nil {
-		status.Score, status.BestScore = math.NaN(), math.NaN()
-	}
-	for _, s := range t.students {
-		status.Updates += s.learner.Updates()
-		status.Appetite += int64(s.learner.Appetite() + t.options.Config.Run.Copies)
-	}
-	for _, p := range t.options.Config.Parameters {
-		lesson := t.curriculum.Lessons[p.Name] + 1
-		if len(p.Lessons) > 1 && len(p.Lessons)-lesson >= status.Lessons-status.Lesson {
-			status.Lesson, status.Lessons = lesson, len(p.Lessons)
+	for team, side := range e.Sides {
+		if side.Episodes > 0 && t.game.Plays(team, t.game.BehaviorIndex(b.name)) {
+			return float64(side.Wins) / float64(side.Episodes), side.MeanReward
 		}
 	}
-	return status
+	return e.Last, e.Reward
 }
 
-func (t *Trainer) maxSteps() (steps int64) {
-	for _, s := range t.students {
-		steps += s.settings.MaxSteps
-	}
-	return steps
-}
-
-// StepsOf returns how many decisions each behaviour that learns has learnt from.
-func (t *Trainer) StepsOf() map[string]int64 {
+// SummarizedAt returns, for each behaviour that learns, the step of its last call of OnSummary.
+func (t *Trainer) SummarizedAt() map[string]int64 {
 	steps := map[string]int64{}
-	for _, s := range t.students {
-		steps[s.name] = s.brain.Steps
+	for _, b := range t.trainees {
+		steps[b.name] = b.SummarizedAt
 	}
 	return steps
 }
-
-// ObservationSize returns that of the first behaviour that learns.
-func (t *Trainer) ObservationSize() int { return t.students[0].brain.Layout.ObservationSize() }

@@ -1,9 +1,21 @@
-// Package trainer teaches the agents of a scene.
+// Package trainer teaches the agents of a scene, with no files at all:
+//
+//	t, err := trainer.New(trainer.Options{Scene: cartpole.Definition, Seed: 1})
+//	if err != nil {
+//		log.Fatal(err)
+//	}
+//	defer t.Close()
+//	for !t.Done() {
+//		if err := t.Advance(); err != nil {
+//			log.Fatal(err)
+//		}
+//	}
+//	model := t.Model()
 //
 // A [Trainer] is the core of a run: each Advance collects experience, updates
-// the learners, and sees to self-play, lessons and evaluation. It touches no
-// files or signals, so it also runs in a browser. Package run adds a folder
-// with checkpoints and metrics, and package cli the command line.
+// the learners, and sees to self-play, lessons and evaluation. It writes no
+// files and takes no signals, so it also runs in a browser. Package run adds a
+// folder with checkpoints and metrics, and package cli the command line.
 //
 // A run is a function of its scene, config and seed, whatever the number of threads.
 package trainer
@@ -13,28 +25,41 @@ import (
 	"iter"
 	"math"
 
-	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/env"
+	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/curriculum"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
+	"github.com/gymkhana/gymkhana/trainer/internal/saved"
 	"github.com/gymkhana/gymkhana/trainer/internal/selfplay"
 )
+
+// leastIdle is how many decisions others make before a behaviour that is never asked for one is given up on.
+const leastIdle = 1_000_000
 
 // Trainer is one run in progress. One goroutine calls its methods.
 type Trainer struct {
 	options    Options
 	scene      *scenes.Definition // with the run's fixed parameters
+	game       *env.Env
 	pool       *parallel.Pool
-	students   []*student
+	demos      imitate.Library
+	trainees   []*trainee
 	collector  *collect.Collector
-	league     *selfplay.League // nil without self-play
+	selfPlay   *selfplay.Opponents // nil without self-play
 	curriculum *curriculum.Curriculum
-	judge      judge
-	contest    bool
+	teams      []int  // that learn, in turn, or just collect.Everyone
+	asymmetric bool   // whether the teams have different roles
+	configText string // as a model holds it, once one was made
 	statTags   []string
+
+	evaluationScene *scenes.Definition
+	evaluations     saved.Evaluations
+	evaluation      *evaluation // the one under way, or nil
 
 	// Memory that each Advance reuses.
 	wanted        []int
@@ -42,97 +67,136 @@ type Trainer struct {
 	changes       []curriculum.Change
 }
 
-// student is one behaviour that learns.
-type student struct {
-	StudentState
+// trainee is one behaviour that learns.
+type trainee struct {
+	saved.Progress
 	name     string
 	settings config.Behavior
 	learner  learn.Learner
-	brain    *agents.Brain
+	brain    brains.Brain
 	rollouts []*collect.Rollout
 	held     int // steps in the rollouts
 }
 
-func (s *student) done() bool        { return s.brain.Steps >= s.settings.MaxSteps }
-func (s *student) progress() float64 { return float64(s.brain.Steps) / float64(s.settings.MaxSteps) }
+func (b *trainee) done() bool        { return b.brain.Steps >= b.settings.MaxSteps }
+func (b *trainee) progress() float64 { return float64(b.brain.Steps) / float64(b.settings.MaxSteps) }
 
-// Close stops the trainer's threads.
-func (t *Trainer) Close() { t.pool.Close() }
+// Close frees the trainer's threads and copies.
+func (t *Trainer) Close() {
+	if t.evaluation != nil {
+		t.evaluation.session.Close()
+	}
+	if t.collector != nil {
+		t.collector.Close()
+	}
+	t.pool.Close()
+}
 
-// Done reports whether every behaviour has reached its max_steps.
-func (t *Trainer) Done() bool {
-	for _, s := range t.students {
-		if !s.done() {
+// Done reports whether every behaviour has reached its max_steps, and the model has had its last evaluation.
+func (t *Trainer) Done() bool { return t.trained() && !t.evaluations.Pending }
+
+func (t *Trainer) trained() bool {
+	for _, b := range t.trainees {
+		if !b.done() && !t.neverAsked(b) {
 			return false
 		}
 	}
 	return true
 }
 
+// neverAsked reports whether a behaviour has gone without a step for as long as all have trained.
+func (t *Trainer) neverAsked(b *trainee) bool { return b.Idle >= max(t.Steps(), leastIdle) }
+
 // Steps returns how many decisions have been learnt from, in all behaviours.
 func (t *Trainer) Steps() (steps int64) {
-	for _, s := range t.students {
-		steps += s.brain.Steps
+	for _, b := range t.trainees {
+		steps += b.brain.Steps
 	}
 	return steps
 }
 
-// Advance collects one buffer of experience and learns from it. After an error
-// the trainer is of no more use, and its state must not be saved.
+// Advance collects one buffer of experience and learns from it or, if an
+// evaluation is due, plays a moment of that. After an error the trainer is of no more use.
 func (t *Trainer) Advance() error {
-	if t.Done() {
+	switch {
+	case t.evaluations.Pending:
+		return t.advanceEvaluation()
+	case t.trained():
 		return nil
 	}
-	for i, s := range t.students {
-		if t.wanted[i] = 0; !s.done() {
-			t.wanted[i] = int(min(int64(max(s.learner.Appetite()-s.held, 1)), s.settings.MaxSteps-s.brain.Steps))
-		}
-	}
-	if err := t.collector.Collect(t.wanted); err != nil {
+	if err := t.collect(); err != nil {
 		return err
 	}
-	for i, s := range t.students {
-		t.tally(i, s)
-		if err := t.teach(i, s); err != nil {
-			return fmt.Errorf("behaviour %s, step %d: %w", s.name, s.brain.Steps, err)
+	for i, b := range t.trainees {
+		t.tally(i, b)
+		if err := t.update(i, b); err != nil {
+			return fmt.Errorf("behaviour %s, step %d: %w", b.name, b.brain.Steps, err)
 		}
 	}
-	if t.league != nil {
-		t.league.Update()
+	if t.selfPlay != nil {
+		t.selfPlay.Update()
 	}
 	if err := t.advanceLessons(); err != nil {
 		return err
 	}
-	evaluated, err := t.evaluateIfDue()
-	if err != nil {
-		return err
+	if t.trained() {
+		t.reportNeverAsked()
 	}
-	t.summarize(evaluated)
+	t.evaluations.Pending = t.evaluationDue()
+	if !t.evaluations.Pending {
+		t.summarize(false)
+	}
 	return nil
 }
 
-// teach counts a student's new steps, and updates it once it has enough.
-func (t *Trainer) teach(index int, s *student) error {
-	if !s.done() {
-		before, progress := s.held, s.progress()
-		s.countHeld()
-		s.brain.Steps += int64(s.held - before)
-		if s.held < s.learner.Appetite() && !s.done() {
+func (t *Trainer) collect() error {
+	for i, b := range t.trainees {
+		t.wanted[i] = 0
+		if !b.done() {
+			missing := max(b.learner.Appetite()-b.held, 1)
+			t.wanted[i] = int(min(int64(missing), b.settings.MaxSteps-b.brain.Steps))
+		}
+	}
+	return t.collector.Collect(t.wanted)
+}
+
+// update counts a behaviour's new steps, and learns from them once there are enough.
+func (t *Trainer) update(index int, b *trainee) error {
+	if !b.done() {
+		before, progress := b.held, b.progress()
+		b.countHeld()
+		b.brain.Steps += int64(b.held - before)
+		for _, g := range t.collector.Groups {
+			b.Idle += int64(g.Decisions)
+		}
+		if b.held > before {
+			b.Idle = 0
+		}
+		if b.held < b.learner.Appetite() && !b.done() {
 			return nil
 		}
-		if err := s.learner.Update(s.rollouts, progress, s.Stats); err != nil {
+		if err := b.learner.Update(b.rollouts, progress, b.Stats); err != nil {
 			return err
 		}
 	}
 	t.collector.Discard(index)
-	s.held = 0
+	b.held = 0
 	return nil
 }
 
-func (s *student) countHeld() {
-	s.held = 0
-	for _, r := range s.rollouts {
-		s.held += r.Steps
+func (b *trainee) countHeld() {
+	b.held = 0
+	for _, r := range b.rollouts {
+		b.held += r.Steps
+	}
+}
+
+func (t *Trainer) reportNeverAsked() {
+	for _, b := range t.trainees {
+		if !b.done() {
+			t.notify("behaviour %s stays at step %d, since it was not asked to decide while others decided %d times; with OnDemand, call RequestDecision",
+				b.name, b.brain.Steps, b.Idle)
+		}
 	}
 }
 
@@ -150,20 +214,20 @@ func (t *Trainer) advanceLessons() error {
 }
 
 func (t *Trainer) standing(behavior string) curriculum.Standing {
-	for i, s := range t.students {
-		if s.name == behavior {
-			return curriculum.Standing{Progress: s.progress(), Rating: t.rating(i)}
+	for i, b := range t.trainees {
+		if b.name == behavior {
+			return curriculum.Standing{Progress: b.progress(), Rating: t.rating(i)}
 		}
 	}
 	return curriculum.Standing{}
 }
 
-// rating returns a student's Elo rating, or NaN without self-play.
+// rating returns a behaviour's Elo rating, or NaN without self-play.
 func (t *Trainer) rating(index int) float64 {
-	if t.league == nil {
+	if t.selfPlay == nil {
 		return math.NaN()
 	}
-	return t.league.Rating(index)
+	return t.selfPlay.Rating(index)
 }
 
 func (t *Trainer) notify(format string, args ...any) {
@@ -173,14 +237,16 @@ func (t *Trainer) notify(format string, args ...any) {
 }
 
 // Slices trains to the end in many short pieces, and yields after each, so that
-// a caller with one thread can draw in between. It yields an error at most once,
-// as its last value. When the caller stops, the Advance under way is completed.
+// a caller with one thread can draw in between. No other thread works meanwhile,
+// and the weights are those of a whole step. It yields an error at most once, as
+// its last value. When the caller stops, the Advance under way is completed.
 // Between pieces, call only Steps, Status and Model.
 func (t *Trainer) Slices() iter.Seq[error] {
 	return func(yield func(error) bool) {
 		wanted := true
-		t.pool.AfterTask = func() { wanted = wanted && yield(nil) }
-		defer func() { t.pool.AfterTask = nil }()
+		pause := func() { wanted = wanted && yield(nil) }
+		t.pool.AfterRun = pause
+		defer func() { t.pool.AfterRun = nil }()
 		for wanted && !t.Done() {
 			if err := t.Advance(); err != nil {
 				if wanted {
@@ -188,6 +254,7 @@ func (t *Trainer) Slices() iter.Seq[error] {
 				}
 				return
 			}
+			pause()
 		}
 	}
 }

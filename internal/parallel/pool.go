@@ -18,8 +18,8 @@ const spinTime = 200 * time.Microsecond
 
 // Pool is a set of threads. One goroutine calls its methods, and takes part as worker 0.
 type Pool struct {
-	// AfterTask, if set, is called by worker 0 after each of its tasks.
-	AfterTask func()
+	// AfterRun, if set, is called at the end of each Run, when no task is under way.
+	AfterRun func()
 
 	workers []worker
 	task    func(index, worker int)
@@ -72,6 +72,9 @@ func (p *Pool) Run(count int, task func(index, worker int)) {
 	}
 	p.work(0)
 	p.workers[0].await(func() bool { return p.pending.Load() == 0 })
+	if p.AfterRun != nil {
+		p.AfterRun()
+	}
 }
 
 // Close stops the threads.
@@ -105,9 +108,6 @@ func (p *Pool) work(self int) {
 			p.task(from.end-1-int(left), self)
 			if p.pending.Add(-1) == 0 {
 				p.workers[0].notify()
-			}
-			if self == 0 && p.AfterTask != nil {
-				p.AfterTask()
 			}
 		}
 	}

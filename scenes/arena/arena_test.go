@@ -6,6 +6,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/physics"
 	"github.com/gymkhana/gymkhana/scenes"
 )
@@ -30,7 +31,7 @@ func stage(t *testing.T, d *scenes.Definition, params map[string]float64, places
 // run repeats the players' actions until the ticks are over or the point is.
 func (a *arena) run(ticks int, actions ...float32) {
 	for ; ticks > 0 && !a.world.Ended(); ticks-- {
-		for i, s := range a.world.Seats() {
+		for i, s := range seats.Of(a.world) {
 			s.Act([]float32{append(actions, idle, idle)[i]})
 		}
 		a.world.Tick()
@@ -211,7 +212,7 @@ func TestTheChaser(t *testing.T) {
 }
 
 func TestPlainArenasShareOneLayout(t *testing.T) {
-	layout := func(d *scenes.Definition) *agents.Layout { return stage(t, d, nil).world.Seats()[0].Layout }
+	layout := func(d *scenes.Definition) *agents.Layout { return seats.Of(stage(t, d, nil).world)[0].Layout }
 	for _, d := range []*scenes.Definition{Solo, Void, Walls} {
 		if err := layout(Flag).Fits(layout(d)); err != nil {
 			t.Errorf("%s: %v", d.Name, err)

@@ -52,8 +52,8 @@ func load(name string, text []byte) (*scenes.Definition, error) {
 		Params: []scenes.Param{
 			{Name: "flag_max_position", Default: reach, Max: reach, About: "how far from the centre the flag may appear, on each axis"},
 			{Name: "agent_mass", Default: playerMass, Min: 0.1, Max: 1000, About: "the mass of the first team's player"},
-			{Name: "countdown_reward", Choices: []string{"free", "bonus", "penalty"}, About: "what holding the flag earns: nothing, 0.25 a second, or the usual step penalty"},
-			{Name: "max_ticks", Default: maxTicks, Min: 1, Max: maxTicks, Whole: true, About: "when a point times out; less spends training on openings, not stalemates"},
+			{Name: "countdown_reward", Choices: []string{"free", "bonus", "penalty"}, Shaping: true, About: "what holding the flag earns: nothing, 0.25 a second, or the usual step penalty"},
+			{Name: "max_ticks", Default: maxTicks, Min: 1, Max: maxTicks, Whole: true, Shaping: true, About: "when a point times out; less spends training on openings, not stalemates"},
 			{Name: "observe_distance", Choices: scenes.Switch, Fixed: true, About: "whether players observe their distance to the flag"},
 		},
 	}

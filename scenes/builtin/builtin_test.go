@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,36 +15,29 @@ import (
 // match is a world with the scene's script, if it has one, in the first team, and chance in the others.
 type match struct {
 	*scenes.World
-	lineup  *scenes.Lineup
-	players []int
+	match *scenes.Match
 }
 
 func newMatch(t *testing.T, d *scenes.Definition, script string) match {
 	t.Helper()
-	w, err := scenes.NewWorld(d)
+	m, err := scenes.NewMatch(d, 0, agents.Player{Script: script})
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := match{w, scenes.NewLineup(w), slices.Repeat([]int{1}, w.Teams())}
-	m.players[0] = 0
-	for _, p := range []agents.Player{{Script: script}, {}} {
-		if err := m.lineup.Add(p.Policy, w.TeamNumbers()...); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return m
+	return match{m.World, m}
 }
+
+func (m match) Reset(seed uint64) { _ = m.match.Reset(seed) }
 
 // play goes on for some decisions, and returns a hash of every state on the way.
 func (m match) play(t *testing.T, decisions int) (hash uint64) {
 	for range decisions {
-		if err := m.lineup.Ask(m.World, m.players); err != nil {
+		if err := cmp.Or(m.match.Decide(), m.Advance()); err != nil {
 			t.Fatal(err)
 		}
-		m.lineup.Decide()
-		m.Advance()
-		if hash = geom.Mix(hash, m.Hash()); m.Ended() {
-			m.Next()
+		hash = geom.Mix(hash, m.Hash())
+		if m.Ended() {
+			_ = m.match.Tick()
 		}
 	}
 	return hash
@@ -121,13 +115,12 @@ func TestEachSceneShipsAPresetAndModelsThatFit(t *testing.T) {
 			t.Errorf("%s has the presets %v and the models %v", d.Name, d.Presets(), d.Models())
 		}
 		for _, name := range d.Models() {
-			p, err := scenes.FindPlayer(All, d, name)
+			model, err := d.Model(name)
 			if err != nil {
 				t.Fatal(err)
 			}
-			trained, _ := d.AsTrained(p)
-			if w := newMatch(t, trained, ""); scenes.NewLineup(w.World).Add(p.Policy, 0) != nil {
-				t.Errorf("%s/%s does not fit", d.Name, name)
+			if _, err := scenes.NewMatch(d.With(model.Provenance.Params), 1, agents.Player{Model: model}); err != nil {
+				t.Errorf("%s/%s: %v", d.Name, name, err)
 			}
 		}
 	}

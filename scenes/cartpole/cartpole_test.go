@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
@@ -36,7 +37,7 @@ func TestMatchesGymnasiumTraces(t *testing.T) {
 		from := trace.Initial
 		for i, action := range trace.Actions {
 			c.state = state{from[0], from[1], from[2], from[3]}
-			w.Seats()[0].Act([]float32{action})
+			seats.Of(w)[0].Act([]float32{action})
 			w.Tick()
 			from = trace.States[i]
 			for j, got := range []float64{c.x, c.speed, c.angle, c.spin} {

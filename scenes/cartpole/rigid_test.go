@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
@@ -22,7 +23,7 @@ func TestTheBodiesFollowTheEquations(t *testing.T) {
 			moved := r.next(0, w.Dt())
 			want := state{moved.x, r.speed, moved.angle, r.spin}.next(push*float64(axis), w.Dt())
 			want.x, want.angle = moved.x, moved.angle
-			w.Seats()[0].Act([]float32{axis})
+			seats.Of(w)[0].Act([]float32{axis})
 			w.Tick()
 			// A full push changes the speed by 0.2 and the spin by 0.3 in a tick.
 			if miss := max(math.Abs(r.x-want.x), math.Abs(r.speed-want.speed), math.Abs(r.angle-want.angle), math.Abs(r.spin-want.spin)); miss > 0.002 {

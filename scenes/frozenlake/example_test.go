@@ -3,6 +3,7 @@ package frozenlake_test
 import (
 	"fmt"
 
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/scenes/frozenlake"
 )
@@ -15,7 +16,7 @@ func Example() {
 	const down, right = 1, 2
 	w.Reset(1)
 	for _, action := range []float32{down, down, right, down, right, right} {
-		w.Seats()[0].Act([]float32{action})
+		seats.Of(w)[0].Act([]float32{action})
 		w.Advance()
 	}
 	fmt.Println(w.Ended(), w.TeamReturn(0))

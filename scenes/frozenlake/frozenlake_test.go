@@ -10,6 +10,7 @@ import (
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/canvas"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
@@ -67,7 +68,7 @@ func TestMatchesGymnasiumTransitions(t *testing.T) {
 				for trial := range trials {
 					w.Reset(geom.Mix(uint64(cell), uint64(action), uint64(trial)))
 					l.cell = cell
-					w.Seats()[0].Act([]float32{float32(action)})
+					seats.Of(w)[0].Act([]float32{float32(action)})
 					w.Advance()
 					got := outcome{float64(l.cell), w.TeamReturn(0), w.Ended()}
 					if _, possible := misses[got]; !possible {
@@ -107,7 +108,7 @@ func TestALentBrainIsDrawnAndChangesNothing(t *testing.T) {
 		return len(c.Shapes())
 	}
 	plain, hash := shapes(), w.Hash()
-	w.Lend(w.Seats()[0], shipped(t, w))
+	l.Borrow(nil, shipped(t, w))
 	// Gymnasium's recorded optimum starts with "left" and is worth 0.542.
 	if start := l.mind.opinions[0]; start.chances[0] != 1 || math.Abs(start.value-0.542) > 0.03 {
 		t.Errorf("the shipped model thinks %+v of the start", start)
@@ -115,16 +116,17 @@ func TestALentBrainIsDrawnAndChangesNothing(t *testing.T) {
 	if shapes() <= plain || w.Hash() != hash {
 		t.Error("the brain is not drawn, or it changed the world")
 	}
-	if w.Lend(w.Seats()[0], nil); shapes() != plain {
+	l.Borrow(nil, nil)
+	if shapes() != plain {
 		t.Error("the brain is still drawn after it has left")
 	}
 }
 
-func shipped(t *testing.T, w *scenes.World) *agents.Network {
+func shipped(t *testing.T, w *scenes.World) *agents.Brain {
 	t.Helper()
 	model, err := w.Definition().Model("best")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &agents.Network{Brain: model.Brains[0]}
+	return model.Brains[0]
 }

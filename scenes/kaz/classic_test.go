@@ -2,12 +2,15 @@ package kaz
 
 import (
 	"encoding/json"
+	"errors"
 	"math"
 	"os"
 	"slices"
 	"testing"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/players"
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
@@ -34,7 +37,7 @@ func newWorld(t testing.TB, d *scenes.Definition, params map[string]float64) *sc
 
 // step plays one tick with an action for each agent.
 func step(w *scenes.World, actions ...float32) {
-	for i, s := range w.Seats() {
+	for i, s := range seats.Of(w) {
 		if s.Deciding() {
 			s.Act(actions[i : i+1])
 		}
@@ -42,7 +45,7 @@ func step(w *scenes.World, actions ...float32) {
 	w.Tick()
 }
 
-func observe(t testing.TB, s *agents.Seat) []float32 {
+func observe(t testing.TB, s *seats.Seat) []float32 {
 	t.Helper()
 	observation := make([]float32, s.Layout.ObservationSize())
 	if err := s.Observe(observation); err != nil {
@@ -104,11 +107,11 @@ func (r *recordedStep) replay(t *testing.T, w *scenes.World) string {
 		return draw
 	}
 	var rewards [4]float64
-	for i, s := range w.Seats() {
+	for i, s := range seats.Of(w) {
 		rewards[i], _ = s.Return()
 	}
 	step(w, r.Actions...)
-	for i, s := range w.Seats() {
+	for i, s := range seats.Of(w) {
 		own, _ := s.Return()
 		rewards[i] = own - rewards[i]
 	}
@@ -121,7 +124,7 @@ func (r *recordedStep) replay(t *testing.T, w *scenes.World) string {
 		return "ending"
 	case r.Agents != nil && !r.matchesState(g):
 		return "state"
-	case r.Obs != nil && !r.matchesObservation(observe(t, w.Seats()[r.Obs.Agent])):
+	case r.Obs != nil && !r.matchesObservation(observe(t, seats.Of(w)[r.Obs.Agent])):
 		return "observation"
 	}
 	return ""
@@ -158,17 +161,24 @@ type summary struct{ Mean, Std float64 }
 // playGames returns the team's return and the length in steps, over games in which a player fills every seat.
 func playGames(t testing.TB, w *scenes.World, player agents.Player, games int) (reward, length summary) {
 	t.Helper()
-	lineup, players := scenes.NewLineup(w), []int{0}
-	if err := lineup.Add(player.Policy, 0); err != nil {
+	game := w.Describe()
+	policy, err := players.PolicyOf(player, game, game.Seats[0])
+	if err != nil {
 		t.Fatal(err)
 	}
 	add := func(s *summary, x float64) { s.Mean, s.Std = s.Mean+x/float64(games), s.Std+x*x/float64(games) }
 	for seed := range games {
-		for w.Reset(uint64(seed)); !w.Ended(); w.Advance() {
-			if err := lineup.Ask(w, players); err != nil {
+		var drivers []*players.Driver
+		for _, s := range seats.Of(w) {
+			drivers = append(drivers, players.NewDriver(s, policy, uint64(seed)))
+		}
+		for w.Reset(uint64(seed)); !w.Ended(); {
+			for _, d := range drivers {
+				err = errors.Join(err, d.Decide())
+			}
+			if err := errors.Join(err, w.Advance()); err != nil {
 				t.Fatal(err)
 			}
-			lineup.Decide()
 		}
 		add(&reward, w.TeamReturn(0))
 		add(&length, float64(w.Ticks())*w.Dt()*stepsPerSecond)
@@ -189,7 +199,7 @@ func TestMatchesTheOriginalsStatistics(t *testing.T) {
 	}
 	readJSON(t, "testdata/kaz_stats.json", &file)
 	w := newWorld(t, Classic, nil)
-	for _, s := range w.Seats() {
+	for _, s := range seats.Of(w) {
 		s.Scripts["noop"] = func(d agents.Decision) { d.Action[0] = nothing }
 		s.Scripts["attack"] = func(d agents.Decision) { d.Action[0] = attack }
 	}

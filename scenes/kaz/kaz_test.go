@@ -7,12 +7,13 @@ import (
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
 func Example() {
 	w, _ := scenes.NewWorld(Classic.With(map[string]float64{"num_knights": 1}))
-	fmt.Println(len(w.Seats()), "agents see", w.Seats()[0].Layout.Sensors[0])
+	fmt.Println(len(seats.Of(w)), "agents see", seats.Of(w)[0].Layout.Sensors[0])
 	// Output: 3 agents see things [25 5] as entities
 }
 
@@ -48,7 +49,7 @@ func TestGroupShareMovesRewardAndKeepsItsSum(t *testing.T) {
 		own, shared := newWorld(t, d, nil), newWorld(t, d, map[string]float64{"group_share": 0.25})
 		want, _ := playGames(t, own, agents.Player{Script: "hunter"}, 1)
 		got, _ := playGames(t, shared, agents.Player{Script: "hunter"}, 1)
-		if _, group := shared.Seats()[3].Return(); got != want || group != want.Mean/4 {
+		if _, group := seats.Of(shared)[3].Return(); got != want || group != want.Mean/4 {
 			t.Errorf("%s: the return is %g, of which the group's is %g; want %g and a quarter", d.Name, got.Mean, group, want.Mean)
 		}
 	}
@@ -59,7 +60,7 @@ func TestLineDeathAndMaxCycles(t *testing.T) {
 	var endings []string
 	for !w.Ended() {
 		step(w, back, nothing, nothing, nothing)
-		endings = append(endings, fmt.Sprint(w.Seats()[0].Ending(), w.Seats()[1].Ending()))
+		endings = append(endings, fmt.Sprint(seats.Of(w)[0].Ending(), seats.Of(w)[1].Ending()))
 	}
 	// From y = 610, the fourth step back passes 704.
 	if want := []string{"0 0", "0 0", "0 0", "1 0", "0 0", "0 2"}; !slices.Equal(endings, want) {
@@ -84,7 +85,7 @@ func charged(t *testing.T, method float64) []float32 {
 	for range 45 {
 		step(w, attack, attack, attack, turnLeft)
 	}
-	return observe(t, w.Seats()[2])
+	return observe(t, seats.Of(w)[2])
 }
 
 func TestMaskedAndPackedObservations(t *testing.T) {
@@ -121,11 +122,11 @@ func TestTheImageIsACropThatIsBlackOutsideTheHall(t *testing.T) {
 
 func TestShippedModelsHoldTheHall(t *testing.T) {
 	for _, d := range []*scenes.Definition{Classic, Rays} {
-		player, err := scenes.FindPlayer(nil, d, "best")
+		model, err := d.Model("best")
 		if err != nil {
 			t.Fatal(err)
 		}
-		if reward, _ := playGames(t, newWorld(t, d, nil), player, 8); reward.Mean < 35 {
+		if reward, _ := playGames(t, newWorld(t, d, nil), agents.Player{Model: model}, 8); reward.Mean < 35 {
 			t.Errorf("%s/best scores %.1f", d.Name, reward.Mean)
 		}
 	}
@@ -162,11 +163,11 @@ func BenchmarkStep(b *testing.B) {
 
 func TestAnInterruptedAgentTimesOutWhileTheOthersPlayOn(t *testing.T) {
 	w := newWorld(t, Classic, nil)
-	seats := w.Seats()
-	seats[0].Interrupt()
-	seats[1].Leave()
-	seats[1].Interrupt() // too late
-	if step(w, nothing, nothing, nothing, nothing); seats[0].Ending() != agents.TimedOut || seats[1].Ending() != agents.Terminated || !seats[2].Deciding() {
-		t.Errorf("the endings are %d and %d", seats[0].Ending(), seats[1].Ending())
+	team := seats.Of(w)
+	team[0].Interrupt()
+	team[1].Leave()
+	team[1].Interrupt() // too late
+	if step(w, nothing, nothing, nothing, nothing); team[0].Ending() != agents.TimedOut || team[1].Ending() != agents.Terminated || !team[2].Deciding() {
+		t.Errorf("the endings are %d and %d", team[0].Ending(), team[1].Ending())
 	}
 }

@@ -69,9 +69,9 @@ var sharedParams = []scenes.Param{
 	{Name: "killable_archers", Default: 1, Choices: scenes.Switch, About: "whether a zombie's touch kills an archer"},
 	{Name: "killable_knights", Default: 1, Choices: scenes.Switch, About: "whether a zombie's touch kills a knight"},
 	{Name: "networks", Choices: []string{"shared", "role", "agent", "archers"}, Fixed: true, About: "one network for all, for each role, for each agent, or for archers who play alone"},
-	{Name: "group_share", Max: 1, About: "the share of each kill that is paid as a group reward, and not to the killer"},
-	{Name: "death_penalty", Max: 100, About: "for training: what dying costs an agent"},
-	{Name: "escape_penalty", Max: 100, About: "for training: what an escaped zombie costs the group"},
+	{Name: "group_share", Max: 1, Shaping: true, About: "the share of each kill that is paid as a group reward, and not to the killer"},
+	{Name: "death_penalty", Max: 100, Shaping: true, About: "for training: what dying costs an agent"},
+	{Name: "escape_penalty", Max: 100, Shaping: true, About: "for training: what an escaped zombie costs the group"},
 }
 
 // rules is the part of the game that both scenes play alike.

@@ -3,46 +3,45 @@ package pong
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
 // table is a world with one player in every seat.
 type table struct {
 	*game
-	t      testing.TB
-	lineup *scenes.Lineup
+	t     testing.TB
+	match *scenes.Match
 }
 
 func newTable(t testing.TB, d *scenes.Definition, player agents.Player) *table {
 	t.Helper()
-	w, err := scenes.NewWorld(d)
+	described, err := d.Env()
 	if err != nil {
 		t.Fatal(err)
 	}
-	lineup := scenes.NewLineup(w)
-	if err := lineup.Add(player.Policy, w.TeamNumbers()...); err != nil {
+	m, err := scenes.NewMatch(d, 0, slices.Repeat([]agents.Player{player}, described.Teams)...)
+	if err != nil {
 		t.Fatal(err)
 	}
-	w.Reset(0)
-	return &table{w.Scene().(*game), t, lineup}
+	return &table{m.World.Scene().(*game), t, m}
 }
 
 func (b *table) tick() {
-	if err := b.lineup.Ask(b.world, []int{0, 0}); err != nil {
+	if err := b.match.Tick(); err != nil {
 		b.t.Fatal(err)
 	}
-	b.lineup.Decide()
-	b.world.Tick()
 }
 
 // mean plays whole games, and returns the first team's mean reward and the mean number of frames.
 func (b *table) mean(games int) (reward, frames float64) {
 	for seed := range games {
-		for b.world.Reset(uint64(seed)); !b.world.Ended(); {
+		for _ = b.match.Reset(uint64(seed)); !b.world.Ended(); {
 			b.tick()
 		}
 		reward, frames = reward+b.world.TeamReturn(0), frames+float64(b.world.Ticks())
@@ -104,7 +103,7 @@ func TestEachFifthOfThePaddleHasItsSlope(t *testing.T) {
 func Example() {
 	for _, d := range []*scenes.Definition{Pong, Pixels} {
 		w, _ := scenes.NewWorld(d)
-		fmt.Println(w.Seats()[0].Layout.Sensors[0])
+		fmt.Println(seats.Of(w)[0].Layout.Sensors[0])
 	}
 	// Output:
 	// state [9]
@@ -120,7 +119,7 @@ func TestBothSidesSeeTheCourtAlike(t *testing.T) {
 		b.ball.SetEnabled(true)
 		b.ball.SetPosition(geom.V(middleX+30*p.side, 90))
 		b.ball.SetVelocity(geom.V(120*p.side, -60))
-		if err := b.world.Seats()[team].Observe(seen[team][:]); err != nil {
+		if err := seats.Of(b.world)[team].Observe(seen[team][:]); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -169,11 +168,11 @@ func TestShapingPaysForTheGapAndTheSlant(t *testing.T) {
 
 func best(t testing.TB, d *scenes.Definition) agents.Player {
 	t.Helper()
-	player, err := scenes.FindPlayer(nil, d, "best")
+	model, err := d.Model("best")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return player
+	return agents.Player{Model: model}
 }
 
 func TestShippedModelsBeatTheComputer(t *testing.T) {

@@ -28,10 +28,10 @@ func define(name, about string, guide scenes.Guide, seat func(*game)) *scenes.De
 		Name: name, About: about, Guide: guide, Files: assets.Scene(name),
 		TicksPerSecond: frameRate, MaxTicks: 108_000,
 		Params: []scenes.Param{
-			{Name: "max_rally", Max: 1e6, Whole: true, About: "for training: the returns after which a rally is dropped, at the cost of a lost point; 0 is never"},
-			{Name: "miss_penalty", Max: 100, About: "for training: what a lost point costs beyond 1"},
-			{Name: "gap_penalty", Max: 100, About: "for training: what a second costs, for each paddle's length by which it is off the oncoming ball"},
-			{Name: "slant_reward", Max: 100, About: "for training: what a return off either end of the paddle earns"},
+			{Name: "max_rally", Max: 1e6, Whole: true, Shaping: true, About: "for training: the returns after which a rally is dropped, at the cost of a lost point; 0 is never"},
+			{Name: "miss_penalty", Max: 100, Shaping: true, About: "for training: what a lost point costs beyond 1"},
+			{Name: "gap_penalty", Max: 100, Shaping: true, About: "for training: what a second costs, for each paddle's length by which it is off the oncoming ball"},
+			{Name: "slant_reward", Max: 100, Shaping: true, About: "for training: what a return off either end of the paddle earns"},
 		},
 		New: func(w *scenes.World) scenes.Scene {
 			g := newGame(w)

@@ -63,7 +63,7 @@ func TestEachMistakeIsNamedWithItsFix(t *testing.T) {
 		spoil     func(g *walk)
 		what, fix string
 	}{
-		"index past the size": {func(g *walk) { sense(g, func(dst []float32) { dst[g.Ticks()] = 1 }) }, `tick 2: sensor "trail" of agent 0 has 2 numbers`, "sensors.Entities"},
+		"index past the size": {func(g *walk) { sense(g, func(dst []float32) { dst[g.Ticks()] = 1 }) }, `tick 2: behaviour Walker: sensor "trail", which has room for 2 numbers`, "sensors.Entities"},
 		"append":              {func(g *walk) { sense(g, func(dst []float32) { _ = append(dst, 1) }) }, "wrote past its 2 numbers", "without append"},
 		"changing spec":       {func(g *walk) { g.sensor = growing{g} }, "changed its size from 1 to 2", "same count"},
 		"infinite":            {func(g *walk) { sense(g, func(dst []float32) { dst[1] = 1 / float32(g.Ticks()-3) }) }, `tick 3: behaviour Walker: sensor "trail" gave +Inf at index 1`, "division by zero"},

@@ -9,6 +9,10 @@ import (
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/canvas"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/buffer"
+	"github.com/gymkhana/gymkhana/internal/fault"
+	"github.com/gymkhana/gymkhana/internal/players"
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/sensors"
 )
@@ -24,11 +28,12 @@ type table struct {
 	problem *Problem // the first; nothing is played after it
 	sensing *watched // the sensor at work
 	canvas  canvas.Canvas
+	final   []float32 // an episode's last observation
 }
 
 type seat struct {
-	*agents.Seat
-	batch        *agents.Batch
+	*seats.Seat
+	driver       *players.Driver
 	mask         []bool
 	reward, rule string // names of its marks
 }
@@ -46,14 +51,12 @@ func (s subject) newTable() *table {
 		panic(err) // Problems has built this scene before
 	}
 	t := &table{World: w, limit: comparedSteps}
-	for i, engine := range w.Seats() {
-		policy, err := agents.Player{Script: s.script}.Policy(engine)
-		if err != nil { // the script is another behaviour's
-			policy, _ = agents.Player{}.Policy(engine)
-		}
+	game := w.Describe()
+	for i, engine := range seats.Of(w) {
+		policy := players.ScriptOrRandom(s.script, game.Seats[i])
 		t.limit = min(t.limit, 1+comparedNumbers/engine.Layout.ObservationSize())
 		agent := fmt.Sprintf("agent %d", i)
-		t.seats = append(t.seats, seat{engine, agents.NewBatch(engine.Layout, policy), make([]bool, engine.Layout.Choices()), "the reward of " + agent, "the mask of " + agent})
+		t.seats = append(t.seats, seat{engine, players.NewDriver(engine, policy, 0), make([]bool, engine.Layout.Choices()), "the reward of " + agent, "the mask of " + agent})
 		senses := make([]sensors.Sensor, len(engine.Sensors))
 		for j, sensor := range engine.Sensors {
 			senses[j] = watch(t, sensor, agent)
@@ -74,9 +77,9 @@ func (t *table) rescue() {
 	switch r := recover(); {
 	case r == nil:
 	case t.sensing != nil && strings.Contains(fmt.Sprint(r), "out of range"):
-		t.fail(fmt.Errorf("%s has %d numbers: %w", t.sensing.name, t.sensing.size, scenes.Panicked(r)), fixSize)
+		t.fail(fault.Panicked(r), fixSize)
 	default:
-		t.fail(scenes.Panicked(r), "Mend that line. The same seed and actions always lead back to it.")
+		t.fail(fault.Panicked(r), "Mend that line. The same seed and actions always lead back to it.")
 	}
 }
 
@@ -89,6 +92,9 @@ func (t *table) note(part string, hash uint64) {
 func (t *table) reset(seed uint64) {
 	defer t.rescue()
 	t.marks, t.steps, t.quiet = t.marks[:0], 0, 0
+	for _, s := range t.seats {
+		s.driver.Reset(seed)
+	}
 	t.Reset(seed)
 }
 
@@ -105,7 +111,8 @@ func (t *table) play() *table {
 // step plays a tick, or starts the next episode.
 func (t *table) step() {
 	defer t.rescue()
-	if t.steps++; t.Ended() {
+	t.steps++
+	if t.Ended() {
 		t.Next()
 	} else {
 		t.tick()
@@ -124,16 +131,17 @@ func (t *table) tick() {
 		for _, forbidden := range s.mask {
 			t.note(s.rule, uint64(sensors.Bit(forbidden)))
 		}
-		s.batch.Clear()
-		if t.fail(s.batch.Add(s.Seat), fixNumber); t.problem != nil {
+		t.fail(s.driver.Decide(), fixNumber)
+		if t.problem != nil {
 			return
 		}
-		s.batch.Decide()
 	}
-	t.Tick()
+	t.fail(t.Tick(), fixEnding)
 	for _, s := range t.seats {
-		if t.fail(s.CheckReward(), fixNumber); s.Ending() != agents.NotEnded {
-			t.fail(t.Glance(s.Seat), fixNumber)
+		t.fail(s.CheckReward(), fixNumber)
+		if s.Ending() != agents.NotEnded {
+			t.final = buffer.Resize(t.final, s.Layout.ObservationSize())
+			t.fail(s.Observe(t.final), fixNumber)
 		}
 		own, group := s.Return()
 		t.note(s.reward, geom.Mix(math.Float64bits(own), math.Float64bits(group)))
@@ -146,7 +154,7 @@ func (t *table) tick() {
 func (t *table) draw() {
 	defer t.rescue()
 	t.canvas.Begin(640, 480)
-	t.Scene().Draw(&t.canvas, 0.5)
+	t.Draw(&t.canvas, 0.5)
 }
 
 // checkProgress looks for an episode that will not end, or in which nobody is asked to decide any more.

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/parallel"
+	"github.com/gymkhana/gymkhana/internal/players"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
@@ -26,7 +28,7 @@ type benchResult struct {
 func (c *benchCommand) Run(a *app) error {
 	chosen := a.scenes
 	if c.Scene != "" {
-		scene, err := a.findScene(c.Scene, "")
+		scene, err := a.finder().Scene(c.Scene, "")
 		if err != nil {
 			return err
 		}
@@ -58,30 +60,41 @@ func (c *benchCommand) Run(a *app) error {
 	})
 }
 
-// decisionRate steps one world under random actions, with every agent's observation computed.
-func decisionRate(scene *scenes.Definition, seed uint64, duration time.Duration) (rate float64, err error) {
-	w, err := scenes.NewWorld(scene)
+// benchCopies is how many a thread steps together, as in a group of a run.
+const benchCopies = 16
+
+// decisionRate steps copies of a scene under random actions, with every agent's
+// observation computed. A decision counts once, however many agents share in it.
+func decisionRate(scene *scenes.Definition, seed uint64, duration time.Duration) (float64, error) {
+	game, err := scene.Env()
 	if err != nil {
 		return 0, err
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			err = w.Blame(scenes.Panicked(r))
-		}
-	}()
-	lineup, players := scenes.NewLineup(w), make([]int, w.Teams())
-	if err := lineup.Add(agents.Player{}.Policy, w.TeamNumbers()...); err != nil {
+	lineup, err := players.NewLineup(game, benchCopies)
+	if err != nil {
 		return 0, err
 	}
-	w.Reset(seed)
-	decisions, start := 0, time.Now()
-	for step := 1; step%256 != 0 || time.Since(start) < duration; step++ {
-		if err := lineup.Ask(w, players); err != nil {
+	defer lineup.Close()
+	if err := lineup.Add(players.Seat(agents.Player{}, &game.Description), players.AnyTeam); err != nil {
+		return 0, err
+	}
+	params := game.Defaults()
+	for copy := range benchCopies {
+		if err := lineup.Reset(copy, geom.Mix(seed, uint64(copy)), params); err != nil {
 			return 0, err
 		}
-		decisions += min(lineup.Decide(), 1)
-		if w.Advance(); w.Ended() {
-			w.Next()
+	}
+	decisions, start := 0, time.Now()
+	for turn := 1; turn%16 != 0 || time.Since(start) < duration; turn++ {
+		_, ended, err := lineup.Play()
+		if err != nil {
+			return 0, err
+		}
+		decisions += lineup.CopiesAsked()
+		for _, copy := range ended {
+			if err := lineup.Next(copy, lineup.Copies.Episode(copy).RoundOver, params); err != nil {
+				return 0, err
+			}
 		}
 	}
 	return float64(decisions) / time.Since(start).Seconds(), nil

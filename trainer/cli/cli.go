@@ -13,8 +13,10 @@ import (
 	"github.com/gymkhana/gymkhana/internal/command"
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/files"
+	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/config"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
 type commands struct {
@@ -79,16 +81,6 @@ func readFile(path string) (config.File, error) {
 	return config.File{Name: path, Data: data}, fault.Input(err)
 }
 
-// findScene returns the named scene, with the user's level if a path is given.
-func (a *app) findScene(name, levelPath string) (*scenes.Definition, error) {
-	d, err := scenes.Find(a.scenes, name)
-	if err != nil || levelPath == "" {
-		return d, fault.Input(err)
-	}
-	level, err := readFile(levelPath)
-	if err != nil {
-		return nil, err
-	}
-	d, err = d.WithLevel(level.Name, level.Data)
-	return d, fault.Input(err)
+func (a *app) finder() matchup.Finder {
+	return matchup.Finder{Scenes: a.scenes, ResultsDir: rundir.DefaultResults}
 }

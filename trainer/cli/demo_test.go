@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/scenes/cartpole"
 )
@@ -12,8 +13,8 @@ import (
 func TestFromAReplayToARun(t *testing.T) {
 	t.Chdir(t.TempDir())
 	w, _ := scenes.NewWorld(cartpole.Definition)
-	for w.Reset(1); !w.Ended() && w.Glance(w.Seats()[0]) == nil; w.Tick() {
-		w.Seats()[0].Act([]float32{float32(w.Ticks() % 2)})
+	for w.Reset(1); !w.Ended() && seats.Of(w)[0].Observe(make([]float32, 4)) == nil; _ = w.Tick() {
+		seats.Of(w)[0].Act([]float32{float32(w.Ticks() % 2)})
 	}
 	write(t, "me.replay", string(w.Recording([]string{"keyboard"}).Encode()))
 	train(t, 0, "demo me.replay me.replay", "in 2 episodes", "Wrote CartPole.demo")

@@ -11,7 +11,6 @@ import (
 
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/files"
-	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/onnx"
 	"github.com/gymkhana/gymkhana/trainer/report"
 )
@@ -42,7 +41,7 @@ type exportCommand struct {
 }
 
 func (c *exportCommand) Run(a *app) error {
-	p, err := scenes.FindPlayer(a.scenes, nil, c.Player)
+	p, err := a.finder().Player(nil, c.Player)
 	if err != nil {
 		return fault.Input(err)
 	}

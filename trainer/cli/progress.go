@@ -72,11 +72,17 @@ func (p *progress) figures() string {
 	rate := float64(s.Steps-p.firstStep) / time.Since(p.started).Seconds()
 	left := time.Duration(min(float64(max(s.MaxSteps-s.Steps, 0))/max(rate, 1), 1e9)) * time.Second
 	parts := []string{fmt.Sprintf("%s steps/s", strings.ReplaceAll(humanize.SIWithDigits(rate, 0, ""), " ", "")), left.String() + " left"}
-	if !math.IsNaN(s.Reward) {
-		parts = append(parts, fmt.Sprintf("reward %.2f", s.Reward))
-	}
 	if s.Lessons > 0 {
 		parts = append(parts, fmt.Sprintf("lesson %d/%d", s.Lesson, s.Lessons))
+	}
+	if s.Roles != nil {
+		for _, role := range s.Roles {
+			parts = append(parts, describeRole(role))
+		}
+		return strings.Join(parts, "  ")
+	}
+	if !math.IsNaN(s.Reward) {
+		parts = append(parts, fmt.Sprintf("reward %.2f", s.Reward))
 	}
 	if !math.IsNaN(s.Rating) {
 		parts = append(parts, fmt.Sprintf("Elo %.0f", s.Rating))
@@ -85,6 +91,18 @@ func (p *progress) figures() string {
 		parts = append(parts, fmt.Sprintf("best score %.2f", s.BestScore))
 	}
 	return strings.Join(parts, "  ")
+}
+
+// describeRole leaves out the Elo rating, which says little of one role while the others gain too.
+func describeRole(role trainer.Role) string {
+	text := role.Behavior + ":"
+	if !math.IsNaN(role.Reward) {
+		text += fmt.Sprintf(" reward %.2f", role.Reward)
+	}
+	if !math.IsNaN(role.Score) {
+		text += fmt.Sprintf(" wins %.0f%%", 100*role.Score)
+	}
+	return text
 }
 
 func (p *progress) notice(line string) {

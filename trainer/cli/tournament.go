@@ -8,7 +8,6 @@ import (
 	"text/tabwriter"
 
 	"github.com/gymkhana/gymkhana/internal/fault"
-	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/trainer/evaluate"
 	"github.com/gymkhana/gymkhana/trainer/report"
 )
@@ -26,21 +25,15 @@ func (c *tournamentCommand) Run(a *app) error {
 	if len(c.Players) < 2 || len(c.Players) > maxPlayers {
 		return fault.Inputf("a tournament takes 2 to %d players", maxPlayers)
 	}
-	m, err := c.open(a, c.Scene, c.Players)
+	m, err := c.resolve(a, c.Scene, c.Players)
 	if err != nil {
 		return err
 	}
-	if !m.contest {
-		return fault.Inputf("%s is no contest; compare its players with train eval", m.scene.Name)
+	robin := evaluate.RoundRobin{Scene: m.Scene, Players: m.Players, Episodes: c.Episodes, Seed: c.Seed, Threads: int(c.Threads)}
+	if err := robin.Check(); err != nil {
+		return fault.Input(err)
 	}
-	for _, p := range m.players {
-		if err := (evaluate.Job{Scene: m.scene, Player: p, Rival: p}).Check(); err != nil {
-			return fault.Input(err)
-		}
-	}
-	pool := parallel.New(int(c.Threads))
-	defer pool.Close()
-	t, err := evaluate.RoundRobin(m.scene, m.players, c.Episodes, c.Seed, pool)
+	t, err := robin.Play(a.Context)
 	if err != nil {
 		return err
 	}
@@ -60,7 +53,8 @@ func writeHeatMap(path string, t *evaluate.Tournament) (string, error) {
 	var names []string
 	var shares [][]float64
 	for i, row := range t.Table {
-		names, shares = append(names, t.Standings[i].Player), append(shares, nil)
+		names = append(names, t.Standings[i].Name())
+		shares = append(shares, nil)
 		for _, record := range row {
 			shares[i] = append(shares[i], record.WinShare())
 		}
@@ -76,17 +70,18 @@ func describeTournament(out io.Writer, t *evaluate.Tournament, heatMap string) {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprint(w, "player\trating\t95% interval\twon\tlost\tdrawn\n")
 	for _, s := range t.Standings {
-		fmt.Fprintf(w, "%s\t%.0f\t%.0f to %.0f\t%d\t%d\t%d\n", s.Player, s.Rating, s.Interval[0], s.Interval[1], s.Wins, s.Losses, s.Draws)
+		fmt.Fprintf(w, "%s\t%.0f\t%.0f to %.0f\t%d\t%d\t%d\n", s.Name(), s.Rating, s.Interval[0], s.Interval[1], s.Wins, s.Losses, s.Draws)
 	}
 	fmt.Fprint(w, "\nWin share (won-lost-drawn), row against column:\n")
 	for _, s := range t.Standings {
-		fmt.Fprint(w, "\t", s.Player)
+		fmt.Fprint(w, "\t", s.Name())
 	}
 	for i, row := range t.Table {
-		fmt.Fprint(w, "\n", t.Standings[i].Player)
-		for j, r := range row {
-			switch share := r.WinShare(); {
-			case i == j:
+		fmt.Fprint(w, "\n", t.Standings[i].Name())
+		for _, r := range row {
+			share := r.WinShare()
+			switch {
+			case r == evaluate.Record{}: // they did not meet
 				fmt.Fprint(w, "\t")
 			case math.IsNaN(share):
 				fmt.Fprintf(w, "\t- (0-0-%d)", r.Draws)
@@ -97,7 +92,8 @@ func describeTournament(out io.Writer, t *evaluate.Tournament, heatMap string) {
 	}
 	fmt.Fprintln(w)
 	w.Flush()
+	fmt.Fprintf(out, "\nPlayed on %s; %d of the episodes timed out.\n", t.Task, t.TimeOuts)
 	if heatMap != "" {
-		fmt.Fprintln(out, "\nHeat map:", heatMap)
+		fmt.Fprintln(out, "Heat map:", heatMap)
 	}
 }

@@ -26,6 +26,7 @@ type trainCommand struct {
 	Behavior   []string `sep:"none" placeholder:"FILE'S=SCENE'S" help:"Give a behaviour of the scene the settings of one in the config file. May be repeated."`
 	Set        []string `sep:"none" placeholder:"KEY=VALUE" help:"A setting (hyperparameters.beta=0.01) or a scene parameter. May be repeated."`
 	Opponent   string   `placeholder:"PLAYER" help:"Train against this frozen player."`
+	Team       string   `placeholder:"ROLE" help:"Who learns against --opponent: a behaviour's name or a team's number."`
 	Seed       *uint64  `placeholder:"N" help:"The run's seed (default: 1)."`
 	Threads    uint16   `placeholder:"N" help:"Threads to use (default: all cores). The result is the same."`
 	Copies     string   `placeholder:"N" help:"Copies of the scene to play side by side."`
@@ -66,7 +67,7 @@ func (c *trainCommand) request(a *app) (r run.Request, err error) {
 	if c.MaxTime < 0 || c.Target != nil && math.IsNaN(*c.Target) {
 		return r, fault.Inputf("--max-time must not be negative, and --target must be a number")
 	}
-	r.Scene, err = a.findScene(c.Scene, "")
+	r.Scene, err = a.finder().Scene(c.Scene, "")
 	if err != nil {
 		return r, err
 	}
@@ -75,7 +76,7 @@ func (c *trainCommand) request(a *app) (r run.Request, err error) {
 		return r, err
 	}
 	r.Sources = config.Sources{Sets: c.Set, Pairs: c.Behavior}
-	for _, flag := range [][2]string{{"max_steps", c.MaxSteps}, {"run.copies", c.Copies}, {"run.opponent", c.Opponent}} {
+	for _, flag := range [][2]string{{"max_steps", c.MaxSteps}, {"run.copies", c.Copies}, {"run.opponent", c.Opponent}, {"run.team", c.Team}} {
 		if flag[1] != "" {
 			r.Sources.Sets = append(r.Sources.Sets, flag[0]+"="+flag[1])
 		}
@@ -100,7 +101,7 @@ func (c *trainCommand) describe(w io.Writer, scene string, o *run.Outcome) {
 	fmt.Fprintf(w, "%s at step %s, after %.1f s (%s steps/s, %s kernels).\n", how[o.Stopped], count(float64(o.Steps)), o.Seconds, count(o.StepsPerS), o.Kernel)
 	fmt.Fprintf(w, "Model: %s, from step %s.\n", o.Model, count(float64(o.ModelSteps)))
 	if o.Evaluation != nil {
-		describeResult(w, o.Evaluation, o.Rival)
+		fmt.Fprint(w, o.Evaluation)
 	}
 	if o.Stopped != run.Finished {
 		results, id := filepath.Split(o.Dir)

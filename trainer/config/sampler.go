@@ -1,6 +1,8 @@
 package config
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -42,6 +44,19 @@ type Sampler struct {
 // Constant returns the sampler's value, if it is a constant.
 func (s Sampler) Constant() (float64, bool) {
 	return s.Value, s.Type == constantType || s.Type == ""
+}
+
+// String describes the sampler in a few words.
+func (s Sampler) String() string {
+	switch s.Type {
+	case uniformType:
+		return fmt.Sprintf("%g to %g", s.Min, s.Max)
+	case multiRangeType:
+		return fmt.Sprintf("within %v", s.Intervals)
+	case gaussianType:
+		return fmt.Sprintf("around %g (deviation %g)", s.Mean, s.StDev)
+	}
+	return cmp.Or(s.Choice, fmt.Sprint(s.Value))
 }
 
 // Sample draws a value. After a [Load] with a scene, it is one that the

@@ -2,11 +2,11 @@ package evaluate
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
-	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/sensors"
 	"github.com/gymkhana/gymkhana/trainer/internal/tasks"
@@ -27,9 +27,7 @@ var unfair = &scenes.Definition{Name: "unfair", MaxTicks: 300, New: func(w *scen
 }}
 
 func TestLongDrawsCountAndSidesAlternate(t *testing.T) {
-	pool := parallel.New(2)
-	defer pool.Close()
-	r, err := Play(Job{Scene: unfair, Player: agents.Player{}, Episodes: 1000, Seed: 1}, pool)
+	r, err := Job{Scene: unfair, Player: agents.Player{}, Episodes: 1000, Seed: 1}.Play()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,7 +50,7 @@ func TestRatingsRecoverKnownStrengths(t *testing.T) {
 						table[i][j].Losses++
 					}
 				}
-				table[j][i] = table[i][j].flipped()
+				table[j][i] = Record{Wins: table[i][j].Losses, Losses: table[i][j].Wins}
 			}
 		}
 		for i, interval := range ratingIntervals(table, round) {
@@ -70,5 +68,35 @@ func TestRatingsRecoverKnownStrengths(t *testing.T) {
 	sweep, interval := Ratings(table), ratingIntervals(table, 1)[0]
 	if math.Abs(sweep[0]-sweep[1]-400*math.Log10(99)) > 1e-6 || interval[0] > sweep[0]-50 || interval[1] < sweep[0]+50 {
 		t.Errorf("a clean sweep gives %v, within %v", sweep, interval)
+	}
+}
+
+func TestEachRoleIsScoredAndRatedApart(t *testing.T) {
+	r, err := Job{Scene: tasks.Lopsided, Episodes: 2000, Seed: 1}.Play()
+	if err != nil {
+		t.Fatal(err)
+	}
+	chaser, runner := r.Sides[0], r.Sides[1]
+	if math.Abs(chaser.MeanReward-0.8) > 0.04 || math.Abs(runner.WinShare()-0.2) > 0.04 || chaser.Wins+runner.Wins != r.Wins {
+		t.Errorf("%+v", r.Sides)
+	}
+	if text := r.String(); !strings.Contains(text, "As Chaser against random") || strings.Contains(text, "Against") {
+		t.Error(text)
+	}
+	players := []agents.Player{{Name: "random"}, {Name: "hide", Script: "hide"}}
+	tournament, err := RoundRobin{Scene: tasks.Lopsided, Players: players, Episodes: 500}.Play(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	first := tournament.Standings[0]
+	if len(tournament.Standings) != 3 || first.Name() != "random as Chaser" || math.Abs(first.WinShare()-0.8) > 0.04 {
+		t.Errorf("%+v", tournament.Standings)
+	}
+}
+
+func TestAnIntervalStaysWithinWhatWasSeen(t *testing.T) {
+	r, err := Job{Scene: unfair, Episodes: 6, Seed: 1, Teams: []int{0}}.Play()
+	if err != nil || r.Range != [2]float64{0, 1} || r.Interval[0] < 0 || r.Interval[1] > 1 || r.TimeOuts != r.Draws {
+		t.Errorf("%+v, %v", r, err)
 	}
 }

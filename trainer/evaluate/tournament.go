@@ -2,153 +2,179 @@ package evaluate
 
 import (
 	"cmp"
-	"math"
+	"context"
+	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/geom"
-	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
-const (
-	meanRating = 1200
-	resamples  = 1000
-	// priorScore is added to each side of each pair, so that a clean sweep has a finite rating.
-	priorScore = 0.5
-)
+// RoundRobin says who meets in a tournament.
+type RoundRobin struct {
+	Scene   *scenes.Definition
+	Players []agents.Player
+	// Episodes is how many each pair plays.
+	Episodes int
+	Seed     uint64
+	// Threads is one for each core if zero.
+	Threads int
+}
 
 // Tournament is the result of a round robin.
 type Tournament struct {
-	// Standings is in order of rating, the highest first.
+	Task
+	// Standings is in order of rating, the highest first. Where the teams have
+	// different roles, a player has one for each role that it can play.
 	Standings []Standing `json:"standings"`
-	// Table[i][j] is how the player of Standings[i] did against that of Standings[j].
+	// Table[i][j] is how Standings[i] did against Standings[j].
 	Table [][]Record `json:"table"`
+	// TimeOuts counts the episodes that ran out of time.
+	TimeOuts int `json:"time_outs"`
 }
 
 // Standing is one player's result.
 type Standing struct {
 	Player string `json:"player"`
+	// Role is empty unless the teams have different roles.
+	Role string `json:"role,omitempty"`
 	// Rating is on Elo's scale, with a mean of 1200; Interval holds it with 95% confidence.
 	Rating   float64    `json:"rating"`
 	Interval [2]float64 `json:"interval"`
 	Record
 }
 
-// RoundRobin has each pair of players play the given number of episodes, swapping sides.
-func RoundRobin(scene *scenes.Definition, players []agents.Player, episodes int, seed uint64, pool *parallel.Pool) (*Tournament, error) {
-	table := newTable(len(players))
-	for i := range players {
-		for j := range i {
-			result, err := Play(Job{scene, players[j], players[i], episodes, geom.Mix(seed, uint64(i), uint64(j))}, pool)
-			if err != nil {
-				return nil, err
+// Name is the player's, with the role if there is one.
+func (s Standing) Name() string {
+	if s.Role == "" {
+		return s.Player
+	}
+	return s.Player + " as " + s.Role
+}
+
+// entrant is a row of the table: an index of Players, in a role.
+type entrant struct {
+	player int
+	role   string
+}
+
+// pairing is the games of two entrants.
+type pairing struct {
+	job          Job
+	first, other entrant
+}
+
+// Check reports whether the scene is a contest, and each player can meet another in it.
+func (r RoundRobin) Check() error {
+	_, err := r.pairings()
+	return err
+}
+
+func (r RoundRobin) pairings() (all []pairing, err error) {
+	game, err := r.Scene.Env()
+	if err != nil {
+		return nil, err
+	}
+	if !game.Contest() {
+		return nil, fmt.Errorf("%s is no contest; compare its players with train eval", game.Name)
+	}
+	misfits := make([]error, len(r.Players))
+	for i := range r.Players {
+		for j := range r.Players {
+			for _, p := range r.between(&game.Description, j, i) {
+				_, misfit := p.job.sides(&game.Description)
+				if misfit == nil {
+					all = append(all, p)
+				}
+				misfits[i], misfits[j] = cmp.Or(misfits[i], misfit), cmp.Or(misfits[j], misfit)
 			}
-			table[j][i], table[i][j] = *result.Record, result.flipped()
 		}
 	}
-	ratings, intervals := Ratings(table), ratingIntervals(table, seed)
-	order := make([]int, len(players))
+	for i, misfit := range misfits {
+		if misfit != nil && !slices.ContainsFunc(all, func(p pairing) bool { return p.first.player == i || p.other.player == i }) {
+			return nil, misfit
+		}
+	}
+	return all, nil
+}
+
+// between returns the pairings in which one player meets another. With like
+// teams each two meet once, swapping sides. With roles each meets each, itself too, in each role.
+func (r RoundRobin) between(game *env.Description, first, other int) (pairings []pairing) {
+	job := Job{
+		Scene: r.Scene, Player: r.Players[first], Rival: r.Players[other],
+		Episodes: r.Episodes, Seed: geom.Mix(r.Seed, uint64(other), uint64(first)), Threads: r.Threads,
+	}
+	switch {
+	case !game.Asymmetric() && first < other:
+		return []pairing{{job, entrant{player: first}, entrant{player: other}}}
+	case !game.Asymmetric():
+		return nil
+	case game.Teams == 2:
+		job.Teams = []int{0}
+		return []pairing{{job, entrant{first, game.Role(0)}, entrant{other, game.Role(1)}}}
+	}
+	for team := range game.Teams {
+		job.Teams = []int{team}
+		pairings = append(pairings, pairing{job, entrant{first, game.Role(team)}, entrant{other, "all but " + game.Role(team)}})
+	}
+	return pairings
+}
+
+// Play has the players meet, and rates them. It gives up with ctx's error when that ends.
+func (r RoundRobin) Play(ctx context.Context) (*Tournament, error) {
+	pairings, err := r.pairings()
+	if err != nil {
+		return nil, err
+	}
+	var entrants []entrant
+	for _, p := range pairings {
+		entrants = append(entrants, p.first, p.other)
+	}
+	slices.SortFunc(entrants, func(a, b entrant) int { return cmp.Or(a.player-b.player, cmp.Compare(a.role, b.role)) })
+	entrants = slices.Compact(entrants)
+
+	t := &Tournament{Task: taskOf(r.Scene, nil)}
+	table := newTable(len(entrants))
+	for _, p := range pairings {
+		result, err := p.job.PlayContext(ctx)
+		if err != nil {
+			return nil, err
+		}
+		first, other := slices.Index(entrants, p.first), slices.Index(entrants, p.other)
+		table[first][other].add(*result.Record)
+		table[other][first].add(Record{result.Losses, result.Wins, result.Draws})
+		t.TimeOuts += result.TimeOuts
+	}
+	r.rank(t, entrants, table)
+	return t, nil
+}
+
+// rank fills in a tournament's standings and table, in order of rating.
+func (r RoundRobin) rank(t *Tournament, entrants []entrant, table [][]Record) {
+	ratings, intervals := Ratings(table), ratingIntervals(table, r.Seed)
+	order := make([]int, len(entrants))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ratings[b], ratings[a]) })
-	t := &Tournament{Table: newTable(len(players))}
+	t.Table = newTable(len(entrants))
 	for place, i := range order {
-		standing := Standing{Player: players[i].Name, Rating: ratings[i], Interval: intervals[i]}
+		standing := Standing{Player: r.Players[entrants[i].player].Name, Role: entrants[i].role, Rating: ratings[i], Interval: intervals[i]}
 		for otherPlace, j := range order {
-			r := table[i][j]
-			t.Table[place][otherPlace] = r
-			standing.Record = Record{standing.Wins + r.Wins, standing.Losses + r.Losses, standing.Draws + r.Draws}
+			t.Table[place][otherPlace] = table[i][j]
+			standing.add(table[i][j])
 		}
 		t.Standings = append(t.Standings, standing)
 	}
-	return t, nil
 }
 
-func newTable(players int) [][]Record {
-	table := make([][]Record, players)
+func newTable(entrants int) [][]Record {
+	table := make([][]Record, entrants)
 	for i := range table {
-		table[i] = make([]Record, players)
+		table[i] = make([]Record, entrants)
 	}
 	return table
-}
-
-func (r Record) flipped() Record { return Record{r.Losses, r.Wins, r.Draws} }
-
-// Ratings fits the Bradley-Terry model to a table. A draw is half a win.
-func Ratings(table [][]Record) []float64 { return fit(scores(table)) }
-
-// scores returns what each player scored against each other.
-func scores(table [][]Record) [][]float64 {
-	all := make([][]float64, len(table))
-	for i, row := range table {
-		for _, r := range row {
-			all[i] = append(all[i], float64(r.Wins)+float64(r.Draws)/2+priorScore)
-		}
-	}
-	return all
-}
-
-// fit is Zermelo's iteration in Newman's form, which converges in a few sweeps.
-func fit(table [][]float64) []float64 {
-	strengths := slices.Repeat([]float64{1}, len(table))
-	for range 1000 {
-		moved := 0.0
-		for i, row := range table {
-			var gained, lost float64
-			for j, score := range row {
-				if j != i {
-					gained += score * strengths[j] / (strengths[i] + strengths[j])
-					lost += table[j][i] / (strengths[i] + strengths[j])
-				}
-			}
-			moved, strengths[i] = max(moved, math.Abs(gained/lost/strengths[i]-1)), gained/lost
-		}
-		if moved < 1e-9 {
-			break
-		}
-	}
-	ratings, mean := make([]float64, len(table)), 0.0
-	for i, strength := range strengths {
-		ratings[i] = 400 * math.Log10(strength)
-		mean += ratings[i] / float64(len(table))
-	}
-	for i := range ratings {
-		ratings[i] += meanRating - mean
-	}
-	return ratings
-}
-
-// ratingIntervals is a Bayesian bootstrap: it rates many tables in which each
-// pair's scores are drawn from what its games make plausible. Unlike drawing the
-// games again, that leaves a clean sweep its uncertainty.
-func ratingIntervals(table [][]Record, seed uint64) [][2]float64 {
-	random := geom.Rand(seed)
-	draw := func(games int, prior float64) float64 {
-		if weight := float64(games) + prior; weight > 0 {
-			return distuv.Gamma{Alpha: weight, Beta: 1, Src: &random}.Rand()
-		}
-		return 0
-	}
-	drawn, samples := scores(table), make([][]float64, len(table))
-	for range resamples {
-		for i, row := range table {
-			for j, r := range row[:i] {
-				half := draw(r.Draws, 0) / 2
-				drawn[i][j], drawn[j][i] = draw(r.Wins, priorScore)+half, draw(r.Losses, priorScore)+half
-			}
-		}
-		for i, rating := range fit(drawn) {
-			samples[i] = append(samples[i], rating)
-		}
-	}
-	intervals := make([][2]float64, len(table))
-	for i, ratings := range samples {
-		slices.Sort(ratings)
-		intervals[i] = [2]float64{ratings[resamples/40], ratings[resamples-1-resamples/40]}
-	}
-	return intervals
 }

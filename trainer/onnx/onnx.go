@@ -23,6 +23,8 @@ import (
 	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/brains"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/internal/suggest"
 	"github.com/gymkhana/gymkhana/sensors"
 )
@@ -38,16 +40,17 @@ func Export(brain *agents.Brain) ([]byte, error) { return ExportInOrder(brain, n
 // ExportInOrder is Export with the inputs in the order of sensorNames, which
 // names each sensor, or none for the agent's order. Unity sorts an agent's
 // sensors by the names that they have there.
-func ExportInOrder(brain *agents.Brain, sensorNames []string) ([]byte, error) {
+func ExportInOrder(b *agents.Brain, sensorNames []string) ([]byte, error) {
+	brain := brains.Open(b)
 	layout, net := brain.Layout, brain.Actor.Net
 	order, err := inputOrder(layout.Sensors, sensorNames)
 	if err != nil {
 		return nil, fmt.Errorf("cannot export %s: %w", brain.Behavior, err)
 	}
-	if err := brain.Head.Check(layout); err != nil {
+	if err := brain.Head.Check(brain.Space); err != nil {
 		return nil, fmt.Errorf("cannot export %s: %w", brain.Behavior, err)
 	}
-	if net.InputSize() != layout.ObservationSize() || net.OutputSize() < brain.Head.Outputs(layout) {
+	if net.InputSize() != layout.ObservationSize() || net.OutputSize() < brain.Head.Outputs(brain.Space) {
 		return nil, fmt.Errorf("cannot export %s: its network does not fit its sensors and actions", brain.Behavior)
 	}
 	g := &graph{}
@@ -95,7 +98,7 @@ func inputOrder(specs []sensors.Spec, names []string) ([]int, error) {
 }
 
 // observations declares an input for each sensor, and returns them joined and normalised.
-func observations(g *graph, brain *agents.Brain, order []int) value {
+func observations(g *graph, brain brains.Brain, order []int) value {
 	parts := make([]value, len(order))
 	for input, index := range order {
 		sensor := brain.Layout.Sensors[index]
@@ -114,22 +117,22 @@ func observations(g *graph, brain *agents.Brain, order []int) value {
 	return x
 }
 
-func continuousActions(g *graph, brain *agents.Brain, outputs value) {
+func continuousActions(g *graph, brain brains.Brain, outputs value) {
 	at, axes := brain.Layout.Choices(), len(brain.Layout.Axes)
 	mean := g.slice(outputs, 1, at, axes)
 	draw := mean
 	if !brain.Deterministic {
 		logDeviation := g.slice(outputs, 1, at+axes, axes)
-		if brain.Head == agents.SquashedHead {
-			logDeviation = g.clip(logDeviation, agents.LeastLogDeviation, agents.MostLogDeviation)
+		if brain.Head == policy.SquashedHead {
+			logDeviation = g.clip(logDeviation, policy.LeastLogDeviation, policy.MostLogDeviation)
 		}
 		draw = g.op("Add", mean, g.op("Mul", g.op("RandomNormalLike", mean), g.op("Exp", logDeviation)))
 	}
 	action := func(raw value) value {
-		if brain.Head == agents.SquashedHead {
+		if brain.Head == policy.SquashedHead {
 			return g.op("Tanh", raw)
 		}
-		return g.op("Div", g.clip(raw, -agents.AxisRange, agents.AxisRange), g.scalar(agents.AxisRange))
+		return g.op("Div", g.clip(raw, -policy.AxisRange, policy.AxisRange), g.scalar(policy.AxisRange))
 	}
 	g.output("continuous_actions", action(draw), typeFloat, batch, axes)
 	g.output("continuous_action_output_shape", g.scalar(float32(axes)), typeFloat, 1)
@@ -137,7 +140,7 @@ func continuousActions(g *graph, brain *agents.Brain, outputs value) {
 }
 
 // discreteActions reads a dueling head's advantages as values, since both rank a branch's actions alike.
-func discreteActions(g *graph, brain *agents.Brain, outputs value) {
+func discreteActions(g *graph, brain brains.Brain, outputs value) {
 	choices := brain.Layout.Choices()
 	allowed := g.op("Greater", g.input("action_masks", batch, choices), g.scalar(0))
 	logits := g.op("Where", allowed, g.slice(outputs, 1, 0, choices), g.scalar(-math.MaxFloat32))

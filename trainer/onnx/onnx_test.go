@@ -8,7 +8,9 @@ import (
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/nn"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/sensors"
 	"github.com/gymkhana/gymkhana/trainer/onnx"
 )
@@ -30,7 +32,7 @@ type kind struct {
 	sensors                   []sensors.Spec
 	branches                  [][]string
 	axes                      []string
-	head                      agents.Head
+	head                      policy.Head
 	normalized, deterministic bool
 	edit                      func(*nn.Spec)
 }
@@ -46,10 +48,10 @@ var kinds = map[string]kind{
 	"mixed":           {sensors: []sensors.Spec{stacked, grid, vector}, branches: branches, axes: axes, normalized: true},
 	"shared critic":   {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, edit: func(s *nn.Spec) { s.Outputs += 2 }},
 	"deterministic":   {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, deterministic: true},
-	"squashed":        {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, head: agents.SquashedHead},
-	"values":          {sensors: []sensors.Spec{vector}, branches: branches, head: agents.ValueHead, edit: func(s *nn.Spec) { s.Activation = nn.ReLU }},
-	"dueling":         {sensors: []sensors.Spec{vector}, branches: branches, head: agents.DuelingHead},
-	"table":           {sensors: []sensors.Spec{vector}, branches: branches[:1], head: agents.ValueHead, edit: func(s *nn.Spec) { s.Layers = 0 }},
+	"squashed":        {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, head: policy.SquashedHead},
+	"values":          {sensors: []sensors.Spec{vector}, branches: branches, head: policy.ValueHead, edit: func(s *nn.Spec) { s.Activation = nn.ReLU }},
+	"dueling":         {sensors: []sensors.Spec{vector}, branches: branches, head: policy.DuelingHead},
+	"table":           {sensors: []sensors.Spec{vector}, branches: branches[:1], head: policy.ValueHead, edit: func(s *nn.Spec) { s.Layers = 0 }},
 	"memory":          {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, normalized: true, edit: func(s *nn.Spec) { s.Memory = 12 }},
 	"simple cnn":      {sensors: []sensors.Spec{vector, camera}, branches: branches, axes: axes, normalized: true},
 	"nature cnn":      {sensors: []sensors.Spec{camera}, axes: axes, edit: func(s *nn.Spec) { s.Inputs[0].Encoder = nn.NatureCNN }},
@@ -68,9 +70,9 @@ var kinds = map[string]kind{
 }
 
 // brain has random weights, biases included.
-func (k kind) brain() *agents.Brain {
+func (k kind) brain() brains.Brain {
 	layout := &agents.Layout{Sensors: k.sensors, Branches: k.branches, Axes: k.axes}
-	spec := nn.Spec{Inputs: layout.Inputs(), Hidden: 24, Layers: 2, Outputs: k.head.Outputs(layout)}
+	spec := nn.Spec{Inputs: brains.Inputs(layout), Hidden: 24, Layers: 2, Outputs: k.head.Outputs(brains.Space(layout))}
 	if k.edit != nil {
 		k.edit(&spec)
 	}
@@ -86,9 +88,10 @@ func (k kind) brain() *agents.Brain {
 	for i := range params {
 		params[i] += float32(random.Normal() / 20)
 	}
-	b := &agents.Brain{Behavior: "Test", Layout: layout, Actor: net.Bind(params), Head: k.head, Deterministic: k.deterministic}
+	b := brains.New("Test", layout)
+	b.Actor, b.Head, b.Deterministic = net.Bind(params), k.head, k.deterministic
 	if k.normalized {
-		b.Normalizer = agents.NewNormalizer(layout.ObservationSize())
+		b.Normalizer = policy.NewNormalizer(layout.ObservationSize())
 		for i := range b.Normalizer.Mean {
 			b.Normalizer.Mean[i], b.Normalizer.Scale[i] = float32(random.Normal()), float32(random.Range(0.1, 3))
 		}
@@ -99,7 +102,7 @@ func (k kind) brain() *agents.Brain {
 func TestAModelHasOnlyTheTensorsThatItsBrainNeeds(t *testing.T) {
 	for name, k := range kinds {
 		brain := k.brain()
-		data, err := onnx.Export(brain)
+		data, err := onnx.Export(brain.Brain)
 		if err != nil {
 			t.Fatal(name, err)
 		}
@@ -118,20 +121,20 @@ func TestAModelHasOnlyTheTensorsThatItsBrainNeeds(t *testing.T) {
 				t.Errorf("%s: has %s is %v", name, text, !want)
 			}
 		}
-		if again, _ := onnx.Export(k.brain()); !bytes.Equal(data, again) {
+		if again, _ := onnx.Export(k.brain().Brain); !bytes.Equal(data, again) {
 			t.Errorf("%s: two exports differ", name)
 		}
 	}
 }
 
 func TestABrainThatCannotPlayIsRefused(t *testing.T) {
-	for cause, spoil := range map[string]func(*agents.Brain){
-		"unknown":      func(b *agents.Brain) { b.Head = "quantiles" },
-		"does not fit": func(b *agents.Brain) { b.Layout.Axes = axes },
+	for cause, spoil := range map[string]func(brains.Brain){
+		"unknown":      func(b brains.Brain) { b.Head = "quantiles" },
+		"does not fit": func(b brains.Brain) { b.Space.Axes = len(axes) },
 	} {
 		brain := kinds["discrete"].brain()
 		spoil(brain)
-		if _, err := onnx.Export(brain); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := onnx.Export(brain.Brain); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %q", err, cause)
 		}
 	}
@@ -139,8 +142,8 @@ func TestABrainThatCannotPlayIsRefused(t *testing.T) {
 
 func TestAnOrderNamesEachSensorOnce(t *testing.T) {
 	brain := kind{sensors: []sensors.Spec{vector, stacked, vector}, axes: axes}.brain()
-	plain, _ := onnx.Export(brain)
-	same, err := onnx.ExportInOrder(brain, []string{"vector", "stacked", "vector"})
+	plain, _ := onnx.Export(brain.Brain)
+	same, err := onnx.ExportInOrder(brain.Brain, []string{"vector", "stacked", "vector"})
 	if err != nil || !bytes.Equal(plain, same) {
 		t.Errorf("the agent's own order gives another file, or %v", err)
 	}
@@ -149,7 +152,7 @@ func TestAnOrderNamesEachSensorOnce(t *testing.T) {
 		"stacked stacked vector": "each sensor once",
 		"stack vector vector":    `did you mean "stacked"`,
 	} {
-		_, err := onnx.ExportInOrder(brain, strings.Fields(names))
+		_, err := onnx.ExportInOrder(brain.Brain, strings.Fields(names))
 		if err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: got %v, want %q", names, err, cause)
 		}

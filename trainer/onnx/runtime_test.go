@@ -14,6 +14,8 @@ import (
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/brains"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/sensors"
 	"github.com/gymkhana/gymkhana/trainer/onnx"
 )
@@ -36,9 +38,9 @@ func python(t *testing.T, function string, request, answer any) {
 	}
 }
 
-func export(t *testing.T, brain *agents.Brain) []byte {
+func export(t *testing.T, brain brains.Brain) []byte {
 	t.Helper()
-	data, err := onnx.Export(brain)
+	data, err := onnx.Export(brain.Brain)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,7 +64,7 @@ type outcome struct {
 	Constants       map[string][]float32
 }
 
-func newTrial(t *testing.T, brain *agents.Brain) *trial {
+func newTrial(t *testing.T, brain brains.Brain) *trial {
 	c, random := &trial{Model: export(t, brain), Draws: 2000}, geom.Rand(2)
 	if brain.Layout.ObservationSize() > 1000 {
 		c.Draws = 300
@@ -99,25 +101,26 @@ func newTrial(t *testing.T, brain *agents.Brain) *trial {
 }
 
 // play is the trial in the engine.
-func play(brain *agents.Brain, c *trial) (o outcome) {
-	decide := func(seat *agents.Seat, step, agent int, deterministic bool) []float32 {
-		b := agents.NewBatch(brain.Layout, &agents.Network{Brain: brain, Deterministic: deterministic})
-		b.Seats, b.Observations = []*agents.Seat{seat}, c.Observations[step][agent]
+func play(brain brains.Brain, c *trial) (o outcome) {
+	decide := func(state *policy.State, step, agent int, deterministic bool) []float32 {
+		var forbidden []bool
 		for _, allowed := range c.Masks[step][agent] {
-			b.Forbidden = append(b.Forbidden, allowed == 0)
+			forbidden = append(forbidden, allowed == 0)
 		}
-		b.Decide()
-		return b.Actions
+		action := make([]float32, brain.Layout.ActionSize())
+		sampler := policy.Sampler{Networks: brain.Networks, Deterministic: deterministic, Epsilon: brain.Epsilon}
+		sampler.Sample(action, c.Observations[step][agent], forbidden, []*policy.State{state})
+		return action
 	}
-	var seats [crowd]agents.Seat
+	var states [crowd]policy.State
 	for step := range decisions {
 		for agent := range crowd {
-			o.Actions[step][agent] = decide(&seats[agent], step, agent, true)
-			o.Memory[step][agent] = slices.Clone(seats[agent].Memory)
+			o.Actions[step][agent] = decide(&states[agent], step, agent, true)
+			o.Memory[step][agent] = slices.Clone(states[agent].Memory)
 		}
 	}
 	for seed := range c.Draws {
-		o.Samples = append(o.Samples, decide(&agents.Seat{Rand: geom.Rand(geom.Mix(3, uint64(seed)))}, 0, 0, brain.Deterministic))
+		o.Samples = append(o.Samples, decide(&policy.State{Rand: geom.Rand(geom.Mix(3, uint64(seed)))}, 0, 0, brain.Deterministic))
 	}
 	return o
 }
@@ -195,7 +198,7 @@ func TestInputsCanBeReordered(t *testing.T) {
 	original := newTrial(t, brain)
 	reordered := *original
 	var err error
-	reordered.Model, err = onnx.ExportInOrder(brain, []string{"grid", "vector", "stacked"})
+	reordered.Model, err = onnx.ExportInOrder(brain.Brain, []string{"grid", "vector", "stacked"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -225,7 +228,7 @@ func load(t *testing.T, path string) *agents.Model {
 
 func TestCartPoleBalancesInGymnasium(t *testing.T) {
 	var scores map[string]float64
-	python(t, "cartpole", export(t, load(t, "../../assets/cartpole/models/best.safetensors").Brains[0]), &scores)
+	python(t, "cartpole", export(t, brains.Open(load(t, "../../assets/cartpole/models/best.safetensors").Brains[0])), &scores)
 	t.Log(scores)
 	for _, output := range []string{"discrete_actions", "deterministic_discrete_actions"} {
 		if scores[output] < 475 {
@@ -236,7 +239,7 @@ func TestCartPoleBalancesInGymnasium(t *testing.T) {
 
 func TestSafetensorsOpensOurModels(t *testing.T) {
 	made := filepath.Join(t.TempDir(), "made.safetensors")
-	if err := os.WriteFile(made, (&agents.Model{Brains: []*agents.Brain{kinds["simple cnn"].brain()}}).Encode(), 0o666); err != nil {
+	if err := os.WriteFile(made, (&agents.Model{Brains: []*agents.Brain{kinds["simple cnn"].brain().Brain}}).Encode(), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	paths, _ := filepath.Glob("../../assets/*/models/*.safetensors")
@@ -247,7 +250,8 @@ func TestSafetensorsOpensOurModels(t *testing.T) {
 	}
 	python(t, "tensors", paths, &files)
 	for _, path := range paths {
-		for _, brain := range load(t, path).Brains {
+		for _, stored := range load(t, path).Brains {
+			brain := brains.Open(stored)
 			for _, tensor := range brain.Actor.Net.Tensors() {
 				size, sum := 1, 0.0
 				for _, n := range tensor.Shape {

@@ -9,14 +9,14 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/files"
+	"github.com/gymkhana/gymkhana/internal/players"
 	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/internal/textfile"
-	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/folder"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/keep"
+	"github.com/gymkhana/gymkhana/trainer/internal/saved"
 )
 
 // A checkpoint file is this line, a gob of checkpoint, and the SHA-256 of both.
@@ -25,43 +25,17 @@ const checkpointHeader = "gymkhana checkpoint 1\n"
 // checkpoint is a whole run: it needs no other file to go on, but for the chunks of a replay memory.
 type checkpoint struct {
 	Scene, Level    string
+	EvaluationLevel string
 	Config          []byte
 	Seed            uint64
 	Kernel          string
-	Opponent, Rival *savedPlayer
+	Opponent, Rival *players.Stored
 	Demos           map[string][]byte // demonstration files, by demo_path
-	State           trainer.State
+	State           saved.State
 	// Chunks names, by behaviour, the files that hold the chunks left out of State.
 	Chunks [][]string
 	// Models are those that the folder keeps.
 	Models []keep.Model
-}
-
-type savedPlayer struct {
-	Name, Script string
-	Model        []byte
-}
-
-func savePlayer(p *agents.Player) *savedPlayer {
-	if p == nil {
-		return nil
-	}
-	saved := &savedPlayer{Name: p.Name, Script: p.Script}
-	if p.Model != nil {
-		saved.Model = p.Model.Encode()
-	}
-	return saved
-}
-
-func (s *savedPlayer) player() (p *agents.Player, err error) {
-	if s == nil {
-		return nil, nil
-	}
-	p = &agents.Player{Name: s.Name, Script: s.Script}
-	if s.Model != nil {
-		p.Model, err = agents.DecodeModel(s.Model)
-	}
-	return p, err
 }
 
 func (c *checkpoint) encode() ([]byte, error) {
@@ -128,9 +102,9 @@ func (f *checkpoints) save(c *checkpoint, steps int64, few int) error {
 // named and, once there is one to go on from, set aside.
 func (f *checkpoints) load(notice func(format string, args ...any)) (*checkpoint, error) {
 	var damaged []string
-	for _, saved := range slices.Backward(rundir.Checkpoints(f.FS())) {
-		path := filepath.Join(f.Path(), saved.Name)
-		data, err := f.ReadFile(saved.Name)
+	for _, file := range slices.Backward(rundir.Checkpoints(f.FS())) {
+		path := filepath.Join(f.Path(), file.Name)
+		data, err := f.ReadFile(file.Name)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", f.Path(), err)
 		}
@@ -143,7 +117,7 @@ func (f *checkpoints) load(notice func(format string, args ...any)) (*checkpoint
 			return nil, fault.Inputf("%s: %w", path, err)
 		case err != nil:
 			notice("%s is damaged (%v); trying the checkpoint before it", path, err)
-			damaged = append(damaged, saved.Name)
+			damaged = append(damaged, file.Name)
 		default:
 			return c, f.setAside(damaged)
 		}

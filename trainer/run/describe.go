@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gymkhana/gymkhana/internal/files"
+	"github.com/gymkhana/gymkhana/internal/players"
 	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
@@ -28,7 +29,7 @@ func (r *run) updateInfo(c *checkpoint, library imitate.Library) {
 	if c.Level != "" {
 		inputs[origin.Level] = origin.Of(cmp.Or(r.Level.Name, r.info.Inputs[origin.Level].Name), []byte(c.Level))
 	}
-	for kind, player := range map[string]*savedPlayer{origin.Opponent: c.Opponent, origin.Rival: c.Rival} {
+	for kind, player := range map[string]*players.Stored{origin.Opponent: c.Opponent, origin.Rival: c.Rival} {
 		if player != nil && player.Model != nil {
 			inputs[kind] = origin.Of(player.Name, player.Model)
 		}

@@ -16,13 +16,13 @@ type behaviorMetrics struct {
 }
 
 func (r *run) openMetrics() error {
-	for behavior, steps := range r.trainer.StepsOf() {
+	for behavior, steps := range r.trainer.SummarizedAt() {
 		w, err := metrics.Open(r.folder.Root, behavior, steps)
 		if err != nil {
 			return err
 		}
 		r.metrics[behavior] = &behaviorMetrics{w, steps, time.Now()}
-		if steps == 0 {
+		if r.trainer.Steps() == 0 {
 			w.Text("Hyperparameters", string(r.saver.fixed.Config))
 		}
 	}

@@ -14,13 +14,14 @@ import (
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/files"
 	"github.com/gymkhana/gymkhana/internal/kernel"
+	"github.com/gymkhana/gymkhana/internal/players"
 	"github.com/gymkhana/gymkhana/internal/rundir"
-	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/folder"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/machine"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/origin"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
 // open readies the trainer and its folder, new or resumed.
@@ -226,20 +227,12 @@ func (r *run) createFolder(idFromFile bool) (err error) {
 	return fault.Inputf("%s exists; go on with it with --resume, move it aside with --force, or choose another --run-id", path)
 }
 
-func (r *run) findPlayer(name string) (agents.Player, error) {
-	if p, given := r.Players[name]; given {
-		return p, nil
-	}
-	return scenes.FindPlayer(r.Scenes, r.Scene, name)
+func (r *run) finder() matchup.Finder {
+	return matchup.Finder{Scenes: r.Scenes, ResultsDir: r.ResultsDir, Given: r.Players}
 }
 
-// findModel takes a player's name or, as ML-Agents does, a run id.
 func (r *run) findModel(name string) (*agents.Model, error) {
-	p, err := r.findPlayer(name)
-	dir := filepath.Join(r.ResultsDir, name)
-	if err != nil && files.Exists(dir) {
-		p, err = scenes.FindPlayer(nil, nil, dir)
-	}
+	p, err := r.finder().Player(r.Scene, name)
 	if err != nil {
 		return nil, fault.Input(err)
 	}
@@ -249,30 +242,14 @@ func (r *run) findModel(name string) (*agents.Model, error) {
 	return p.Model, nil
 }
 
-// playerOr returns known unless that is nil, and otherwise the player of that name, if there is a name.
-func (r *run) playerOr(known *agents.Player, name string) (*agents.Player, error) {
-	if known != nil || name == "" {
-		return known, nil
-	}
-	found, err := r.findPlayer(name)
-	return &found, fault.Input(err)
-}
-
-// newTrainer completes the options from the request, and from their config where they lack players.
-func (r *run) newTrainer(options trainer.Options, keptDemos map[string][]byte) (err error) {
-	options.Opponent, err = r.playerOr(options.Opponent, options.Config.Run.Opponent)
+// newTrainer completes the options from the request.
+func (r *run) newTrainer(options trainer.Options, keptDemos map[string][]byte) error {
+	library, demoFiles, err := r.loadDemos(options.Config, keptDemos)
 	if err != nil {
 		return err
 	}
-	options.Rival, err = r.playerOr(options.Rival, options.Config.Run.Evaluation.Opponent)
-	if err != nil {
-		return err
-	}
-	var demoFiles map[string][]byte
-	options.Demos, demoFiles, err = r.loadDemos(options.Config, keptDemos)
-	if err != nil {
-		return err
-	}
+	options.Demos = demoFiles
+	options.Finder = r.finder()
 	options.Scene = r.Scene
 	options.Threads = r.Threads
 	options.MemoryLimit = machine.Memory()
@@ -283,16 +260,23 @@ func (r *run) newTrainer(options trainer.Options, keptDemos map[string][]byte) (
 	if err != nil {
 		return fault.Input(err)
 	}
+	opponent, opponentErr := players.Store(r.trainer.Opponent())
+	rival, rivalErr := players.Store(new(r.trainer.Rival()))
+	if err := cmp.Or(opponentErr, rivalErr); err != nil {
+		return fault.Input(err)
+	}
 	r.saver.fixed = checkpoint{
 		Scene:    r.Scene.Name,
 		Level:    r.Scene.Level,
 		Config:   r.trainer.Config().YAML(),
 		Seed:     options.Seed,
 		Kernel:   kernel.Family(),
-		Opponent: savePlayer(r.trainer.Opponent()),
-		Rival:    savePlayer(new(r.trainer.Rival())),
+		Opponent: opponent,
+		Rival:    rival,
 		Demos:    demoFiles,
+
+		EvaluationLevel: r.trainer.EvaluationLevel(),
 	}
-	r.updateInfo(&r.saver.fixed, options.Demos)
+	r.updateInfo(&r.saver.fixed, library)
 	return nil
 }

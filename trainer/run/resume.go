@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/kernel"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/folder"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/origin"
+	"github.com/gymkhana/gymkhana/trainer/internal/saved"
 )
 
 // resume goes on from the latest checkpoint of the run with that id. given is nil unless a config was named again.
@@ -22,46 +24,46 @@ func (r *run) resume(id string, given *config.Config) (err error) {
 		return err
 	}
 	store := checkpointsIn(r.folder)
-	saved, err := store.load(r.notice)
+	last, err := store.load(r.notice)
 	if err != nil {
 		return err
 	}
 	r.info, _ = origin.Read(r.folder.Path()) // the checkpoint has all that matters
-	options, before, err := r.resumeOptions(saved, given)
+	options, before, err := r.resumeOptions(last, given)
 	if err != nil {
 		return fault.Inputf("cannot resume %s: %w", r.folder.Path(), err)
 	}
 	changes := config.Diff(before, options.Config)
-	if err := r.newTrainer(options, saved.Demos); err != nil {
+	if err := r.newTrainer(options, last.Demos); err != nil {
 		return err
 	}
-	if err := r.trainer.Restore(saved.State); err != nil {
+	if err := saved.Restore(r.trainer, last.State); err != nil {
 		return fault.Inputf("cannot resume %s: %w", r.folder.Path(), err)
 	}
-	r.announce(saved, changes)
+	r.announce(last, changes)
 	r.noteChanges(changes)
-	if err := r.setEditsAside(saved.Config, before); err != nil {
+	if err := r.setEditsAside(last.Config, before); err != nil {
 		return err
 	}
-	r.startSaving(saved.Models)
+	r.startSaving(last.Models)
 	return r.saveWithDescription(store)
 }
 
-func (r *run) resumeOptions(saved *checkpoint, given *config.Config) (o trainer.Options, before *config.Config, err error) {
+func (r *run) resumeOptions(last *checkpoint, given *config.Config) (o trainer.Options, before *config.Config, err error) {
 	switch {
-	case saved.Scene != r.Scene.Name:
-		return o, nil, fmt.Errorf("it is a run of %s, not of %s", saved.Scene, r.Scene.Name)
-	case r.Seed != nil && *r.Seed != saved.Seed:
-		return o, nil, fmt.Errorf("its seed is %d, and cannot change to %d", saved.Seed, *r.Seed)
-	case r.Scene.Level != "" && r.Scene.Level != saved.Level:
+	case last.Scene != r.Scene.Name:
+		return o, nil, fmt.Errorf("it is a run of %s, not of %s", last.Scene, r.Scene.Name)
+	case r.Seed != nil && *r.Seed != last.Seed:
+		return o, nil, fmt.Errorf("its seed is %d, and cannot change to %d", last.Seed, *r.Seed)
+	case r.Scene.Level != "" && r.Scene.Level != last.Level:
 		return o, nil, errors.New("its level cannot change; start a new run with --initialize-from")
-	case saved.Level != "":
-		r.Scene, err = r.Scene.WithLevel("its level", []byte(saved.Level))
+	case last.Level != "":
+		r.Scene, err = r.Scene.WithLevel("its level", []byte(last.Level))
 		if err != nil {
 			return o, nil, err
 		}
 	}
-	before, after, err := r.configsOnResume(saved.Config, given)
+	before, after, err := r.configsOnResume(last.Config, given)
 	if err != nil {
 		return o, nil, err
 	}
@@ -74,10 +76,13 @@ func (r *run) resumeOptions(saved *checkpoint, given *config.Config) (o trainer.
 	if refused != nil {
 		return o, nil, fmt.Errorf("these settings cannot change during a run:\n%s\nTo keep the weights, start a new run with --initialize-from %s", strings.Join(refused, "\n"), r.folder.Path())
 	}
-	o = trainer.Options{Config: after, Seed: saved.Seed}
-	o.Rival, err = saved.Rival.player()
+	o = trainer.Options{Config: after, Seed: last.Seed, EvaluationLevel: last.EvaluationLevel, Initial: map[string]*agents.Model{}}
+	for name := range after.Behaviors {
+		o.Initial[name] = nil // it goes on from its own weights
+	}
+	o.Rival, err = last.Rival.Player()
 	if err == nil && after.Run.Opponent == before.Run.Opponent {
-		o.Opponent, err = saved.Opponent.player()
+		o.Opponent, err = last.Opponent.Player()
 	}
 	return o, before, err
 }
@@ -107,7 +112,7 @@ func (r *run) configsOnResume(stored []byte, given *config.Config) (before, afte
 func describe(c config.Change) string { return fmt.Sprintf("%s: %s -> %s", c.Key, c.Old, c.New) }
 
 // announce says where the run goes on from, what changes, and what was asked for in vain.
-func (r *run) announce(saved *checkpoint, changes []config.Change) {
+func (r *run) announce(last *checkpoint, changes []config.Change) {
 	status := r.trainer.Status()
 	if r.trainer.Done() {
 		r.notice("%s has finished, at step %d; to train on, add --max-steps %d", r.folder.Path(), status.Steps, 2*status.MaxSteps)
@@ -128,14 +133,14 @@ func (r *run) announce(saved *checkpoint, changes []config.Change) {
 	if r.InitializeFrom != "" {
 		r.notice("--initialize-from %s is ignored: %s", r.InitializeFrom, ownWeights)
 	}
-	if kept := saved.Opponent; kept != nil && kept.Model != nil && kept.Name == r.trainer.Config().Run.Opponent {
-		now, err := r.findPlayer(kept.Name)
-		if err == nil && now.Model != nil && !bytes.Equal(now.Model.Encode(), savePlayer(r.trainer.Opponent()).Model) {
+	if kept := last.Opponent; kept != nil && kept.Model != nil && kept.Name == r.trainer.Config().Run.Opponent {
+		now, err := r.finder().Player(r.Scene, kept.Name)
+		if err == nil && now.Model != nil && !bytes.Equal(now.Model.Encode(), r.saver.fixed.Opponent.Model) {
 			r.noticeOwnCopy(kept.Name)
 		}
 	}
-	if saved.Kernel != kernel.Family() {
-		r.notice("the run began on the %s kernels and goes on with %s, which round differently", saved.Kernel, kernel.Family())
+	if last.Kernel != kernel.Family() {
+		r.notice("the run began on the %s kernels and goes on with %s, which round differently", last.Kernel, kernel.Family())
 	}
 }
 

@@ -87,7 +87,8 @@ type Outcome struct {
 	Model      string `json:"model"`
 	ModelSteps int64  `json:"model_steps"`
 	LastModel  string `json:"last_model"`
-	// Evaluation scores Model against Rival on fresh seeds. It is nil after an interruption, and before an episode has ended.
+	// Evaluation scores Model against Rival on fresh seeds. It is nil after an interruption, before an episode has ended,
+	// and if it would have gone far past MaxTime.
 	Evaluation *evaluate.Result `json:"evaluation,omitempty"`
 	Rival      string           `json:"rival,omitempty"`
 }
@@ -99,6 +100,9 @@ const (
 	OutOfTime   = "max-time"
 	Interrupted = "interrupted"
 )
+
+// leastOvertime is how far the last evaluation may go past MaxTime, or a twentieth of that if it is more.
+const leastOvertime = 2 * time.Second
 
 // InputError is a mistake in what the user asked for, as against a failure on the way. Its field Err is the cause.
 type InputError = fault.InputError
@@ -126,7 +130,7 @@ func Train(ctx context.Context, request Request) (*Outcome, error) {
 	stopped, err := r.loop(ctx, start)
 	if err == nil {
 		outcome.Stopped = stopped
-		err = r.conclude(outcome)
+		err = r.conclude(ctx, outcome, time.Since(start))
 	}
 	if err != nil {
 		return nil, r.withWhatIsKept(err)
@@ -203,7 +207,7 @@ func (r *run) reasonToStop(ctx context.Context, status trainer.Status, elapsed t
 }
 
 // conclude scores the run's model once more, as the score that chose it is likely a lucky one.
-func (r *run) conclude(o *Outcome) error {
+func (r *run) conclude(ctx context.Context, o *Outcome, elapsed time.Duration) error {
 	status := r.trainer.Status()
 	o.Dir = r.folder.Path()
 	o.Steps, o.Updates = status.Steps, status.Updates
@@ -216,10 +220,10 @@ func (r *run) conclude(o *Outcome) error {
 	if tooEarly {
 		r.notice("training finished no episode, so the model was not evaluated; train eval scores it")
 	}
+	if !math.IsNaN(status.Reward) {
+		o.MeanReward = status.Reward
+	}
 	if o.Stopped == Interrupted || tooEarly {
-		if !math.IsNaN(status.Reward) {
-			o.MeanReward = status.Reward
-		}
 		return nil
 	}
 	file := r.trainer.BestModel()
@@ -230,7 +234,16 @@ func (r *run) conclude(o *Outcome) error {
 	if err != nil {
 		return err
 	}
-	o.Evaluation, err = r.trainer.Evaluate(model)
+	if r.MaxTime > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, max(r.MaxTime-elapsed, r.MaxTime/20, leastOvertime))
+		defer cancel()
+	}
+	o.Evaluation, err = r.trainer.Job(model).PlayContext(ctx)
+	if err != nil && ctx.Err() != nil {
+		r.notice("the run is saved, but was stopped before its model had its last evaluation; train eval scores it")
+		return nil
+	}
 	if err != nil {
 		return err
 	}

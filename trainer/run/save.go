@@ -13,6 +13,7 @@ import (
 	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/keep"
+	"github.com/gymkhana/gymkhana/trainer/internal/saved"
 )
 
 const (
@@ -31,9 +32,10 @@ type saver struct {
 	few         int   // how many checkpoints stay
 
 	// The step and the time of the last checkpoint.
-	steps  int64
-	time   time.Time
-	budget keep.Budget
+	steps   int64
+	time    time.Time
+	scoreAt int64 // the step of the last evaluation that it holds
+	budget  keep.Budget
 
 	models    *keep.Models
 	unwritten map[int64][]byte // model files, by step
@@ -76,12 +78,20 @@ func (r *run) offerModel(stopping bool) {
 	}
 }
 
+// hasNews reports whether the trainer has steps or an evaluation that the last checkpoint lacks.
+func (s *saver) hasNews(status trainer.Status) bool {
+	return status.Steps > s.steps || status.ScoreAt > s.scoreAt
+}
+
 func (r *run) saveIsDue(status trainer.Status, lastUpdate time.Duration) bool {
 	s := &r.saver
 	// Looking one update ahead means that a kill never costs more than the interval.
-	bySteps := status.Steps+status.Appetite-s.steps > s.interval
+	bySteps := status.Steps+status.NextSteps-s.steps > s.interval
+	if status.Evaluating { // which is soon over, or else the time counts
+		bySteps = false
+	}
 	byTime := time.Since(s.time)+lastUpdate > saveEvery
-	if status.Steps == s.steps || !bySteps && !byTime {
+	if !s.hasNews(status) || !bySteps && !byTime {
 		return false
 	}
 	if s.budget.Allows(time.Now()) {
@@ -109,7 +119,7 @@ func (r *run) saveOnTheWay() error {
 }
 
 func (r *run) saveAtEnd() (err error) {
-	if r.trainer.Steps() > r.saver.steps {
+	if r.saver.hasNews(r.trainer.Status()) {
 		err = r.saveNewSteps()
 	} else if r.saver.unsaved != nil || len(r.saver.unwritten) > 0 {
 		err = r.save()
@@ -146,12 +156,13 @@ func (r *run) save() error {
 	s := &r.saver
 	before := errors.Join(r.syncMetrics(), r.writeKeptModels())
 	whole := s.fixed
-	whole.State = r.trainer.State()
+	whole.State = saved.Of(r.trainer)
 	whole.Models = s.models.Kept
 	if err := s.checkpoints.save(&whole, r.trainer.Steps(), s.few); err != nil {
 		return err
 	}
 	s.steps, s.time = r.trainer.Steps(), time.Now()
+	s.scoreAt = whole.State.Judge.LastAt
 	s.unsaved = errors.Join(before, r.writeBest(), s.checkpoints.Write(rundir.LastModel, r.trainer.Model().Encode()))
 	for _, model := range rundir.Models(s.checkpoints.FS()) {
 		if model.Steps < s.steps && !s.models.Has(model.Steps) {

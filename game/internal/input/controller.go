@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/players"
+	"github.com/gymkhana/gymkhana/internal/seats"
 )
 
 // Controller is the agents.Policy of a person. A tap counts at the next
@@ -96,7 +98,7 @@ func (c *Controller) forget() {
 
 // Ready reports whether the seat's decision can be made. A turn-based game, one
 // that decides on demand and has no action for doing nothing, waits for an allowed move.
-func (c *Controller) Ready(s *agents.Seat) bool {
+func (c *Controller) Ready(s *seats.Seat) bool {
 	if !c.behavior.OnDemand {
 		return true
 	}
@@ -117,12 +119,12 @@ func idle(branch agents.Branch) int {
 	return slices.IndexFunc(branch, func(a agents.Action) bool { return a.Key == "" })
 }
 
-func allowed(s *agents.Seat, part, action int) bool {
+func allowed(s *seats.Seat, part, action int) bool {
 	return action >= 0 && action < len(s.Behavior.Branches[part]) && (s.Allowed == nil || s.Allowed(part, action))
 }
 
 // fresh returns an allowed action that was picked or tapped since the last decision, or -1.
-func (c *Controller) fresh(s *agents.Seat, part int) int {
+func (c *Controller) fresh(s *seats.Seat, part int) int {
 	if allowed(s, part, c.picked[part]) {
 		return c.picked[part]
 	}
@@ -134,9 +136,17 @@ func (c *Controller) fresh(s *agents.Seat, part int) int {
 	return -1
 }
 
-// Decide sets the action of the batch's one seat.
-func (c *Controller) Decide(b *agents.Batch) {
-	s, action := b.Seats[0], b.Action(0)
+// Policy returns the policy with which the controller fills a seat.
+func (c *Controller) Policy(s *seats.Seat) players.Policy { return seated{c, s} }
+
+type seated struct {
+	controller *Controller
+	seat       *seats.Seat
+}
+
+func (p seated) Decide(b *players.Batch) { p.controller.decide(p.seat, b.Action(0)) }
+
+func (c *Controller) decide(s *seats.Seat, action []float32) {
 	for part := range c.behavior.Branches {
 		action[part], c.picked[part] = float32(c.choose(s, part)), -1
 	}
@@ -186,7 +196,7 @@ func (c *Controller) readAxes() []float64 {
 	return c.axes
 }
 
-func (c *Controller) choose(s *agents.Seat, part int) int {
+func (c *Controller) choose(s *seats.Seat, part int) int {
 	fresh := c.fresh(s, part)
 	if fresh >= 0 {
 		return fresh

@@ -10,6 +10,8 @@ import (
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/game/internal/input"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/players"
+	"github.com/gymkhana/gymkhana/internal/seats"
 )
 
 var walker = &agents.Behavior{
@@ -20,7 +22,7 @@ var walker = &agents.Behavior{
 // person is a controller in a seat.
 type person struct {
 	*input.Controller
-	seat *agents.Seat
+	seat *seats.Seat
 }
 
 func seated(b *agents.Behavior, index, people int) person {
@@ -28,7 +30,7 @@ func seated(b *agents.Behavior, index, people int) person {
 	if err != nil {
 		panic(err)
 	}
-	return person{c, agents.NewSeat(b, 0)}
+	return person{c, seats.New(b, 0)}
 }
 
 func (p person) tap(keys ...string) {
@@ -39,11 +41,12 @@ func (p person) tap(keys ...string) {
 // decisions returns the first branch's next actions.
 func (p person) decisions(count int) (names []string) {
 	for range count {
-		batch := agents.NewBatch(p.seat.Layout, p.Controller)
-		if err := batch.Add(p.seat); err != nil {
+		p.seat.Clear()
+		p.seat.RequestDecision()
+		p.seat.Settle(agents.NotEnded)
+		if err := players.NewDriver(p.seat, p.Policy(p.seat), 0).Decide(); err != nil {
 			panic(err)
 		}
-		batch.Decide()
 		names = append(names, p.seat.Layout.Branches[0][p.seat.Action()])
 	}
 	return names

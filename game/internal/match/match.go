@@ -12,6 +12,8 @@ import (
 	"github.com/gymkhana/gymkhana/canvas"
 	"github.com/gymkhana/gymkhana/game/internal/input"
 	"github.com/gymkhana/gymkhana/internal/fault"
+	"github.com/gymkhana/gymkhana/internal/players"
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
@@ -45,12 +47,12 @@ type Match struct {
 
 // Seat is an agent's seat, with whoever decides for it.
 type Seat struct {
-	*agents.Seat
-	// Batch holds the last observation. It is nil in a replay.
-	Batch *agents.Batch
+	*seats.Seat
+	// Driver holds the last observation. It is nil in a replay.
+	Driver *players.Driver
 	// Controller is set for a person, and Network for a model.
 	Controller *input.Controller
-	Network    *agents.Network
+	Network    *players.Network
 }
 
 // New starts a match, or says why a player does not fit.
@@ -72,7 +74,7 @@ func New(s Setup) (*Match, error) {
 		if seat.Controller, err = input.NewController(seat.Behavior, person, len(people), pointing); err != nil {
 			return nil, err
 		}
-		seat.Batch = agents.NewBatch(seat.Layout, seat.Controller)
+		seat.Driver = players.NewDriver(seat.Seat, seat.Controller.Policy(seat.Seat), s.Seed)
 	}
 	m.guard(func() { m.World.Reset(s.Seed) })
 	return m, m.Err
@@ -102,12 +104,12 @@ func prepare(s Setup) (*Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(s.Players) != len(w.Seats()) {
-		return nil, fmt.Errorf("%s has %d seats, but there are %d players", s.Scene.Name, len(w.Seats()), len(s.Players))
+	if len(s.Players) != len(seats.Of(w)) {
+		return nil, fmt.Errorf("%s has %d seats, but there are %d players", s.Scene.Name, len(seats.Of(w)), len(s.Players))
 	}
 	s.Players = slices.Clone(s.Players)
 	m := &Match{Setup: s, World: w}
-	for _, seat := range w.Seats() {
+	for _, seat := range seats.Of(w) {
 		m.Seats = append(m.Seats, Seat{Seat: seat})
 	}
 	for range w.Teams() {
@@ -119,12 +121,15 @@ func prepare(s Setup) (*Match, error) {
 // Replace hands a seat to a player who is not a person, from its next decision on.
 func (m *Match) Replace(index int, p agents.Player) error {
 	seat := &m.Seats[index]
-	policy, err := p.Policy(seat.Seat)
+	game := m.World.Describe()
+	policy, err := players.PolicyOf(p, game, game.Seats[index])
 	if err != nil {
 		return err
 	}
-	m.Players[index], seat.Batch = p, agents.NewBatch(seat.Layout, policy)
-	if seat.Network, _ = policy.(*agents.Network); seat.Network != nil {
+	m.Players[index] = p
+	seat.Driver = players.NewDriver(seat.Seat, policy, m.Seed)
+	seat.Network = players.NetworkOf(policy)
+	if seat.Network != nil {
 		seat.Network.WithValues = true
 	}
 	return nil
@@ -203,17 +208,12 @@ func (m *Match) tick() {
 		w.Next()
 	default:
 		for _, s := range m.Seats {
-			if !s.Deciding() {
-				continue
-			}
-			s.Batch.Clear()
-			if err := s.Batch.Add(s.Seat); err != nil {
+			if err := s.Driver.Decide(); err != nil {
 				m.Err = w.Blame(err)
 				return
 			}
-			s.Batch.Decide()
 		}
-		w.Tick()
+		m.Err = w.Tick()
 	}
 }
 
@@ -224,12 +224,25 @@ func (m *Match) Draw(c *canvas.Canvas) {
 		between = 1
 	}
 	m.guard(func() {
-		for _, seat := range m.Seats {
-			m.World.Lend(seat.Seat, seat.Network)
-		}
-		m.World.Scene().Draw(c, between)
+		m.lendBrains()
+		m.World.Draw(c, between)
 	})
 	c.Unwind()
+}
+
+// lendBrains tells a scene that draws what a brain thinks which one plays each seat.
+func (m *Match) lendBrains() {
+	borrower, ok := m.World.Scene().(scenes.Borrower)
+	if !ok {
+		return
+	}
+	for _, seat := range m.Seats {
+		var brain *agents.Brain
+		if seat.Network != nil {
+			brain = seat.Network.Brain()
+		}
+		borrower.Borrow(&seat.Agent, brain)
+	}
 }
 
 // Reward returns a team's reward so far in the round.

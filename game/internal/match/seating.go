@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
 // seatsByTeam returns the indices of a world's seats, the first team's first.
 func seatsByTeam(w *scenes.World) (order []int) {
 	for team := range w.Teams() {
-		for i, s := range w.Seats() {
+		for i, s := range seats.Of(w) {
 			if s.Team == team {
 				order = append(order, i)
 			}
@@ -33,7 +34,7 @@ func Seating(all []*scenes.Definition, d *scenes.Definition, players []agents.Pl
 	if err != nil {
 		return Setup{}, err
 	}
-	if len(players) != len(w.Seats()) {
+	if len(players) != len(seats.Of(w)) {
 		return Arrange(all, d, players, sets)
 	}
 	s := Setup{Scene: w.Definition(), Players: make([]agents.Player, len(players))}
@@ -50,7 +51,7 @@ func Showing(d *scenes.Definition, players []agents.Player, sets []string) (Setu
 		return Setup{}, err
 	}
 	s := Setup{Scene: w.Definition()}
-	for _, seat := range w.Seats() {
+	for _, seat := range seats.Of(w) {
 		s.Players = append(s.Players, players[min(seat.Team, len(players)-1)])
 	}
 	return s, nil
@@ -67,7 +68,7 @@ func (s Setup) On(d *scenes.Definition) Setup {
 	for _, p := range slices.DeleteFunc(slices.Clone(s.Players), IsPerson) {
 		spare = p
 	}
-	changed.Players = slices.Repeat([]agents.Player{spare}, len(w.Seats()))
+	changed.Players = slices.Repeat([]agents.Player{spare}, len(seats.Of(w)))
 	copy(changed.Players, s.Players)
 	return changed
 }

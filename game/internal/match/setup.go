@@ -2,13 +2,16 @@ package match
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/rundir"
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
 // Keyboard is the name of the player who is a person.
@@ -33,17 +36,16 @@ func Strongest(d *scenes.Definition) string {
 	return cmp.Or(d.Rival, "random")
 }
 
-// Find is scenes.FindPlayer, with the keyboard among the players. The folder of
+// Find is matchup.Finder.Player, with the keyboard among the players. The folder of
 // a run that has yet to save a model plays at random; see Follower.
 func Find(all []*scenes.Definition, d *scenes.Definition, name string) (agents.Player, error) {
 	if strings.EqualFold(name, Keyboard) {
 		return agents.Player{Name: Keyboard}, nil
 	}
-	p, err := scenes.FindPlayer(all, d, name)
-	if err != nil && rundir.IsRun(name) && rundir.ModelPath(name) == name {
+	finder := matchup.Finder{Scenes: all, ResultsDir: rundir.DefaultResults, Given: map[string]agents.Player{Keyboard: {Name: Keyboard}}}
+	p, err := finder.Player(d, name)
+	if errors.Is(err, matchup.ErrNoModelYet) {
 		return p, nil
-	} else if err != nil && strings.HasPrefix(err.Error(), "unknown player") {
-		err = fmt.Errorf("%w; or %s", err, Keyboard)
 	}
 	return p, err
 }
@@ -85,12 +87,8 @@ func Arrange(all []*scenes.Definition, d *scenes.Definition, named []agents.Play
 
 // worldFor builds the scene as its players were trained on it, and as sets change it.
 func worldFor(d *scenes.Definition, players []agents.Player, sets []string) (_ *scenes.World, err error) {
-	for _, p := range players {
-		if d, err = d.AsTrained(p); err != nil {
-			return nil, err
-		}
-	}
-	if d, err = WithParams(d, sets); err != nil {
+	d, err = matchup.Arrange(d, players, sets)
+	if err != nil {
 		return nil, err
 	}
 	return scenes.NewWorld(d)
@@ -98,7 +96,7 @@ func worldFor(d *scenes.Definition, players []agents.Player, sets []string) (_ *
 
 // seat returns a player for each seat, with no name where none was given.
 func seat(w *scenes.World, named []agents.Player) ([]agents.Player, error) {
-	players := make([]agents.Player, len(w.Seats()))
+	players := make([]agents.Player, len(seats.Of(w)))
 	// People come first, since anyone else takes all that is left of a team.
 	for _, people := range []bool{true, false} {
 		for i, p := range named {
@@ -106,7 +104,7 @@ func seat(w *scenes.World, named []agents.Player) ([]agents.Player, error) {
 				continue
 			}
 			seated := false
-			for j, s := range w.Seats() {
+			for j, s := range seats.Of(w) {
 				if (s.Team == i || w.Teams() == 1) && players[j].Name == "" && (!seated || !people) {
 					players[j], seated = p, true
 				}
@@ -126,7 +124,7 @@ func (s Setup) fill(all []*scenes.Definition, vacant func(agents.Player) bool) (
 	if !slices.ContainsFunc(s.Players, vacant) {
 		return s, nil
 	}
-	strongest, err := Find(all, s.Scene, Strongest(s.Scene))
+	strongest, err := matchup.Own(s.Scene, Strongest(s.Scene))
 	s.Players = slices.Clone(s.Players)
 	for i, p := range s.Players {
 		if vacant(p) {

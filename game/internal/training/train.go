@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"github.com/gymkhana/gymkhana/agents"
-	"github.com/gymkhana/gymkhana/game/internal/match"
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/evaluate"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
 const (
@@ -90,7 +90,7 @@ func newSession(all []*scenes.Definition, job Job) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if scene, err = match.WithParams(scene, job.Sets); err != nil {
+	if scene, err = matchup.Arrange(scene, nil, job.Sets); err != nil {
 		return nil, err
 	}
 	preset, err := trainer.Preset(scene, trainer.DefaultPreset)

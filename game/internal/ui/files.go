@@ -12,6 +12,7 @@ import (
 	"github.com/gymkhana/gymkhana/game/internal/input"
 	"github.com/gymkhana/gymkhana/game/internal/match"
 	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
 // openFile opens a model or a replay, or says why not where it was dropped.
@@ -91,7 +92,7 @@ func (a *App) offerSeat(p *play, player agents.Player) (err error) {
 		seats = []int{len(p.Seats) - 1}
 	}
 	setup := p.With(player, seats...)
-	if setup.Scene, err = setup.Scene.AsTrained(player); err != nil {
+	if setup.Scene, err = matchup.Arrange(setup.Scene, []agents.Player{player}, nil); err != nil {
 		return err
 	}
 	m, err := match.New(setup)

@@ -119,7 +119,7 @@ func (a *App) seatChooser(p *play, m *match.Match, seat int, row geom.Rect) {
 	label := fmt.Sprintf("Seat %d", seat+1)
 	if len(m.Scene.Guide.Seats) == len(m.Seats) {
 		label = m.Scene.Guide.Seats[seat]
-	} else if len(m.World.Behaviors()) > 1 {
+	} else if len(m.World.Describe().Behaviors) > 1 {
 		label = s.Behavior.Name
 	}
 	picker := geom.R(row.Min.X+row.Size().X*0.32, row.Min.Y, row.Max.X, row.Max.Y)

@@ -107,7 +107,7 @@ const barRow = 19.0
 // visionPanel shows a seat's camera, the chance of each action and the value estimate.
 func (a *App) visionPanel(p *play, area *geom.Rect) {
 	s := p.Seats[p.watched]
-	decided := s.Batch != nil && len(s.Batch.Seats) > 0
+	decided := s.Driver != nil && s.Driver.Len() > 0
 	var picture []float32
 	var shape []int
 	if decided {
@@ -207,7 +207,7 @@ func (a *App) bar(area *geom.Rect, name, value string, from, to float64, color c
 
 // cameraImage returns the newest plane of the seat's first picture, with its width and height.
 func cameraImage(s match.Seat) (plane []float32, size []int) {
-	observation := s.Batch.Observation(0)
+	observation := s.Driver.Observation(0)
 	for _, spec := range s.Layout.Sensors {
 		if spec.Kind == sensors.Image {
 			shape := spec.Shape

@@ -3,8 +3,8 @@
 package curriculum
 
 import (
+	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/geom"
-	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/config"
 )
 
@@ -12,8 +12,8 @@ import (
 type Curriculum struct {
 	State
 	parameters []config.Parameter
-	scene      *scenes.Definition
-	values     []config.Sampler // for each of the scene's parameters
+	all        []env.Param      // the game's
+	values     []config.Sampler // for each of all
 	window     map[string]int   // by behaviour: how many episodes a measure looks back on
 }
 
@@ -39,8 +39,8 @@ type Change struct {
 }
 
 // New starts each parameter at its first lesson.
-func New(scene *scenes.Definition, parameters []config.Parameter) *Curriculum {
-	c := &Curriculum{parameters: parameters, scene: scene, window: map[string]int{}}
+func New(all []env.Param, parameters []config.Parameter) *Curriculum {
+	c := &Curriculum{parameters: parameters, all: all, window: map[string]int{}}
 	for _, p := range parameters {
 		for _, lesson := range p.Lessons {
 			if criteria := lesson.Criteria; criteria != nil {
@@ -66,7 +66,7 @@ func (c *Curriculum) Restore(state State) {
 
 func (c *Curriculum) chooseValues() {
 	c.values = c.values[:0]
-	for _, param := range c.scene.Params {
+	for _, param := range c.all {
 		value := config.Sampler{Value: param.Default}
 		for _, p := range c.parameters {
 			if p.Name == param.Name {
@@ -77,10 +77,10 @@ func (c *Curriculum) chooseValues() {
 	}
 }
 
-// SetParams gives a world the parameters of its next episode. Many threads may call it at once.
-func (c *Curriculum) SetParams(w *scenes.World, r *geom.Rand) {
+// Sample draws the parameters of an episode. Many threads may call it at once.
+func (c *Curriculum) Sample(values []float64, r *geom.Rand) {
 	for i := range c.values {
-		w.SetParam(i, c.values[i].Sample(r))
+		values[i] = c.values[i].Sample(r)
 	}
 }
 
@@ -106,7 +106,8 @@ func (c *Curriculum) Advance(changes []Change, standing func(behavior string) St
 	before := len(changes)
 	for _, p := range c.parameters {
 		lesson := c.Lessons[p.Name]
-		if criteria := p.Lessons[lesson].Criteria; criteria != nil && c.met(p.Name, criteria, standing(criteria.Behavior)) {
+		criteria := p.Lessons[lesson].Criteria
+		if criteria != nil && c.met(p.Name, criteria, standing(criteria.Behavior)) {
 			c.Lessons[p.Name]++
 			changes = append(changes, Change{p.Name, lesson + 1, p.Lessons[lesson+1].Name, criteria.RequireReset})
 		}

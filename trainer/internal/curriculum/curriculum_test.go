@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/trainer/config"
 )
 
@@ -40,7 +40,7 @@ func TestWhenALessonEnds(t *testing.T) {
 	} {
 		c.criteria.Behavior = "B"
 		lessons := []config.Lesson{{Criteria: &c.criteria}, {Value: config.Sampler{Value: 1}, Criteria: &c.criteria}, {Value: config.Sampler{Value: 2}}}
-		course := New(&scenes.Definition{Params: []scenes.Param{{Name: "p"}}}, []config.Parameter{{Name: "p", Lessons: lessons}})
+		course := New([]env.Param{{Name: "p"}}, []config.Parameter{{Name: "p", Lessons: lessons}})
 		for i, check := range c.checks {
 			course.Record("B", slices.Clone(check.returns), check.wins)
 			course.Advance(nil, func(string) Standing { return check.standing })

@@ -2,11 +2,13 @@
 package selfplay
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/brains"
+	"github.com/gymkhana/gymkhana/internal/buffer"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 )
@@ -14,8 +16,8 @@ import (
 // latest stands for the brain that is learning, in place of a snapshot's index.
 const latest = -1
 
-// League is the self-play of one run.
-type League struct {
+// Opponents is the self-play of one run: who plays against the learners, and how strong each is.
+type Opponents struct {
 	pools  []*pool // by behaviour
 	groups []*collect.Group
 	rand   geom.Rand
@@ -25,11 +27,11 @@ type League struct {
 type pool struct {
 	PoolState
 	settings  *config.SelfPlay
-	brain     *agents.Brain
-	snapshots []*agents.Brain
+	brain     brains.Brain
+	snapshots []brains.Brain
 }
 
-// State is all that a league needs to go on exactly.
+// State is all that self-play needs to go on exactly.
 type State struct {
 	Rand  geom.Rand
 	Pools []PoolState
@@ -49,69 +51,72 @@ type PoolState struct {
 	Played  int64
 }
 
-// New starts each brain's pool with its present self. settings follows the order of brains.
-func New(brains []*agents.Brain, settings []*config.SelfPlay, groups []*collect.Group, seed uint64) *League {
-	l := &League{groups: groups, rand: geom.Rand(seed)}
-	for b, brain := range brains {
+// New starts each brain's pool with its present self. settings follows the order of learning.
+func New(learning []brains.Brain, settings []*config.SelfPlay, groups []*collect.Group, seed uint64) *Opponents {
+	o := &Opponents{groups: groups, rand: geom.Rand(seed)}
+	for b, brain := range learning {
 		p := &pool{settings: settings[b], brain: brain}
 		p.Rating, p.Playing = settings[b].InitialElo, make([]int, len(groups))
 		p.save()
-		l.pools = append(l.pools, p)
-		l.draw(b)
+		o.pools = append(o.pools, p)
+		o.draw(b)
 	}
-	return l
+	return o
 }
 
 // Rating returns a behaviour's Elo rating.
-func (l *League) Rating(behavior int) float64 { return l.pools[behavior].Rating }
+func (o *Opponents) Rating(behavior int) float64 { return o.pools[behavior].Rating }
 
 // Update rates the games of the last rollouts, then takes snapshots and swaps opponents as they fall due.
-func (l *League) Update() {
-	for i, g := range l.groups {
-		for _, game := range g.Games {
-			l.rate(i, game)
+func (o *Opponents) Update() {
+	for i, g := range o.groups {
+		for _, winner := range g.Winners {
+			o.rate(i, winner)
 		}
 	}
-	for b, p := range l.pools {
+	for b, p := range o.pools {
 		if p.brain.Steps-p.SavedAt >= p.settings.SaveSteps {
 			p.save()
 		}
-		for _, g := range l.groups {
-			if g.Ghosts[b] != nil {
+		for _, g := range o.groups {
+			if g.Snapshots[b] != nil {
 				p.Played += int64(g.OpponentSteps)
 			}
 		}
 		if p.Played >= p.settings.SwapSteps {
-			l.draw(b)
+			o.draw(b)
 		}
 	}
 }
 
 // rate moves ratings by one game, with K = 1 as in ML-Agents. A side's rating
 // is the mean of its behaviours'. Against the latest self, the two moves cancel.
-func (l *League) rate(group int, game collect.Game) {
-	g := l.groups[group]
+func (o *Opponents) rate(group, winner int) {
+	g := o.groups[group]
 	var own, other, owns, others float64
-	for b, p := range l.pools {
+	for b, p := range o.pools {
 		if g.Learns(b) {
-			own, owns = own+p.Rating, owns+1
+			own += p.Rating
+			owns++
 		}
-		if g.Ghosts[b] != nil {
-			other, others = other+*p.rating(group), others+1
+		if g.Snapshots[b] != nil {
+			other += *p.rating(group)
+			others++
 		}
 	}
-	score := 0.5
-	if game.Won {
+	score := 0.0
+	switch winner {
+	case g.Team:
 		score = 1
-	} else if game.Lost {
-		score = 0
+	case env.Nobody:
+		score = 0.5
 	}
 	change := score - Expected(own/owns, other/others)
-	for b, p := range l.pools {
+	for b, p := range o.pools {
 		if g.Learns(b) {
 			p.Rating += change
 		}
-		if g.Ghosts[b] != nil {
+		if g.Snapshots[b] != nil {
 			*p.rating(group) -= change
 		}
 	}
@@ -130,51 +135,58 @@ func (p *pool) rating(group int) *float64 {
 
 // save takes a snapshot. A group that was playing the one it replaces plays on against the new one.
 func (p *pool) save() {
-	actor := *p.brain
-	actor.Critic = nil
 	slot := p.Saved % p.settings.Window
 	if slot >= len(p.snapshots) {
 		slot = len(p.snapshots)
-		p.snapshots, p.Ratings = append(p.snapshots, &agents.Brain{}), append(p.Ratings, 0)
+		p.snapshots, p.Ratings = append(p.snapshots, brains.New(p.brain.Behavior, p.brain.Layout)), append(p.Ratings, 0)
 	}
-	*p.snapshots[slot], p.Ratings[slot] = *actor.Clone(), p.Rating
-	roundLikeTheLearner(p.snapshots[slot])
+	snapshot := p.snapshots[slot]
+	snapshot.Steps, snapshot.Deterministic = p.brain.Steps, p.brain.Deterministic
+	actor := *p.brain.Networks
+	actor.Critic = nil
+	*snapshot.Networks = *actor.Clone()
+	p.Ratings[slot] = p.Rating
+	roundLikeTheLearner(snapshot)
 	p.Saved, p.SavedAt = p.Saved+1, p.brain.Steps
 }
 
 // roundLikeTheLearner gives a snapshot the arithmetic, and so the speed, that its weights had in training.
-func roundLikeTheLearner(b *agents.Brain) { b.Actor = b.Actor.Net.BindForTraining(b.Actor.Params) }
+func roundLikeTheLearner(b brains.Brain) { b.Actor = b.Actor.Net.BindForTraining(b.Actor.Params) }
 
 // draw gives each group an opponent of its own, so that every update sees several.
-func (l *League) draw(behavior int) {
-	p := l.pools[behavior]
-	for i := range l.groups {
-		if p.Playing[i] = latest; l.rand.Float() >= p.settings.PlayAgainstLatestModelRatio {
-			p.Playing[i] = l.rand.Int(min(len(p.snapshots), p.settings.Window))
+func (o *Opponents) draw(behavior int) {
+	p := o.pools[behavior]
+	for i := range o.groups {
+		p.Playing[i] = latest
+		if o.rand.Float() >= p.settings.PlayAgainstLatestModelRatio {
+			p.Playing[i] = o.rand.Int(min(len(p.snapshots), p.settings.Window))
 		}
 	}
 	p.Played = 0
-	l.seat(behavior)
+	o.seat(behavior)
 }
 
-func (l *League) seat(behavior int) {
-	p := l.pools[behavior]
-	for i, g := range l.groups {
-		if ghost := g.Ghosts[behavior]; ghost != nil && p.Playing[i] == latest {
-			ghost.Brain = p.brain
-		} else if ghost != nil {
-			ghost.Brain = p.snapshots[p.Playing[i]]
+func (o *Opponents) seat(behavior int) {
+	p := o.pools[behavior]
+	for i, g := range o.groups {
+		opponent := g.Snapshots[behavior]
+		switch {
+		case opponent == nil:
+		case p.Playing[i] == latest:
+			opponent.Swap(p.brain)
+		default:
+			opponent.Swap(p.snapshots[p.Playing[i]])
 		}
 	}
 }
 
-// State describes the league.
-func (l *League) State() State {
-	state := State{Rand: l.rand}
-	for _, p := range l.pools {
+// State describes the pools.
+func (o *Opponents) State() State {
+	state := State{Rand: o.rand}
+	for _, p := range o.pools {
 		var model agents.Model
 		for i, snapshot := range p.snapshots {
-			numbered := *snapshot
+			numbered := *snapshot.Brain
 			numbered.Behavior = strconv.Itoa(i)
 			model.Brains = append(model.Brains, &numbered)
 		}
@@ -185,20 +197,24 @@ func (l *League) State() State {
 	return state
 }
 
-// Restore takes over the State of a league with the same behaviours.
-func (l *League) Restore(state State) error {
-	l.rand = state.Rand
-	for b, p := range l.pools {
+// Restore takes over the State of a run with the same behaviours.
+func (o *Opponents) Restore(state State) error {
+	o.rand = state.Rand
+	for b, p := range o.pools {
 		model, err := agents.DecodeModel(state.Pools[b].Snapshots)
 		if err != nil {
 			return err
 		}
-		for _, snapshot := range model.Brains {
+		p.snapshots = nil
+		for _, saved := range model.Brains {
+			snapshot := brains.Open(saved)
 			roundLikeTheLearner(snapshot)
+			p.snapshots = append(p.snapshots, snapshot)
 		}
-		p.PoolState, p.snapshots = state.Pools[b], model.Brains
-		p.Snapshots, p.Playing = nil, slices.Grow(p.Playing, len(l.groups))[:len(l.groups)]
-		l.seat(b)
+		p.PoolState = state.Pools[b]
+		p.Snapshots = nil
+		p.Playing = buffer.Resize(p.Playing, len(o.groups))
+		o.seat(b)
 	}
 	return nil
 }

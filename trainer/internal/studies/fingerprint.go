@@ -7,6 +7,8 @@ import (
 	"io"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/env"
+	"github.com/gymkhana/gymkhana/internal/players"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
@@ -16,54 +18,55 @@ const probeDecisions = 1000
 // fingerprint identifies a build of a scene by what it does: its limits and
 // parameters, and all that is seen and won while chance and each script play it.
 // Unlike a hash of the program, it is the same on every platform.
-func fingerprint(scene *scenes.Definition) (sum string, err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = scenes.Panicked(r)
-		}
-	}()
+func fingerprint(scene *scenes.Definition) (string, error) {
+	game, err := scene.Env()
+	if err != nil {
+		return "", err
+	}
 	hash := sha256.New()
-	fmt.Fprintln(hash, scene.TicksPerSecond, scene.MaxTicks, scene.Episodes, scene.Rival, scene.SwapsSides)
-	for _, p := range scene.Params {
+	fmt.Fprintln(hash, game.TicksPerSecond, game.MaxTicks, game.Episodes, game.Rival, game.SwapsSides)
+	for _, p := range game.Params {
 		fmt.Fprintln(hash, p.Name, p.Default)
 	}
-	for _, script := range append([]string{""}, scene.Scripts()...) {
-		if err := probe(hash, scene, script); err != nil {
+	for _, script := range append([]string{""}, game.Scripts()...) {
+		if err := probe(hash, game, script); err != nil {
 			return "", err
 		}
 	}
 	return fmt.Sprintf("%.6x", hash.Sum(nil)), nil
 }
 
-func probe(hash io.Writer, scene *scenes.Definition, script string) error {
-	w, err := scenes.NewWorld(scene)
+func probe(hash io.Writer, game *env.Env, script string) error {
+	lineup, err := players.NewLineup(game, 1)
 	if err != nil {
 		return err
 	}
-	lineup := scenes.NewLineup(w)
-	err = lineup.Add(func(s *agents.Seat) (agents.Policy, error) {
-		policy, err := agents.Player{Script: script}.Policy(s)
-		if err != nil { // the script is for another behaviour
-			policy, err = agents.Player{}.Policy(s)
-		}
-		return watched{policy, hash}, err
-	}, w.TeamNumbers()...)
-	if err != nil {
+	defer lineup.Close()
+	seating := func(seat env.Seat) (players.Policy, error) {
+		return watched{players.ScriptOrRandom(script, seat), hash}, nil
+	}
+	if err := lineup.Add(seating, players.AnyTeam); err != nil {
 		return err
 	}
-	players := make([]int, w.Teams())
+	ended := true
 	for i := range uint64(probeDecisions) {
-		if i == 0 || w.Ended() {
-			w.Reset(i)
+		if ended {
+			if err := lineup.Reset(0, i, game.Defaults()); err != nil {
+				return err
+			}
 		}
-		if err := lineup.Ask(w, players); err != nil {
+		if _, _, err := lineup.Play(); err != nil {
 			return err
 		}
-		lineup.Decide()
-		w.Advance()
-		fmt.Fprintln(hash, w.Hash(), w.Ended())
-		for team := range players {
-			fmt.Fprintln(hash, w.TeamReturn(team))
+		var state uint64
+		if saver, ok := lineup.Copies.(env.Saver); ok {
+			_, state = saver.Save(0)
+		}
+		episode := lineup.Copies.Episode(0)
+		ended = episode.Ending != agents.NotEnded
+		fmt.Fprintln(hash, state, ended)
+		for _, team := range episode.Teams {
+			fmt.Fprintln(hash, team.Return)
 		}
 	}
 	return nil
@@ -71,11 +74,11 @@ func probe(hash io.Writer, scene *scenes.Definition, script string) error {
 
 // watched writes down what a policy is shown.
 type watched struct {
-	agents.Policy
+	players.Policy
 	hash io.Writer
 }
 
-func (w watched) Decide(b *agents.Batch) {
+func (w watched) Decide(b *players.Batch) {
 	_ = binary.Write(w.hash, binary.LittleEndian, b.Observations) // a hash takes any bytes
 	w.Policy.Decide(b)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/evaluate"
 	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/demos"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
 const defaultEpisodes = 100
@@ -114,7 +115,7 @@ func (s *Study) checkRecipe(index int, all []*scenes.Definition) error {
 			}
 		}
 	}
-	if err := s.checkStart(r, scene, first, demos); err != nil {
+	if err := s.checkStart(r, scene, first); err != nil {
 		return err
 	}
 	for _, name := range append([]string{r.Score.Opponent}, s.Anchors...) {
@@ -152,7 +153,7 @@ func (s *Study) addPlayer(recipe int, name string, all []*scenes.Definition, sce
 	if _, known := s.Players[playerKey(scene.Name, name)]; known || name == "" || stage >= 0 {
 		return nil
 	}
-	found, err := scenes.FindPlayer(all, scene, name)
+	found, err := matchup.Finder{Scenes: all}.Player(scene, name)
 	if err != nil {
 		return err
 	}
@@ -190,17 +191,23 @@ func (s *spec) isStage(name string) func(recipe) bool {
 }
 
 // checkStart sets up a trainer as the first trial will, with chance in place of other players, and settles the score.
-func (s *Study) checkStart(r *recipe, scene *scenes.Definition, c *config.Config, demos imitate.Library) error {
+func (s *Study) checkStart(r *recipe, scene *scenes.Definition, c *config.Config) error {
 	chance := agents.Player{Name: "random"}
-	options := trainer.Options{Scene: scene, Config: c, Demos: demos, Threads: 1, Rival: &chance}
+	options := trainer.Options{Scene: scene, Config: c, Threads: 1, Rival: &chance, Demos: map[string][]byte{}, Initial: map[string]*agents.Model{}}
+	for path, name := range s.Demos {
+		options.Demos[path] = s.files[name]
+	}
+	for name := range c.Behaviors {
+		options.Initial[name] = nil
+	}
 	if c.Run.Opponent != "" || s.Kind == league {
 		options.Opponent = &chance
 	}
-	world, err := scenes.NewWorld(scene)
+	game, err := scene.Env()
 	if err != nil {
 		return err
 	}
-	contest := world.Teams() > 1
+	contest := game.Contest()
 	if !contest && (s.Kind == league || r.Score.Measure == wins || r.Score.Opponent != "") {
 		return fmt.Errorf("%s has one team, so it has no league, wins or opponent", scene.Name)
 	}

@@ -18,10 +18,10 @@ import (
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/fault"
-	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/evaluate"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 	"github.com/gymkhana/gymkhana/trainer/run"
 )
 
@@ -298,16 +298,14 @@ func (w *work) play(ctx context.Context, model string, rivals []agents.Player, e
 	if err != nil {
 		return nil, err
 	}
-	scene, err := w.scene.AsTrained(self)
+	scene, err := matchup.Arrange(w.scene, []agents.Player{self}, nil)
 	if err != nil {
 		return nil, err
 	}
-	pool := parallel.New(w.Threads)
-	defer pool.Close()
 	results := make([]*evaluate.Result, len(rivals))
 	for i, rival := range rivals {
-		job := evaluate.Job{Scene: scene, Player: self, Rival: rival, Episodes: episodes, Seed: geom.Mix(seed, uint64(i))}
-		if results[i], err = evaluate.Play(job, pool); err != nil {
+		job := evaluate.Job{Scene: scene, Player: self, Rival: rival, Episodes: episodes, Seed: geom.Mix(seed, uint64(i)), Threads: w.Threads}
+		if results[i], err = job.PlayContext(ctx); err != nil {
 			return nil, err
 		}
 	}

@@ -2,6 +2,10 @@ package tasks
 
 import (
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/env"
+	"github.com/gymkhana/gymkhana/internal/brains"
+	"github.com/gymkhana/gymkhana/internal/nn"
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/sensors"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
@@ -9,7 +13,7 @@ import (
 
 // Layout returns that of a behaviour which observes one of some states.
 func Layout(states int, b *agents.Behavior) *agents.Layout {
-	return agents.NewSeat(b, 0, sensors.OneHot("state", states, new(int))).Layout
+	return seats.New(b, 0, sensors.OneHot("state", states, new(int))).Layout
 }
 
 // Settings reads a behaviour's block of YAML, and panics at a mistake.
@@ -52,4 +56,15 @@ func Rollout(l *agents.Layout, paths ...[]Move) []*collect.Rollout {
 		}
 	}
 	return []*collect.Rollout{r}
+}
+
+// Blank returns a brain whose weights are all zero, so that it plays at random.
+func Blank(b env.Behavior) brains.Brain {
+	brain := brains.New(b.Name, b.Layout)
+	net, err := nn.New(nn.Spec{Inputs: brains.Inputs(b.Layout), Activation: nn.Swish, Outputs: brain.Space.PolicySize()})
+	if err != nil {
+		panic(err)
+	}
+	brain.Actor = net.Bind(make([]float32, net.Size()))
+	return brain
 }

@@ -128,3 +128,38 @@ func Feed(value func(w *scenes.World) (observation [2]float64, reward float64)) 
 		}}
 	}}
 }
+
+// Toll has two states, in each of which only the action of that number is allowed,
+// and costs 1. Episodes time out after two to four ticks, so at gamma 0.9 each state is worth -10.
+var Toll = &scenes.Definition{Name: "toll", New: func(w *scenes.World) scenes.Scene {
+	var state, length int
+	a := w.AddAgent(Choose("Task", 2), 0, sensors.OneHot("state", 2, &state))
+	a.Allowed = func(_, action int) bool { return action == state }
+	reset := func() {
+		state = w.Rand.Int(2)
+		length = 2 + w.Rand.Int(3)
+	}
+	return Funcs{reset, func() {
+		a.AddReward(-1)
+		state = 1 - state
+		if w.Ticks() == length {
+			w.TimeOut()
+		}
+	}}
+}}
+
+// Lopsided is a contest of two roles with one layout. The chaser wins four
+// episodes in five whatever is done, and only the runner has a script.
+var Lopsided = &scenes.Definition{Name: "lopsided", Rival: "hide", New: func(w *scenes.World) scenes.Scene {
+	chaser := w.AddAgent(Choose("Chaser", 2), 0, oneHot(1, new(int)))
+	runner := w.AddAgent(Choose("Runner", 2), 1, oneHot(1, new(int)))
+	runner.Scripts = map[string]agents.Script{"hide": func(agents.Decision) {}}
+	return Funcs{func() {}, func() {
+		winner := chaser
+		if w.Rand.Int(5) == 0 {
+			winner = runner
+		}
+		winner.AddReward(1)
+		w.Win(winner.Team)
+	}}
+}}

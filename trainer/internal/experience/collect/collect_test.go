@@ -7,30 +7,25 @@ import (
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/canvas"
 	"github.com/gymkhana/gymkhana/geom"
-	"github.com/gymkhana/gymkhana/internal/nn"
+	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/parallel"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/sensors"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/poca"
 	"github.com/gymkhana/gymkhana/trainer/internal/tasks"
 )
 
 // newCollector plays one copy of a scene whose only behaviour is Task.
-func newCollector(t *testing.T, scene *scenes.Definition, cooperative ...string) (*collect.Collector, *collect.Rollout) {
+func newCollector(t *testing.T, scene *scenes.Definition, linkers ...collect.Linker) (*collect.Collector, *collect.Rollout) {
 	t.Helper()
-	w, err := scenes.NewWorld(scene)
+	game, err := scene.Env()
 	if err != nil {
 		t.Fatal(err)
 	}
-	layout := w.Seats()[0].Layout
-	net, err := nn.New(nn.Spec{Inputs: layout.Inputs(), Outputs: layout.PolicySize()})
-	if err != nil {
-		t.Fatal(err)
-	}
-	brain := &agents.Brain{Behavior: "Task", Layout: layout, Actor: net.Bind(make([]float32, net.Size()))}
 	c, err := collect.New(collect.Setup{
-		Scene: scene, Copies: 1, Brains: []*agents.Brain{brain}, Cooperative: cooperative,
-		Teams: []int{collect.Everyone}, SetParams: func(*scenes.World, *geom.Rand) {},
+		Env: game, Copies: 1, Brains: []brains.Brain{tasks.Blank(game.Behaviors[0])}, Linkers: linkers, Teams: []int{collect.Everyone},
 	}, parallel.New(1))
 	if err != nil {
 		t.Fatal(err)
@@ -115,7 +110,7 @@ func TestACooperativeStepHoldsAllThatTheTeamEarned(t *testing.T) {
 	inherited, teams := 0, 0
 	c, r := newCollector(t, comingAndGoing(&ledger{}, func(w *scenes.World) []sensors.Sensor {
 		return append(clock(w), sensors.Vector("return", 1, func(dst []float32) { dst[0] = float32(w.TeamReturn(0)) }))
-	}), "Task")
+	}), poca.Linker{})
 	for range 100 {
 		play(t, c, 17)
 		for i, row := range r.Rows {
@@ -165,9 +160,9 @@ func TestImagesComeBackExactlyAndEachFrameIsKeptOnce(t *testing.T) {
 		return []sensors.Sensor{serial, recorder{sensors.Stack(3, camera), &seen}, serial}
 	}))
 	for range 50 {
-		rows, bytes := len(r.Rows), len(r.Films[0].Pixels)
+		rows, bytes := len(r.Rows), len(r.Images[0].Pixels)
 		play(t, c, 11)
-		if grown := len(r.Films[0].Pixels) - bytes; grown != 6*(len(r.Rows)-rows) || bytes > 3*6*rows {
+		if grown := len(r.Images[0].Pixels) - bytes; grown != 6*(len(r.Rows)-rows) || bytes > 3*6*rows {
 			t.Fatalf("%d rows kept %d bytes, and %d more took %d", rows, bytes, len(r.Rows)-rows, grown)
 		}
 		for row := range r.Rows {
@@ -184,7 +179,7 @@ func TestANormalizerLeavesEntitiesAlone(t *testing.T) {
 	c, r := newCollector(t, comingAndGoing(&ledger{}, func(w *scenes.World) []sensors.Sensor {
 		return append(clock(w), &sensors.Entities{Max: 2, Columns: 1, Fill: func(t *sensors.Table) { t.Add()[0] = float32(w.Ticks()) / 40 }})
 	}))
-	n, m := agents.NewNormalizer(3), agents.Moments{}
+	n, m := policy.NewNormalizer(3), policy.Moments{}
 	for range 3 {
 		play(t, c, 50)
 		r.Measure(&m)

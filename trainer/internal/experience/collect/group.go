@@ -1,43 +1,55 @@
 package collect
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/geom"
-	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/internal/brains"
+	"github.com/gymkhana/gymkhana/internal/buffer"
+	"github.com/gymkhana/gymkhana/internal/players"
 )
 
-// maxIdleEpisodes is how many episodes a world may play without a step before that is an error.
-const maxIdleEpisodes = 100
+const (
+	// maxIdleEpisodes is how many episodes a copy may play without a learner's decision before that is an error.
+	maxIdleEpisodes = 100
+	// patience is how many turns of the loop a Collect waits, beyond four for each
+	// step, for a behaviour that is seldom asked. Its caller must get to save and to stop.
+	patience = 4096
+)
 
-// Group is some worlds that one thread steps together.
+// The players of a group's lineup.
+const (
+	learners = iota
+	opponents
+)
+
+// Group is some copies that one thread steps together.
 type Group struct {
 	// Team is the team that learns here, or Everyone.
 	Team int
-	// Ghosts holds, for each behaviour, the policy of its agents in other teams
+	// Snapshots holds, for each behaviour, the policy of its agents in other teams
 	// under self-play, or nil. The caller swaps their brains.
-	Ghosts []*agents.Network
+	Snapshots []*players.Network
 
-	// Episodes, Games and OpponentSteps are those of the last Collect.
-	Episodes      []Episode
-	Games         []Game
-	OpponentSteps int
-	// Stats sums each of the scene's stats over Games, for the learning team.
-	Stats []float64
+	// What follows is of the last Collect. Episodes are those of learning agents, and Winners has one for each of the game's.
+	Episodes []Episode
+	Winners  []int
+	// Totals sums each team's scores over the game's episodes.
+	Totals []env.TeamScore
+	// Decisions counts those of all agents, and OpponentSteps those that nobody learns from.
+	Decisions, OpponentSteps int
 
-	setup     *Setup
-	rand      geom.Rand
-	worlds    []world
-	behavior  []int   // for each seat: its place in learners, or None
-	teams     [][]int // the learning seats of each team
-	learners  []learner
-	opponents *scenes.Lineup
-	players   []int // for the lineup: 0 for each opposing team
-	busy      *scenes.World
-	moving    []*int32
+	setup   *Setup
+	lineup  *players.Lineup
+	rand    geom.Rand
+	tracks  []*Track // by brain
+	trackOf []*Track // by the game's behaviour; nil where it does not learn here
+	idle    []int    // by copy: episodes since a learner's last decision
+	params  []float64
+	finals  env.Router
 }
 
 // Episode is one learning agent's finished episode.
@@ -47,322 +59,207 @@ type Episode struct {
 	Decisions           int
 }
 
-// Game is one finished episode of the scene, from the learning team's side.
-type Game struct{ Won, Lost bool }
-
-type world struct {
-	*scenes.World
-	seats []seat
-	idle  int // episodes since its last step
-}
-
-type seat struct {
-	open int32 // the row of its last decision, or None
-	// For a cooperative behaviour: the team's return at that decision, and
-	// whether the agent has fallen since and awaits an heir.
-	teamReturn float64
-	fallen     bool
-}
-
-type learner struct {
-	rollout *Rollout
-	network *agents.Network
-	batch   *agents.Batch
-	seats   int // in all of the group's worlds
-	goal    int // the rollout's Steps at which to stop
-
-	cooperative bool
-
-	previous []int32   // for each row of the batch: its agent's row before, or None
-	final    []float32 // the last observation of an episode
-}
-
-func newGroup(setup *Setup, copies, team int, seed uint64) (*Group, error) {
-	g := &Group{Team: team, setup: setup, rand: geom.Rand(seed), Ghosts: make([]*agents.Network, len(setup.Brains))}
-	for range copies {
-		w, err := scenes.NewWorld(setup.Scene)
-		if err != nil {
-			return nil, err
-		}
-		g.worlds = append(g.worlds, world{World: w, seats: make([]seat, len(w.Seats()))})
+func newGroup(setup *Setup, copies, team int, opponent *agents.Player, seed uint64) (*Group, error) {
+	game := setup.Env
+	lineup, err := players.NewLineup(game, copies)
+	if err != nil {
+		return nil, err
+	}
+	g := &Group{
+		Team: team, Snapshots: make([]*players.Network, len(setup.Brains)), Totals: make([]env.TeamScore, game.Teams),
+		setup: setup, lineup: lineup, rand: geom.Rand(seed),
+		trackOf: make([]*Track, len(game.Behaviors)), idle: make([]int, copies), params: game.Defaults(),
 	}
 	for i, brain := range setup.Brains {
-		l := brain.Layout
-		network := &agents.Network{Brain: brain, Exploring: true, WithValues: brain.Actor.Net.MemorySize() > 0}
-		shape := Shape{l.ObservationSize(), l.Choices(), l.ActionSize(), network.MemorySize()}
-		g.learners = append(g.learners, learner{rollout: &Rollout{Shape: shape, Films: newFilms(l), Entities: entitySpans(l)}, network: network, batch: agents.NewBatch(l, network)})
-		g.learners[i].cooperative = slices.Contains(setup.Cooperative, brain.Behavior)
-	}
-	example := g.worlds[0].World
-	g.Stats, g.teams = make([]float64, len(example.Stats())), make([][]int, example.Teams())
-	for i, s := range example.Seats() {
-		b := None
-		if team == Everyone || s.Team == team {
-			b, g.teams[s.Team] = g.brainOf(s), append(g.teams[s.Team], i)
-			g.learners[b].seats += copies
-			for _, w := range g.worlds {
-				w.Seats()[i].Memory = make([]float32, g.learners[b].rollout.Shape.Memory)
-			}
-		}
-		g.behavior = append(g.behavior, b)
-	}
-	return g, g.seatOpponents(example)
-}
-
-func (g *Group) brainOf(s *agents.Seat) int {
-	return slices.IndexFunc(g.setup.Brains, func(b *agents.Brain) bool { return b.Behavior == s.Behavior.Name })
-}
-
-func (g *Group) seatOpponents(example *scenes.World) error {
-	var opposing []int
-	for team := range example.Teams() {
-		g.players = append(g.players, scenes.Nobody)
-		if g.Team != Everyone && team != g.Team {
-			g.players[team], opposing = 0, append(opposing, team)
+		g.tracks = append(g.tracks, newTrack(brain, lineup, copies))
+		if i < len(setup.Linkers) && setup.Linkers[i] != nil {
+			g.tracks[i].linker = setup.Linkers[i]
 		}
 	}
-	g.opponents = scenes.NewLineup(example)
-	if g.setup.Opponent != nil {
-		return g.opponents.Add(g.setup.Opponent.Policy, opposing...)
+	if err := g.seat(copies, opponent); err != nil {
+		lineup.Close()
+		return nil, err
 	}
-	return g.opponents.Add(func(s *agents.Seat) (agents.Policy, error) {
-		b := g.brainOf(s)
-		g.Ghosts[b] = &agents.Network{Brain: g.setup.Brains[b]}
-		return g.Ghosts[b], nil
-	}, opposing...)
+	g.finals = func(_, team, behavior int) *env.Rows {
+		if !g.teamLearns(team) {
+			return nil
+		}
+		return g.trackOf[behavior].finals
+	}
+	return g, nil
+}
+
+func (g *Group) seat(copies int, opponent *agents.Player) error {
+	game := &g.setup.Env.Description
+	learning := func(seat env.Seat) (players.Policy, error) { return g.tracks[g.brainOf(seat)].network, nil }
+	opposing := func(seat env.Seat) (players.Policy, error) {
+		if opponent != nil {
+			return players.PolicyOf(*opponent, game, seat)
+		}
+		b := g.brainOf(seat)
+		g.Snapshots[b] = players.NewNetwork(g.setup.Brains[b])
+		return g.Snapshots[b], nil
+	}
+	if err := g.lineup.Add(learning, g.teamLearns); err != nil {
+		return err
+	}
+	if err := g.lineup.Add(opposing, func(team int) bool { return !g.teamLearns(team) }); err != nil {
+		return err
+	}
+	for _, seat := range game.Seats {
+		if !g.teamLearns(seat.Team) {
+			continue
+		}
+		t := g.tracks[g.brainOf(seat)]
+		if t.seats == 0 {
+			t.team = seat.Team
+		}
+		t.seats += copies
+		t.batch = g.lineup.Batch(learners, seat.Behavior)
+		g.trackOf[seat.Behavior] = t
+	}
+	if g.Team != Everyone {
+		for copy := range copies {
+			g.lineup.Assign(copy, g.Team, learners, opponents)
+		}
+	}
+	return nil
+}
+
+func (g *Group) teamLearns(team int) bool { return g.Team == Everyone || team == g.Team }
+
+func (g *Group) brainOf(seat env.Seat) int {
+	name := g.setup.Env.Behaviors[seat.Behavior].Name
+	return slices.IndexFunc(g.setup.Brains, func(b brains.Brain) bool { return b.Behavior == name })
 }
 
 // Learns reports whether a behaviour has learning agents in this group.
-func (g *Group) Learns(behavior int) bool { return g.learners[behavior].seats > 0 }
+func (g *Group) Learns(behavior int) bool { return g.tracks[behavior].seats > 0 }
 
-// catch turns a panic in the scene's code into an error that says where.
-func (g *Group) catch(err *error) {
-	if r := recover(); r != nil {
-		*err = g.busy.Blame(scenes.Panicked(r))
+// TeamOf returns the team of a behaviour's first learning agent.
+func (g *Group) TeamOf(behavior int) int { return g.tracks[behavior].team }
+
+// nextParams returns the parameters of an episode that is about to start.
+func (g *Group) nextParams() []float64 {
+	if g.setup.Params != nil {
+		g.setup.Params(g.params, &g.rand)
 	}
+	return g.params
 }
 
-func (g *Group) restart() (err error) {
-	defer g.catch(&err)
-	for _, w := range g.worlds {
-		g.busy = w.World
-		for i := range w.seats {
-			w.seats[i] = seat{open: None}
+func (g *Group) restart() error {
+	for copy := range g.idle {
+		for _, t := range g.tracks {
+			t.trails[copy] = t.trails[copy][:0]
 		}
-		g.setup.SetParams(w.World, &g.rand)
-		w.Reset(g.rand.Uint64())
+		params := g.nextParams()
+		if err := g.lineup.Reset(copy, g.rand.Uint64(), params); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func (g *Group) collect(quotas []int) (err error) {
-	defer g.catch(&err)
-	g.Episodes, g.Games, g.OpponentSteps = g.Episodes[:0], g.Games[:0], 0
-	clear(g.Stats)
-	wanted := false
-	for b := range g.learners {
-		l := &g.learners[b]
-		if l.goal = 0; quotas[b] > 0 && l.seats > 0 {
-			l.goal, wanted = l.rollout.Steps+quotas[b], true
-			l.rollout.reserve(quotas[b] + 2*l.seats)
+func (g *Group) collect(quotas []int) error {
+	g.forgetResults()
+	turns := 0
+	for b, t := range g.tracks {
+		t.goal = 0
+		if quotas[b] > 0 && t.seats > 0 {
+			t.goal = t.Steps + quotas[b]
+			t.reserve(quotas[b] + 2*t.seats)
+			turns = max(turns, patience+4*quotas[b])
 		}
 	}
-	for wanted && !g.full() {
+	for ; turns > 0 && !slices.ContainsFunc(g.tracks, (*Track).full); turns-- {
 		if err := g.decide(); err != nil {
 			return err
 		}
-		for i := range g.worlds {
-			if err := g.advance(&g.worlds[i]); err != nil {
-				return g.busy.Blame(err)
-			}
-		}
-	}
-	return nil
-}
-
-func (g *Group) full() bool {
-	for i := range g.learners {
-		if l := &g.learners[i]; l.goal > 0 && l.rollout.Steps >= l.goal {
-			return true
-		}
-	}
-	return false
-}
-
-// decide gives an action to every seat that needs one.
-func (g *Group) decide() error {
-	for i := range g.learners {
-		l := &g.learners[i]
-		r := l.rollout
-		r.reserve(l.seats)
-		l.batch.Clear()
-		l.previous, l.batch.Forbidden = l.previous[:0], r.Forbidden[len(r.Forbidden):]
-		if len(r.Films) == 0 {
-			l.batch.Observations = r.Observations[len(r.Observations):]
-		}
-	}
-	for i := range g.worlds {
-		w := &g.worlds[i]
-		g.busy = w.World
-		for _, team := range g.teams {
-			g.meet()
-			for _, j := range team {
-				if err := g.add(w, j); err != nil {
-					return w.Blame(err)
-				}
-			}
-		}
-		if err := g.opponents.Ask(w.World, g.players); err != nil {
+		if err := g.step(); err != nil {
 			return err
 		}
 	}
-	for i := range g.learners {
-		g.learners[i].decide()
-	}
-	g.OpponentSteps += g.opponents.Decide()
 	return nil
 }
 
-// add gives a seat its row if it is deciding, which completes the seat's step before.
-func (g *Group) add(w *world, seat int) error {
-	s := w.Seats()[seat]
-	if !s.Deciding() {
-		return nil
-	}
-	l, state := &g.learners[g.behavior[seat]], &w.seats[seat]
-	r := l.rollout
-	row := int32(len(r.Rows))
-	r.Rows, r.Memories = append(r.Rows, Row{Next: None, Meeting: r.Meetings}), append(r.Memories, s.Memory...)
-	if l.cooperative {
-		g.inherit(w, seat, row)
-	}
-	if state.open != None {
-		g.complete(w, seat, row)
-	}
-	if l.cooperative {
-		state.teamReturn = w.TeamReturn(s.Team)
-	}
-	l.previous, state.open, w.idle = append(l.previous, state.open), row, 0
-	return l.batch.Add(s)
-}
-
-func (l *learner) decide() {
-	if len(l.batch.Seats) == 0 {
-		return
-	}
-	l.batch.Decide()
-	r := l.rollout
-	r.Actions, r.LogProbs = append(r.Actions, l.network.Draws...), append(r.LogProbs, l.network.LogProbs...)
-	r.setRows(len(r.Rows)) // takes in the masks and, without images, the observations: they are already in place
-	if len(r.Films) > 0 {
-		for i, previous := range l.previous {
-			r.store(int32(len(r.Rows)-len(l.previous)+i), previous, l.batch.Observation(i))
-		}
+func (g *Group) forgetResults() {
+	g.Episodes = g.Episodes[:0]
+	g.Winners = g.Winners[:0]
+	g.Decisions, g.OpponentSteps = 0, 0
+	for i := range g.Totals {
+		g.Totals[i] = env.TeamScore{Stats: buffer.Zeros(g.Totals[i].Stats, len(g.setup.Env.Stats))}
 	}
 }
 
-// advance steps a world to its next decision, through the end of an episode if need be.
-func (g *Group) advance(w *world) error {
-	g.busy = w.World
-	w.Advance()
-	for _, team := range g.teams {
-		g.meet()
-		for _, i := range team {
-			if w.Seats()[i].Ending() != agents.NotEnded && w.seats[i].open != None && !w.seats[i].fallen {
-				if err := g.finish(w, i); err != nil {
-					return err
-				}
-			}
-		}
+// decide gives an action to every agent that needs one, and a row to each that learns.
+func (g *Group) decide() error {
+	g.lineup.Clear()
+	for _, t := range g.tracks {
+		t.lendRows()
 	}
-	if !w.Ended() {
-		return nil
-	}
-	if w.idle++; w.idle > maxIdleEpisodes {
-		return fmt.Errorf("no learning agent decided in %d episodes: with OnDemand, call RequestDecision", maxIdleEpisodes)
-	}
-	team, winner := max(g.Team, 0), w.Result().Winner
-	g.Games = append(g.Games, Game{Won: winner == team, Lost: winner != team && winner != scenes.Nobody})
-	for i, stat := range w.Stats() {
-		g.Stats[i] += stat.Of(team)
-	}
-	g.setup.SetParams(w.World, &g.rand)
-	w.Next()
-	return nil
-}
-
-// finish records the final observation of a seat's episode.
-func (g *Group) finish(w *world, seat int) error {
-	behavior, s, state := g.behavior[seat], w.Seats()[seat], &w.seats[seat]
-	own, group := s.ReturnSinceJoining()
-	g.Episodes = append(g.Episodes, Episode{behavior, own, group, s.Decisions()})
-	l := &g.learners[behavior]
-	r := l.rollout
-	l.final = resize(l.final, r.Shape.Observation)
-	if err := s.Observe(l.final); err != nil {
+	if err := g.lineup.Observe(); err != nil {
 		return err
 	}
-	if state.fallen = l.cooperative && s.Ending() == agents.Terminated && g.hasHeir(w, seat); state.fallen {
-		return nil
+	learning := 0
+	for _, t := range g.tracks {
+		if t.batch == nil {
+			continue
+		}
+		t.addObservations()
+		learning += t.batch.Len()
+		for i := range t.batch.Agents {
+			g.idle[t.batch.Agents[i].Copy] = 0
+		}
 	}
-	row := int32(len(r.Rows))
-	r.setRows(len(r.Rows) + 1)
-	r.Rows[row] = Row{Next: None, Meeting: r.Meetings}
-	copy(r.Memory(row), s.Memory)
-	g.inherit(w, seat, row)
-	g.complete(w, seat, row)
-	r.store(row, state.open, l.final)
-	state.open = None
+	decisions, err := g.lineup.Decide()
+	if err != nil {
+		return err
+	}
+	for _, t := range g.tracks {
+		t.addActions()
+	}
+	g.Decisions += decisions
+	g.OpponentSteps += decisions - learning
 	return nil
 }
 
-func (g *Group) discard(behavior int) {
-	g.moving = g.moving[:0]
-	for _, w := range g.worlds {
-		for i := range w.seats {
-			if g.behavior[i] == behavior && w.seats[i].open != None {
-				g.moving = append(g.moving, &w.seats[i].open)
-			}
+// step advances each copy to its next decision, through the end of an episode if need be.
+func (g *Group) step() error {
+	ended, err := g.lineup.Copies.Step(g.finals)
+	if err != nil {
+		return err
+	}
+	for b, t := range g.tracks {
+		for i := range t.finals.Agents {
+			row := &t.finals.Agents[i]
+			g.Episodes = append(g.Episodes, Episode{b, row.Return, row.GroupReturn, row.Decisions})
+		}
+		t.addFinals()
+		if t.goal == 0 && t.Steps > 0 {
+			t.discard()
 		}
 	}
-	// In rising order, no row is overwritten before it has moved.
-	slices.SortFunc(g.moving, func(a, b *int32) int { return int(*a - *b) })
-	r := g.learners[behavior].rollout
-	for to, open := range g.moving {
-		r.move(int32(to), *open)
-		*open = int32(to)
-	}
-	r.setRows(len(g.moving))
-	r.Steps = 0
-	for i := range r.Films {
-		r.Films[i].trim()
-	}
-}
-
-var errChanged = errors.New("the scene has changed")
-
-func (g *Group) restore(state GroupState) (err error) {
-	defer g.catch(&err)
-	g.rand = state.Rand
-	if len(state.Worlds) != len(g.worlds) || len(state.Rollouts) != len(g.learners) {
-		return errChanged
-	}
-	for i, l := range g.learners {
-		if state.Rollouts[i].Shape != l.rollout.Shape {
-			return errChanged
+	for _, copy := range ended {
+		g.idle[copy]++
+		if g.idle[copy] > maxIdleEpisodes {
+			return fmt.Errorf("scene %s: no learning agent decided in %d episodes: with OnDemand, call RequestDecision", g.setup.Env.Name, maxIdleEpisodes)
 		}
-		*l.rollout = state.Rollouts[i]
-	}
-	for i, saved := range state.Worlds {
-		w := &g.worlds[i]
-		g.busy = w.World
-		if len(saved.Seats) != len(w.seats) || w.Restore(saved.Log) != nil || w.Hash() != saved.Hash {
-			return errChanged
-		}
-		for j, s := range w.Seats() {
-			kept := saved.Seats[j]
-			s.Rand, s.Memory, w.seats[j] = kept.Rand, kept.Memory, seat{kept.Open, kept.TeamReturn, kept.Fallen}
+		episode := g.lineup.Copies.Episode(copy)
+		g.note(episode)
+		if err := g.lineup.Next(copy, episode.RoundOver, g.nextParams()); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func (g *Group) note(e *env.Episode) {
+	g.Winners = append(g.Winners, e.Winner)
+	for team := range e.Teams {
+		total, score := &g.Totals[team], &e.Teams[team]
+		total.GroupReturn += score.GroupReturn
+		for i, count := range score.Stats {
+			total.Stats[i] += count
+		}
+	}
 }

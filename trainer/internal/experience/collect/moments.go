@@ -2,6 +2,7 @@ package collect
 
 import (
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/sensors"
 )
 
@@ -25,9 +26,9 @@ func entitySpans(layout *agents.Layout) (spans []Span) {
 }
 
 // Measure sets m to the moments that a normaliser should take from the rollout.
-func (r *Rollout) Measure(m *agents.Moments) {
+func (r *Rollout) Measure(m *policy.Moments) {
 	rows := r.Observations
-	if len(r.Films) > 0 {
+	if len(r.Images) > 0 {
 		r.sample = r.sample[:0]
 		for row := len(r.Rows) - 1; row >= 0; row -= imageStride {
 			r.sample = r.AppendObservation(r.sample, int32(row))

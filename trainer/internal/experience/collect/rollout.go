@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/buffer"
 	"github.com/gymkhana/gymkhana/internal/kernel"
 )
 
@@ -19,11 +20,11 @@ type Rollout struct {
 	Rows  []Row
 	// Steps counts the rows that have a Next.
 	Steps int
-	// Meetings is the Meeting of the next row.
-	Meetings uint32
+	// TeamSteps is the highest TeamStep so far.
+	TeamSteps uint32
 
-	// Films holds what each image sensor saw. Read a row with AppendObservation.
-	Films []Film
+	// Images holds what each image sensor saw. Read a row with AppendObservation.
+	Images []Images
 	// Entities says where an observation has entity lists.
 	Entities []Span
 
@@ -44,26 +45,37 @@ type Shape struct{ Observation, Choices, Action, Memory int }
 type Row struct {
 	// Next is the row of the agent's following observation, always a later one, or None.
 	Next int32
-	// Reward and GroupReward were earned between the two observations. In a
-	// cooperative rollout, Reward is all that the whole team earned.
+	// Reward and GroupReward were earned between the two observations, as the Linker counts them.
 	Reward, GroupReward float32
 	// Ending says whether this step ended the agent's episode.
 	Ending agents.Ending
-	// Inherited says, in a cooperative rollout, that the agent fell and its team
-	// played on. Next is then a teammate's row.
+	// Inherited says that the episode has ended, but Next is a teammate's row, from which its value goes on.
 	Inherited bool
-	// Meeting is the same for the rows that teammates observed together. See Team.
-	Meeting uint32
+	// TeamStep is the same for the rows that teammates observed together. See Team.
+	TeamStep uint32
 	// Mark starts as 0 and is the learner's to set. A decision that awaits its outcome keeps it into the next rollout.
 	Mark int64
+}
+
+// Team returns the range of the rows that a row's agent and its teammates of the same behaviour observed together.
+func (r *Rollout) Team(row int32) (from, to int32) {
+	step := r.Rows[row].TeamStep
+	from, to = row, row+1
+	for from > 0 && r.Rows[from-1].TeamStep == step {
+		from--
+	}
+	for int(to) < len(r.Rows) && r.Rows[to].TeamStep == step {
+		to++
+	}
+	return from, to
 }
 
 // AppendObservation appends a row's whole observation to dst.
 func (r *Rollout) AppendObservation(dst []float32, row int32) []float32 {
 	start, numbers := len(dst), r.numbers(row)
-	for i := range r.Films {
-		before := r.Films[i].Offset - (len(dst) - start)
-		dst, numbers = r.Films[i].appendImage(append(dst, numbers[:before]...), row), numbers[before:]
+	for i := range r.Images {
+		before := r.Images[i].Offset - (len(dst) - start)
+		dst, numbers = r.Images[i].appendImage(append(dst, numbers[:before]...), row), numbers[before:]
 	}
 	return append(dst, numbers...)
 }
@@ -72,12 +84,12 @@ func (r *Rollout) AppendObservation(dst []float32, row int32) []float32 {
 func (r *Rollout) Prefetch(row int32) { kernel.Prefetch(r.numbers(row)) }
 
 // numbers returns one row of Observations.
-func (r *Rollout) numbers(row int32) []float32 { return cut(r.Observations, row, r.width()) }
+func (r *Rollout) numbers(row int32) []float32 { return buffer.Row(r.Observations, row, r.width()) }
 
 func (r *Rollout) width() int {
 	width := r.Shape.Observation
-	for i := range r.Films {
-		width -= r.Films[i].size()
+	for i := range r.Images {
+		width -= r.Images[i].size()
 	}
 	return width
 }
@@ -85,8 +97,8 @@ func (r *Rollout) width() int {
 // store keeps a row's observation. previous is the agent's row before it, or None.
 func (r *Rollout) store(row, previous int32, observation []float32) {
 	numbers, done := r.numbers(row), 0
-	for i := range r.Films {
-		f := &r.Films[i]
+	for i := range r.Images {
+		f := &r.Images[i]
 		numbers, done = numbers[copy(numbers, observation[done:f.Offset]):], f.Offset+f.size()
 		f.store(row, previous, observation[f.Offset:done])
 	}
@@ -94,30 +106,28 @@ func (r *Rollout) store(row, previous int32, observation []float32) {
 }
 
 // Mask returns one row of Forbidden.
-func (r *Rollout) Mask(row int32) []bool { return cut(r.Forbidden, row, r.Shape.Choices) }
+func (r *Rollout) Mask(row int32) []bool { return buffer.Row(r.Forbidden, row, r.Shape.Choices) }
 
 // Action returns one row of Actions.
-func (r *Rollout) Action(row int32) []float32 { return cut(r.Actions, row, r.Shape.Action) }
+func (r *Rollout) Action(row int32) []float32 { return buffer.Row(r.Actions, row, r.Shape.Action) }
 
 // LogProb returns one row of LogProbs.
-func (r *Rollout) LogProb(row int32) []float32 { return cut(r.LogProbs, row, r.Shape.Action) }
+func (r *Rollout) LogProb(row int32) []float32 { return buffer.Row(r.LogProbs, row, r.Shape.Action) }
 
 // Memory returns one row of Memories.
-func (r *Rollout) Memory(row int32) []float32 { return cut(r.Memories, row, r.Shape.Memory) }
-
-func cut[T any](all []T, row int32, size int) []T { return all[int(row)*size:][:size] }
+func (r *Rollout) Memory(row int32) []float32 { return buffer.Row(r.Memories, row, r.Shape.Memory) }
 
 // setRows gives the rollout n rows. New ones hold whatever was there.
 func (r *Rollout) setRows(n int) {
-	r.Rows = resize(r.Rows, n)
-	r.Observations = resize(r.Observations, n*r.width())
-	r.Forbidden = resize(r.Forbidden, n*r.Shape.Choices)
-	r.Actions = resize(r.Actions, n*r.Shape.Action)
-	r.LogProbs = resize(r.LogProbs, n*r.Shape.Action)
-	r.Memories = resize(r.Memories, n*r.Shape.Memory)
-	for i := range r.Films {
-		f := &r.Films[i]
-		f.Frames = resize(f.Frames, n*f.Depth)
+	r.Rows = buffer.Resize(r.Rows, n)
+	r.Observations = buffer.Resize(r.Observations, n*r.width())
+	r.Forbidden = buffer.Resize(r.Forbidden, n*r.Shape.Choices)
+	r.Actions = buffer.Resize(r.Actions, n*r.Shape.Action)
+	r.LogProbs = buffer.Resize(r.LogProbs, n*r.Shape.Action)
+	r.Memories = buffer.Resize(r.Memories, n*r.Shape.Memory)
+	for i := range r.Images {
+		f := &r.Images[i]
+		f.Frames = buffer.Resize(f.Frames, n*f.Depth)
 	}
 }
 
@@ -126,13 +136,11 @@ func (r *Rollout) reserve(more int) {
 	n := len(r.Rows)
 	r.setRows(n + more)
 	r.setRows(n)
-	for i := range r.Films {
-		f := &r.Films[i]
+	for i := range r.Images {
+		f := &r.Images[i]
 		f.Pixels = slices.Grow(f.Pixels, more*f.FrameSize)
 	}
 }
-
-func resize[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
 
 func (r *Rollout) move(to, from int32) {
 	r.Rows[to] = r.Rows[from]
@@ -141,7 +149,7 @@ func (r *Rollout) move(to, from int32) {
 	copy(r.Action(to), r.Action(from))
 	copy(r.LogProb(to), r.LogProb(from))
 	copy(r.Memory(to), r.Memory(from))
-	for i := range r.Films {
-		copy(r.Films[i].framesOf(to), r.Films[i].framesOf(from))
+	for i := range r.Images {
+		copy(r.Images[i].framesOf(to), r.Images[i].framesOf(from))
 	}
 }

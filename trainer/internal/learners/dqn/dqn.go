@@ -13,7 +13,9 @@ import (
 	"math"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/parallel"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/replay"
@@ -47,11 +49,11 @@ type scratch struct {
 
 // New returns a learner with random weights and an empty memory.
 func New(behavior string, layout *agents.Layout, settings config.Behavior, seed uint64, pool *parallel.Pool) (l *Learner, err error) {
-	h, head := settings.Hyperparameters, agents.ValueHead
+	h, head := settings.Hyperparameters, policy.ValueHead
 	if h.Dueling {
-		head = agents.DuelingHead
+		head = policy.DuelingHead
 	}
-	if err := head.Check(layout); err != nil {
+	if err := head.Check(brains.Space(layout)); err != nil {
 		return nil, err
 	}
 	l = &Learner{
@@ -60,7 +62,7 @@ func New(behavior string, layout *agents.Layout, settings config.Behavior, seed 
 		steps: make([]replay.Step, h.BatchSize), values: make([]float32, h.BatchSize), targets: make([]float32, h.BatchSize),
 	}
 	rows := min(l.ChunkRows, h.BatchSize)
-	if l.online, err = l.Add(learn.Body(layout, settings.Network, head.Outputs(layout)), rows, func(int) float64 { return 0.1 }); err != nil {
+	if l.online, err = l.Add(learn.Body(layout, settings.Network, head.Outputs(brains.Space(layout))), rows, func(int) float64 { return 0.1 }); err != nil {
 		return nil, err
 	}
 	l.target, l.trained = l.AddTarget(l.online, rows), l.online

@@ -1,7 +1,9 @@
 package dqn
 
 import (
-	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/brains"
+	"github.com/gymkhana/gymkhana/internal/buffer"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
 
@@ -15,10 +17,10 @@ func (l *Learner) loss(c *learn.Chunk) {
 		w.x = l.AppendInput(w.x, s.From)
 	}
 	outputs := l.trained.Forward(c, w.x, rows)
-	w.gradient = learn.Zeros(w.gradient, len(outputs))
+	w.gradient = buffer.Zeros(w.gradient, len(outputs))
 	for row, s := range l.steps[first:][:rows] {
 		w.action = l.Memory.AppendAction(w.action[:0], s.From)
-		value := brain.Layout.ValueOf(brain.Head.ActionValues(brain.Layout, outputs[row*width:]), w.action)
+		value := brain.Space.ValueOf(brain.Head.ActionValues(brain.Space, outputs[row*width:]), w.action)
 		l.values[first+row] = value
 		spread(brain, w.gradient[row*width:][:width], w.action, c.Weight*s.Weight*(value-l.targets[first+row]))
 	}
@@ -39,29 +41,29 @@ func (l *Learner) setTargets(c *learn.Chunk) {
 	}
 	outputs := l.target.Forward(c, w.x, rows)
 	for row, s := range l.steps[first:][:rows] {
-		judge := brain.Head.ActionValues(brain.Layout, outputs[row*width:])
+		judge := brain.Head.ActionValues(brain.Space, outputs[row*width:])
 		chooser := judge
 		if l.settings.Double {
 			chooser = w.chooser[row*width:] // advantages rank actions as their values do
 		}
 		w.forbidden = l.Memory.AppendMask(w.forbidden[:0], s.To)
-		l.targets[first+row] = float32(l.reward.Strength)*s.Reward + s.Discount*brain.Layout.BestValue(chooser, judge, w.forbidden)
+		l.targets[first+row] = float32(l.reward.Strength)*s.Reward + s.Discount*brain.Space.BestValue(chooser, judge, w.forbidden)
 	}
 }
 
 // spread turns the slope of the loss against Q(s, a) into its gradient for one row of outputs.
-func spread(brain *agents.Brain, gradient, action []float32, slope float32) {
+func spread(brain brains.Brain, gradient, action []float32, slope float32) {
 	share := slope / float32(len(action))
 	for b, branch := range brain.Layout.Branches {
 		gradient[int(action[b])] = share
-		if brain.Head == agents.DuelingHead {
+		if brain.Head == policy.DuelingHead {
 			for i := range branch {
 				gradient[i] -= share / float32(len(branch))
 			}
 		}
 		gradient = gradient[len(branch):]
 	}
-	if brain.Head == agents.DuelingHead {
+	if brain.Head == policy.DuelingHead {
 		gradient[0] = slope
 	}
 }

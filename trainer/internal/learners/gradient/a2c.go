@@ -2,6 +2,8 @@ package gradient
 
 import (
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/brains"
+	"github.com/gymkhana/gymkhana/internal/buffer"
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
@@ -17,7 +19,7 @@ import (
 type A2C struct {
 	*learn.Descent
 	settings      config.Behavior
-	brain         *agents.Brain
+	brain         brains.Brain
 	actor, critic *learn.Network // the same one with shared_critic; the value is the last output
 	workers       []scratch
 
@@ -42,7 +44,7 @@ func NewA2C(behavior string, layout *agents.Layout, settings config.Behavior, se
 	l = &A2C{Descent: learn.NewDescent(pool, seed, h.BatchSize, 1), settings: settings, workers: make([]scratch, pool.Workers())}
 	l.FitImages(layout, h.BatchSize)
 	l.brain, l.estimate = l.NewBrain(behavior, layout, settings.Network), l.estimateReturns
-	outputs := layout.PolicySize()
+	outputs := l.brain.Space.PolicySize()
 	if h.SharedCritic {
 		outputs++
 	}
@@ -63,7 +65,7 @@ func NewA2C(behavior string, layout *agents.Layout, settings config.Behavior, se
 }
 
 // Brain returns the brain that is being trained.
-func (l *A2C) Brain() *agents.Brain { return l.brain }
+func (l *A2C) Brain() brains.Brain { return l.brain }
 
 // Appetite returns batch_size.
 func (l *A2C) Appetite() int { return l.settings.Hyperparameters.BatchSize }
@@ -93,7 +95,7 @@ func (l *A2C) Update(rollouts []*collect.Rollout, progress float64, stats learn.
 			}
 		}
 	}
-	l.terms = learn.Zeros(l.terms, len(l.samples))
+	l.terms = buffer.Zeros(l.terms, len(l.samples))
 	l.Step(rollouts, l.samples)
 	report(stats, l.terms, rate)
 	stats.Add("Losses/Value Loss", loss, len(l.samples))
@@ -106,7 +108,7 @@ func (l *A2C) Update(rollouts []*collect.Rollout, progress float64, stats learn.
 func (l *A2C) estimateReturns(index, worker int) {
 	r, b, w := l.rollouts[index], &l.batches[index], &l.workers[worker]
 	width := l.critic.Net.OutputSize()
-	b.values, b.returns, b.sample = b.values[:0], learn.Zeros(b.returns, len(r.Rows)), learn.Zeros(b.sample, len(r.Rows))
+	b.values, b.returns, b.sample = b.values[:0], buffer.Zeros(b.returns, len(r.Rows)), buffer.Zeros(b.sample, len(r.Rows))
 	for start := 0; start < len(r.Rows); start += l.ChunkRows {
 		rows := min(l.ChunkRows, len(r.Rows)-start)
 		w.x = w.x[:0]
@@ -141,10 +143,10 @@ func (l *A2C) loss(c *learn.Chunk, n *learn.Network) {
 	w, layout, width := &l.workers[c.Worker], l.brain.Layout, n.Net.OutputSize()
 	w.x = c.AppendObservations(w.x[:0], l.brain.Normalizer, false)
 	outputs := n.Forward(c, w.x, len(c.Steps))
-	w.gradient = learn.Zeros(w.gradient, len(outputs))
+	w.gradient = buffer.Zeros(w.gradient, len(outputs))
 	if n == l.actor {
 		w.forbidden = c.AppendMasks(w.forbidden[:0])
-		w.policy.Set(layout, outputs, width, w.forbidden)
+		w.policy.Set(l.brain.Space, outputs, width, w.forbidden)
 	}
 	for i, s := range c.Steps {
 		b, out := &l.batches[s.Rollout], w.gradient[i*width:][:width]

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/buffer"
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
@@ -53,7 +54,7 @@ func NewEpisodic(behavior string, layout *agents.Layout, settings config.Behavio
 	if l.weigh = l.reinforce; settings.TrainerType == "cem" {
 		l.weigh = l.crossEntropy
 	}
-	if l.actor, err = l.Add(learn.Body(layout, settings.Network, layout.PolicySize()), l.ChunkRows, smallHead); err != nil {
+	if l.actor, err = l.Add(learn.Body(layout, settings.Network, l.Brain().Space.PolicySize()), l.ChunkRows, smallHead); err != nil {
 		return nil, err
 	}
 	l.Brain().Actor = l.actor.Weights
@@ -113,7 +114,7 @@ func (l *Episodic) Update(rollouts []*collect.Rollout, progress float64, stats l
 		return nil
 	}
 	l.actor.Rate, l.beta = h.LearningRateSchedule.At(h.LearningRate, 1e-10, progress), float32(h.BetaSchedule.At(h.Beta, 1e-5, progress))
-	l.terms = learn.Zeros(l.terms, len(l.chosen))
+	l.terms = buffer.Zeros(l.terms, len(l.chosen))
 	for range max(h.NumEpoch, 1) {
 		l.Step(nil, l.Numbered(len(l.chosen)))
 	}
@@ -137,9 +138,9 @@ func (l *Episodic) loss(c *learn.Chunk) {
 	for _, s := range steps {
 		w.x, w.forbidden = l.AppendInput(w.x, s.entry), l.Memory.AppendMask(w.forbidden, s.entry)
 	}
-	outputs, width := l.actor.Forward(c, w.x, len(steps)), layout.PolicySize()
-	w.policy.Set(layout, outputs, width, w.forbidden)
-	w.gradient = learn.Zeros(w.gradient, len(outputs))
+	outputs, width := l.actor.Forward(c, w.x, len(steps)), l.Brain().Space.PolicySize()
+	w.policy.Set(l.Brain().Space, outputs, width, w.forbidden)
+	w.gradient = buffer.Zeros(w.gradient, len(outputs))
 	for i, s := range steps {
 		w.action = l.Memory.AppendAction(w.action[:0], s.entry)
 		l.terms[c.First()+i] = w.push(layout, i, w.gradient[i*width:], w.action, float32(s.weight), l.beta, c.Weight)

@@ -12,6 +12,7 @@ import (
 	"math"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
 
@@ -22,7 +23,7 @@ const leastLogDeviation = -3
 type scratch struct {
 	x, gradient, action []float32
 	forbidden           []bool
-	policy              agents.Distribution
+	policy              policy.Distribution
 	_                   [64]byte
 }
 
@@ -37,7 +38,7 @@ func (w *scratch) push(layout *agents.Layout, row int, out, action []float32, we
 	probs, logs := w.policy.Choices(row)
 	for b, branch := range layout.Branches {
 		n, chosen := len(branch), int(action[b])
-		entropy := agents.Entropy(probs[:n], logs)
+		entropy := policy.Entropy(probs[:n], logs)
 		for j, p := range probs[:n] {
 			out[j] = scale * p * (weight + beta*(logs[j]+entropy))
 		}
@@ -53,7 +54,7 @@ func (w *scratch) push(layout *agents.Layout, row int, out, action []float32, we
 		if logDeviations[a] < leastLogDeviation {
 			out[len(means)+a] = min(out[len(means)+a], 0)
 		}
-		t = terms{t.policy - weight*agents.NormalLogProb(z, logDeviations[a]), t.entropy - agents.NormalLogProb(1, logDeviations[a])}
+		t = terms{t.policy - weight*policy.NormalLogProb(z, logDeviations[a]), t.entropy - policy.NormalLogProb(1, logDeviations[a])}
 	}
 	return t
 }

@@ -1,9 +1,7 @@
 package learn
 
 import (
-	"slices"
-
-	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 )
 
@@ -58,7 +56,7 @@ func (c *Chunk) Fill(samples []Sample) {
 
 // AppendObservations appends each step's observation, or with next the one that
 // it led to, normalised by n unless that is nil.
-func (c *Chunk) AppendObservations(dst []float32, n *agents.Normalizer, next bool) []float32 {
+func (c *Chunk) AppendObservations(dst []float32, n *policy.Normalizer, next bool) []float32 {
 	start, size := len(dst), c.Rollouts[0].Shape.Observation
 	const ahead, worthIt = 8, 16
 	for i, s := range c.Steps {
@@ -91,11 +89,4 @@ func (c *Chunk) AppendMasks(dst []bool) []bool {
 		}
 	}
 	return dst
-}
-
-// Zeros returns n zeros, in s's memory if they fit.
-func Zeros[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
 }

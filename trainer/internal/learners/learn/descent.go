@@ -5,9 +5,11 @@ import (
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/kernel"
 	"github.com/gymkhana/gymkhana/internal/nn"
 	"github.com/gymkhana/gymkhana/internal/parallel"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 )
@@ -32,11 +34,11 @@ type Descent struct {
 
 	perChunk    int // samples
 	networks    []*Network
-	normalizers []*agents.Normalizer
+	normalizers []*policy.Normalizer
 	losses      []func(*Chunk)
 	parts       []part
 	chunks      []Chunk          // by worker
-	moments     []agents.Moments // by rollout
+	moments     []policy.Moments // by rollout
 	numbered    []Sample
 
 	// The call in progress.
@@ -87,7 +89,7 @@ type Network struct {
 // Body returns the network that settings describe, for a layout's observations.
 func Body(layout *agents.Layout, settings config.Network, outputs int) nn.Spec {
 	spec := nn.Spec{
-		Inputs: layout.Inputs(), Hidden: settings.HiddenUnits, Layers: settings.NumLayers,
+		Inputs: brains.Inputs(layout), Hidden: settings.HiddenUnits, Layers: settings.NumLayers,
 		Activation: nn.Activation(settings.Activation), Outputs: outputs,
 	}
 	for i := range spec.Inputs {
@@ -145,11 +147,11 @@ func (d *Descent) addOptimiser(n *Network) *Network {
 }
 
 // AddNormalizer adds a normaliser that Observe keeps up to date, or returns nil unless on.
-func (d *Descent) AddNormalizer(on bool, size int) *agents.Normalizer {
+func (d *Descent) AddNormalizer(on bool, size int) *policy.Normalizer {
 	if !on {
 		return nil
 	}
-	d.normalizers = append(d.normalizers, agents.NewNormalizer(size))
+	d.normalizers = append(d.normalizers, policy.NewNormalizer(size))
 	return d.normalizers[len(d.normalizers)-1]
 }
 
@@ -249,7 +251,7 @@ func (d *Descent) Observe(rollouts []*collect.Rollout) {
 		return
 	}
 	if d.rollouts = rollouts; len(d.moments) != len(rollouts) {
-		d.moments = make([]agents.Moments, len(rollouts))
+		d.moments = make([]policy.Moments, len(rollouts))
 	}
 	d.Pool.Run(len(rollouts), d.gather)
 	for _, n := range d.normalizers {

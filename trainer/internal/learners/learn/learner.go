@@ -3,8 +3,9 @@
 package learn
 
 import (
-	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/brains"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/replay"
 )
@@ -12,7 +13,7 @@ import (
 // Learner improves one behaviour's brain.
 type Learner interface {
 	// Brain returns the brain that plays and is updated in place.
-	Brain() *agents.Brain
+	Brain() brains.Brain
 	// Appetite returns how many new steps an update needs.
 	Appetite() int
 	// Update learns from the rollouts, when the given share of the run is done.
@@ -24,11 +25,19 @@ type Learner interface {
 	Restore(State) error
 }
 
+// LinkerOf returns the collect.Linker of a learner that has a method of that name, or nil.
+func LinkerOf(l Learner) collect.Linker {
+	if own, ok := l.(interface{ Linker() collect.Linker }); ok {
+		return own.Linker()
+	}
+	return nil
+}
+
 // State is all that a learner needs to go on exactly.
 type State struct {
 	Rand        geom.Rand
 	Networks    []NetworkState
-	Normalizers []agents.Normalizer
+	Normalizers []policy.Normalizer
 	// Tables and Replay are nil in a learner that has none.
 	Tables [][]float64
 	Replay *replay.State

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/replay"
@@ -13,7 +14,7 @@ type Remembering struct {
 	*Descent
 	Memory *replay.Memory
 
-	brain *agents.Brain
+	brain brains.Brain
 }
 
 // NewRemembering returns one with no networks yet, for minibatches of about batchSize steps.
@@ -29,7 +30,7 @@ func NewRemembering(behavior string, layout *agents.Layout, settings config.Beha
 }
 
 // Brain returns the brain that is being trained.
-func (r Remembering) Brain() *agents.Brain { return r.brain }
+func (r Remembering) Brain() brains.Brain { return r.brain }
 
 // AppendInput appends an entry's observation as the networks read it.
 func (r Remembering) AppendInput(dst []float32, entry int64) []float32 {

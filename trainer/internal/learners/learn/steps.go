@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/kernel"
 	"github.com/gymkhana/gymkhana/internal/nn"
 	"github.com/gymkhana/gymkhana/trainer/config"
@@ -15,17 +16,17 @@ import (
 const checkEvery = 256
 
 // NewBrain returns a brain with no networks yet, whose normaliser Observe keeps up to date.
-func (d *Descent) NewBrain(behavior string, layout *agents.Layout, settings config.Network) *agents.Brain {
-	return &agents.Brain{
-		Behavior: behavior, Layout: layout, Deterministic: settings.Deterministic,
-		Normalizer: d.AddNormalizer(settings.Normalize, layout.ObservationSize()),
-	}
+func (d *Descent) NewBrain(behavior string, layout *agents.Layout, settings config.Network) brains.Brain {
+	brain := brains.New(behavior, layout)
+	brain.Deterministic = settings.Deterministic
+	brain.Normalizer = d.AddNormalizer(settings.Normalize, layout.ObservationSize())
+	return brain
 }
 
 // FitImages cuts minibatches finer if the layout has images, as even 16 of them
 // are worth a thread. Call it before adding networks.
 func (d *Descent) FitImages(layout *agents.Layout, batchSize int) {
-	if slices.ContainsFunc(layout.Inputs(), func(in nn.Input) bool { return in.Kind == nn.Image }) {
+	if slices.ContainsFunc(brains.Inputs(layout), func(in nn.Input) bool { return in.Kind == nn.Image }) {
 		d.Shards, d.ChunkRows, d.perChunk = max(d.Shards, min(batchSize/16, 4)), 32, 32
 	}
 }

@@ -9,8 +9,10 @@ package poca
 import (
 	"math"
 
-	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/brains"
+	"github.com/gymkhana/gymkhana/internal/buffer"
 	"github.com/gymkhana/gymkhana/internal/nn"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
@@ -29,7 +31,7 @@ const (
 // member's action and one with it. The judge reads a summary of tokens.
 type Critic struct {
 	encoder, tokenizer, judge *learn.Network
-	brain                     *agents.Brain
+	brain                     brains.Brain
 	workers                   []worker
 }
 
@@ -64,7 +66,7 @@ func (s *stage) forward(n *learn.Network) []float32 {
 }
 
 // New adds to d a critic of the given number of reward signals, whose estimates start at about gain.
-func New(d *learn.Descent, brain *agents.Brain, settings config.Network, signals int, gain float64) (*Critic, error) {
+func New(d *learn.Descent, brain brains.Brain, settings config.Network, signals int, gain float64) (*Critic, error) {
 	c := &Critic{brain: brain, workers: make([]worker, d.Pool.Workers())}
 	settings.Memory = nil
 	body := learn.Body(brain.Layout, settings, 0)
@@ -102,7 +104,7 @@ func (c *Critic) Forward(chunk *learn.Chunk) []float32 {
 	encoded := w.encoder.forward(c.encoder)
 
 	size, width := c.encoder.Net.OutputSize(), c.tokenizer.Net.InputSize()
-	w.tokenizer.x = learn.Zeros(w.tokenizer.x, 2*len(w.members.Steps)*width)
+	w.tokenizer.x = buffer.Zeros(w.tokenizer.x, 2*len(w.members.Steps)*width)
 	for i, m := range w.members.Steps {
 		without, with := w.tokenizer.x[2*i*width:], w.tokenizer.x[(2*i+1)*width:]
 		copy(without, encoded[i*size:][:size])
@@ -111,7 +113,7 @@ func (c *Critic) Forward(chunk *learn.Chunk) []float32 {
 	}
 	w.tokens = w.tokenizer.forward(c.tokenizer)
 
-	w.judge.x, w.weights = learn.Zeros(w.judge.x, 2*len(w.seats)*summarySize), w.weights[:0]
+	w.judge.x, w.weights = buffer.Zeros(w.judge.x, 2*len(w.seats)*summarySize), w.weights[:0]
 	for i := range 2 * len(w.seats) {
 		w.pool(w.judge.x[i*summarySize:][:summarySize], w.seats[i/2], i%2 == 1)
 	}
@@ -145,7 +147,7 @@ func (c *Critic) describe(dst, action []float32) {
 		dst, action = dst[len(branch):], action[1:]
 	}
 	for i, draw := range action {
-		dst[i] = min(max(draw/agents.AxisRange, -1), 1)
+		dst[i] = min(max(draw/policy.AxisRange, -1), 1)
 	}
 }
 
@@ -186,7 +188,7 @@ func (w *worker) pool(summary []float32, s seat, baseline bool) {
 func (c *Critic) Backward(chunk *learn.Chunk, gradient []float32) {
 	w, add := &c.workers[chunk.Worker], chunk.Adds()
 	dSummaries := w.judge.pass.BackwardToInput(c.judge.Weights, gradient, c.judge.Gradient(chunk.Shard), add)
-	w.tokenizer.gradient = learn.Zeros(w.tokenizer.gradient, len(w.tokens))
+	w.tokenizer.gradient = buffer.Zeros(w.tokenizer.gradient, len(w.tokens))
 	weights := w.weights
 	for i := range 2 * len(w.seats) {
 		s := w.seats[i/2]

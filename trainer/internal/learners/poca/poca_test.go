@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/sensors"
 	"github.com/gymkhana/gymkhana/trainer/config"
@@ -18,14 +19,14 @@ func fixture(t *testing.T) (*Critic, *learn.Descent, []*collect.Rollout, []learn
 	t.Helper()
 	layout := &agents.Layout{Sensors: []sensors.Spec{{Shape: []int{2}}}, Branches: [][]string{{"a", "b"}}, Axes: []string{"x"}}
 	d := learn.NewDescent(parallel.New(1), 1, 8, 1)
-	critic, err := New(d, &agents.Brain{Layout: layout}, config.Network{HiddenUnits: 6, NumLayers: 1}, 1, 1)
+	critic, err := New(d, brains.New("", layout), config.Network{HiddenUnits: 6, NumLayers: 1}, 1, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
 	r := &collect.Rollout{Shape: collect.Shape{Observation: 2, Action: 2}}
 	var samples []learn.Sample
 	for row, meeting := range []uint32{1, 1, 1, 2, 3, 3} {
-		r.Rows = append(r.Rows, collect.Row{Meeting: meeting})
+		r.Rows = append(r.Rows, collect.Row{TeamStep: meeting})
 		r.Observations = append(r.Observations, float32(2*d.Rand.Normal()), float32(2*d.Rand.Normal()))
 		r.Actions = append(r.Actions, float32(row%2), float32(d.Rand.Normal()))
 		samples = append(samples, learn.Sample{Step: learn.Step{Row: int32(row)}, Length: 1})

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/buffer"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
@@ -124,7 +125,7 @@ func (l *Learner) memoryOf(n *learn.Network, r *collect.Rollout, row int32) []fl
 
 // cutSamples follows each agent's steps, cutting them into sequences for an LSTM.
 func (l *Learner) cutSamples(r *collect.Rollout, e *estimate, index int32) {
-	e.ages, e.owners, e.samples = learn.Zeros(e.ages, len(r.Rows)), learn.Zeros(e.owners, len(r.Rows)), e.samples[:0]
+	e.ages, e.owners, e.samples = buffer.Zeros(e.ages, len(r.Rows)), buffer.Zeros(e.owners, len(r.Rows)), e.samples[:0]
 	for row, step := range r.Rows {
 		if step.Next == collect.None {
 			continue
@@ -142,7 +143,7 @@ func (l *Learner) cutSamples(r *collect.Rollout, e *estimate, index int32) {
 
 func (l *Learner) gatherRewards(r *collect.Rollout, e *estimate, c *learn.Chunk, index int32) {
 	count := len(l.signals)
-	e.rewards = learn.Zeros(e.rewards, len(r.Rows)*count)
+	e.rewards = buffer.Zeros(e.rewards, len(r.Rows)*count)
 	c.Steps = c.Steps[:0]
 	for row, step := range r.Rows {
 		e.rewards[row*count] = l.signals[0].strength * (step.Reward + step.GroupReward)
@@ -163,7 +164,7 @@ func (l *Learner) gatherRewards(r *collect.Rollout, e *estimate, c *learn.Chunk,
 // sweep is generalised advantage estimation, from the last row back to the first.
 func (l *Learner) sweep(r *collect.Rollout, e *estimate) {
 	count, lambda := len(l.signals), float32(l.settings.Hyperparameters.Lambd)
-	e.gains, e.advantages, e.totals = learn.Zeros(e.gains, len(e.values)), learn.Zeros(e.advantages, len(r.Rows)), totals{}
+	e.gains, e.advantages, e.totals = buffer.Zeros(e.gains, len(e.values)), buffer.Zeros(e.advantages, len(r.Rows)), totals{}
 	for row := len(r.Rows) - 1; row >= 0; row-- {
 		step := r.Rows[row]
 		if step.Next == collect.None {

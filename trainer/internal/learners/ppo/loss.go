@@ -3,7 +3,8 @@ package ppo
 import (
 	"math"
 
-	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/buffer"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
 
@@ -14,7 +15,7 @@ import (
 type scratch struct {
 	x, state, gradient []float32
 	forbidden          []bool
-	policy             agents.Distribution
+	policy             policy.Distribution
 	_                  [64]byte
 }
 
@@ -40,7 +41,7 @@ func (l *Learner) forward(n *learn.Network, c *learn.Chunk) (outputs, gradient [
 		}
 		outputs = n.Pass(c.Worker).ForwardSequence(n.Weights, w.x, len(c.Steps)/c.Sequences, c.Sequences, w.state)
 	}
-	w.gradient = learn.Zeros(w.gradient, len(outputs))
+	w.gradient = buffer.Zeros(w.gradient, len(outputs))
 	return outputs, w.gradient
 }
 
@@ -86,7 +87,7 @@ func (l *Learner) valueGradient(c *learn.Chunk, outputs, gradient []float32) {
 func (l *Learner) policyGradient(c *learn.Chunk, outputs, gradient []float32) {
 	w, layout, width := &l.workers[c.Worker], l.brain.Layout, l.actor.Net.OutputSize()
 	w.forbidden = c.AppendMasks(w.forbidden[:0])
-	w.policy.Set(layout, outputs, width, w.forbidden)
+	w.policy.Set(l.brain.Space, outputs, width, w.forbidden)
 	sums, share := &l.sums[c.Shard], 1/float32(layout.ActionSize())
 	for i, step := range c.Steps {
 		if step.Padding() {
@@ -118,10 +119,10 @@ func (l *Learner) policyGradient(c *learn.Chunk, outputs, gradient []float32) {
 			part, axes := len(layout.Branches)+a, float32(len(means))
 			precision := float32(math.Exp(-float64(logDeviations[a])))
 			z := (action[part] - mean) * precision
-			push := l.surrogate(agents.NormalLogProb(z, logDeviations[a])-old[part], advantage, share, sums)
+			push := l.surrogate(policy.NormalLogProb(z, logDeviations[a])-old[part], advantage, share, sums)
 			out[a] = -c.Weight * push * z * precision
 			out[len(means)+a] = -c.Weight * (push*(z*z-1) + l.beta/axes)
-			sums.entropy += float64(-agents.NormalLogProb(1, logDeviations[a]) / axes)
+			sums.entropy += float64(-policy.NormalLogProb(1, logDeviations[a]) / axes)
 		}
 	}
 }
@@ -149,6 +150,6 @@ func (l *Learner) holdDeviationWeights(gradient []float32) {
 		return
 	}
 	for row := range l.head.Shape[0] {
-		clear(gradient[l.head.Offset+row*l.head.Shape[1]:][layout.PolicySize()-len(layout.Axes) : layout.PolicySize()])
+		clear(gradient[l.head.Offset+row*l.head.Shape[1]:][l.brain.Space.PolicySize()-len(layout.Axes) : l.brain.Space.PolicySize()])
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/nn"
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/trainer/config"
@@ -32,7 +33,7 @@ const valueGain = 0.05
 type Learner struct {
 	*learn.Descent
 	settings      config.Behavior
-	brain         *agents.Brain
+	brain         brains.Brain
 	actor, critic *learn.Network // the same one with shared_critic, and with a team's critic
 	team          *poca.Critic   // nil for plain PPO
 	head          nn.Tensor      // the actor's last weights
@@ -85,8 +86,15 @@ func NewImitating(behavior string, layout *agents.Layout, settings config.Behavi
 	return l, err
 }
 
-// Cooperates reports whether settings ask for a learner whose rollouts must be cooperative.
-func Cooperates(settings config.Behavior) bool { return settings.TrainerType == "poca" }
+// Linker returns POCA's, if the learner is that.
+func (l *Learner) Linker() collect.Linker {
+	if cooperates(l.settings) {
+		return poca.Linker{}
+	}
+	return nil
+}
+
+func cooperates(settings config.Behavior) bool { return settings.TrainerType == "poca" }
 
 func (l *Learner) addSignals(demos imitate.Library) error {
 	add := func(name string, settings *config.Signal, source intrinsic.Signal) {
@@ -122,9 +130,9 @@ func (l *Learner) addSignals(demos imitate.Library) error {
 }
 
 func (l *Learner) addNetworks() (err error) {
-	layout, outputs := l.brain.Layout, l.brain.Layout.PolicySize()
+	layout, outputs := l.brain.Layout, l.brain.Space.PolicySize()
 	if l.settings.Hyperparameters.SharedCritic {
-		if Cooperates(l.settings) {
+		if cooperates(l.settings) {
 			return errors.New("poca's critic sees the whole team, so the actor cannot share it; remove shared_critic")
 		}
 		l.valuesAt, outputs = outputs, outputs+len(l.signals)
@@ -136,7 +144,7 @@ func (l *Learner) addNetworks() (err error) {
 			return 0.1
 		case output < layout.Choices()+len(layout.Axes):
 			return 0.2
-		case output < layout.PolicySize():
+		case output < l.brain.Space.PolicySize():
 			return 0
 		}
 		return valueGain
@@ -150,7 +158,7 @@ func (l *Learner) addNetworks() (err error) {
 	if l.valuesAt > 0 {
 		return nil
 	}
-	if Cooperates(l.settings) {
+	if cooperates(l.settings) {
 		l.AddLoss(l.teamLoss)
 		l.team, err = poca.New(l.Descent, l.brain, l.settings.Network, len(l.signals), valueGain)
 		return err
@@ -165,7 +173,7 @@ func (l *Learner) addNetworks() (err error) {
 }
 
 // Brain returns the brain that is being trained.
-func (l *Learner) Brain() *agents.Brain { return l.brain }
+func (l *Learner) Brain() brains.Brain { return l.brain }
 
 // Appetite returns buffer_size.
 func (l *Learner) Appetite() int { return l.settings.Hyperparameters.BufferSize }

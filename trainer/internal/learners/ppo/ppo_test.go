@@ -5,8 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gymkhana/gymkhana/agents"
-	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/config"
@@ -23,15 +22,15 @@ func played(t *testing.T, scene *scenes.Definition, prepare func(*Learner), sets
 	if err != nil {
 		t.Fatal(err)
 	}
-	w, _ := scenes.NewWorld(scene)
+	game, _ := scene.Env()
 	pool := parallel.New(1)
-	l, err := New("Task", w.Seats()[0].Layout, c.Behaviors["Task"], 1, pool)
+	l, err := New("Task", game.Behaviors[0].Layout, c.Behaviors["Task"], 1, pool)
 	if err != nil {
 		t.Fatal(err)
 	}
 	prepare(l)
 	collector, err := collect.New(collect.Setup{
-		Scene: scene, Copies: 2, Brains: []*agents.Brain{l.brain}, Teams: []int{collect.Everyone}, SetParams: func(*scenes.World, *geom.Rand) {},
+		Env: game, Copies: 2, Brains: []brains.Brain{l.brain}, Teams: []int{collect.Everyone},
 	}, pool)
 	if err != nil || collector.Collect([]int{40}) != nil {
 		t.Fatal(err)

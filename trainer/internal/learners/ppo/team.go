@@ -2,6 +2,7 @@ package ppo
 
 import (
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/buffer"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
@@ -29,7 +30,7 @@ func (l *Learner) predictTeamValues(r *collect.Rollout, e *estimate, c *learn.Ch
 func (l *Learner) teamLoss(c *learn.Chunk) {
 	w, count := &l.workers[c.Worker], len(l.signals)
 	outputs := l.team.Forward(c)
-	w.gradient = learn.Zeros(w.gradient, len(outputs))
+	w.gradient = buffer.Zeros(w.gradient, len(outputs))
 	weight, sums := c.Weight/float32(count), &l.sums[c.Shard]
 	for i, step := range c.Steps {
 		if step.Padding() {

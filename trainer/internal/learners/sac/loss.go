@@ -3,8 +3,9 @@ package sac
 import (
 	"math"
 
-	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/buffer"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
 
@@ -21,7 +22,7 @@ type scratch struct {
 	forbidden                         []bool
 
 	// What try finds.
-	policy      agents.Distribution
+	policy      policy.Distribution
 	noise, axes []float32 // each axis is tanh(mean + deviation · noise)
 	entropies   []float32 // of each branch, then -log π of the axes
 	q           [2][]float32
@@ -46,13 +47,13 @@ func (l *Learner) criticLoss(c *learn.Chunk) {
 		w.wanted = append(w.wanted, float32(l.reward.Strength)*s.Reward+s.Discount*l.softValue(w, i))
 		w.x, w.action = l.AppendInput(w.x, s.From), l.Memory.AppendAction(w.action, s.From)
 		for _, draw := range w.action[len(w.action)-len(layout.Axes):] {
-			w.axes = append(w.axes, agents.SquashedHead.Axis(draw))
+			w.axes = append(w.axes, policy.SquashedHead.Axis(draw))
 		}
 	}
 	x := w.criticInput(len(steps))
 	for k, critic := range l.critics {
 		outputs, width := critic.Forward(c, x, len(steps)), critic.Net.OutputSize()
-		w.gradient = learn.Zeros(w.gradient, len(outputs))
+		w.gradient = buffer.Zeros(w.gradient, len(outputs))
 		for i := range steps {
 			q, out, action := row(outputs, i, width), row(w.gradient, i, width), row(w.action, i, layout.ActionSize())
 			if len(layout.Branches) == 0 {
@@ -60,7 +61,7 @@ func (l *Learner) criticLoss(c *learn.Chunk) {
 				out[0] = c.Weight * l.misses[k][first+i]
 				continue
 			}
-			l.misses[k][first+i] = layout.ValueOf(q, action) - w.wanted[i]
+			l.misses[k][first+i] = l.Brain().Space.ValueOf(q, action) - w.wanted[i]
 			for b, branch := range layout.Branches {
 				out[int(action[b])], out = c.Weight*l.misses[k][first+i]/float32(len(layout.Branches)), out[len(branch):]
 			}
@@ -93,12 +94,12 @@ func (l *Learner) try(c *learn.Chunk, critics [2]*learn.Network, next bool) {
 		}
 		w.x, w.forbidden = l.AppendInput(w.x, entry), l.Memory.AppendMask(w.forbidden, entry)
 	}
-	w.policy.Set(layout, l.actor.Forward(c, w.x, rows), layout.PolicySize(), w.forbidden)
+	w.policy.Set(l.Brain().Space, l.actor.Forward(c, w.x, rows), l.Brain().Space.PolicySize(), w.forbidden)
 	w.noise, w.axes, w.entropies = w.noise[:0], w.axes[:0], w.entropies[:0]
 	for i, s := range l.steps[c.First():][:rows] {
 		probs, logs := w.policy.Choices(i)
 		for _, branch := range layout.Branches {
-			w.entropies = append(w.entropies, agents.Entropy(probs[:len(branch)], logs))
+			w.entropies = append(w.entropies, policy.Entropy(probs[:len(branch)], logs))
 			probs, logs = probs[len(branch):], logs[len(branch):]
 		}
 		seed := uint64(s.From)
@@ -118,12 +119,12 @@ func (l *Learner) try(c *learn.Chunk, critics [2]*learn.Network, next bool) {
 func (w *scratch) drawAxes(i int, r *geom.Rand) (logDensity float32) {
 	means, outputs := w.policy.Axes(i)
 	for a, mean := range means {
-		noise, logDeviation := float32(r.Normal()), agents.SquashedHead.LogDeviation(outputs[a])
+		noise, logDeviation := float32(r.Normal()), policy.SquashedHead.LogDeviation(outputs[a])
 		draw := mean + exp(logDeviation)*noise
 		size := math.Abs(float64(draw))
 		logSlope := 2 * (math.Ln2 - size - math.Log1p(math.Exp(-2*size)))
-		logDensity += agents.NormalLogProb(noise, logDeviation) - float32(logSlope)
-		w.noise, w.axes = append(w.noise, noise), append(w.axes, agents.SquashedHead.Axis(draw))
+		logDensity += policy.NormalLogProb(noise, logDeviation) - float32(logSlope)
+		w.noise, w.axes = append(w.noise, noise), append(w.axes, policy.SquashedHead.Axis(draw))
 	}
 	return logDensity
 }
@@ -154,7 +155,7 @@ func (l *Learner) softValue(w *scratch, i int) (value float32) {
 func (l *Learner) actorLoss(c *learn.Chunk) {
 	w, layout, rows := &l.workers[c.Worker], l.Brain().Layout, len(c.Steps)
 	l.try(c, l.critics, false)
-	w.gradient, w.surplus = learn.Zeros(w.gradient, rows*layout.PolicySize()), learn.Zeros(w.surplus, len(w.entropies))
+	w.gradient, w.surplus = buffer.Zeros(w.gradient, rows*l.Brain().Space.PolicySize()), buffer.Zeros(w.surplus, len(w.entropies))
 	for i := range rows {
 		l.values[c.First()+i], l.entropies[c.First()+i] = l.softValue(w, i), 0
 		for _, entropy := range row(w.entropies, i, len(l.alphas)) {
@@ -166,7 +167,7 @@ func (l *Learner) actorLoss(c *learn.Chunk) {
 		l.axisGradient(c)
 	}
 	l.actor.Backward(c, w.gradient)
-	w.zeros = learn.Zeros(w.zeros, rows)
+	w.zeros = buffer.Zeros(w.zeros, rows)
 	l.temperature.Forward(c, w.zeros, rows)
 	l.temperature.Backward(c, w.surplus)
 }
@@ -175,7 +176,7 @@ func (l *Learner) actorLoss(c *learn.Chunk) {
 func (l *Learner) branchGradient(c *learn.Chunk, i int) {
 	w, layout := &l.workers[c.Worker], l.Brain().Layout
 	probs, logs := w.policy.Choices(i)
-	out, at := row(w.gradient, i, layout.PolicySize()), 0
+	out, at := row(w.gradient, i, l.Brain().Space.PolicySize()), 0
 	for b, branch := range layout.Branches {
 		var mean, allowed float32
 		for j := at; j < at+len(branch); j++ {
@@ -198,7 +199,7 @@ func (l *Learner) branchGradient(c *learn.Chunk, i int) {
 func (l *Learner) axisGradient(c *learn.Chunk) {
 	w, layout, rows := &l.workers[c.Worker], l.Brain().Layout, len(c.Steps)
 	axes, width, alpha := len(layout.Axes), l.critics[0].Net.OutputSize(), l.alphas[len(layout.Branches)]
-	w.dq[0], w.dq[1] = learn.Zeros(w.dq[0], rows*width), learn.Zeros(w.dq[1], rows*width)
+	w.dq[0], w.dq[1] = buffer.Zeros(w.dq[0], rows*width), buffer.Zeros(w.dq[1], rows*width)
 	for cell := range rows * width {
 		lower := 0
 		if w.q[1][cell] < w.q[0][cell] {
@@ -209,11 +210,11 @@ func (l *Learner) axisGradient(c *learn.Chunk) {
 	slopes0 := l.critics[0].Pass(c.Worker).FeatureGradient(l.critics[0].Weights, w.dq[0], axes)
 	slopes1 := l.critics[1].Pass(c.Worker).FeatureGradient(l.critics[1].Weights, w.dq[1], axes)
 	for i := range rows {
-		out := row(w.gradient, i, layout.PolicySize())[layout.Choices():]
+		out := row(w.gradient, i, l.Brain().Space.PolicySize())[layout.Choices():]
 		_, outputs := w.policy.Axes(i)
 		for a, axis := range row(w.axes, i, axes) {
 			byDraw := 2*alpha*axis - (slopes0.Row(i)[a]+slopes1.Row(i)[a])*(1-axis*axis)
-			logDeviation := agents.SquashedHead.LogDeviation(outputs[a])
+			logDeviation := policy.SquashedHead.LogDeviation(outputs[a])
 			byDeviation := byDraw*exp(logDeviation)*w.noise[i*axes+a] - alpha
 			if (outputs[a]-logDeviation)*byDeviation < 0 { // out of range, and heading further out
 				byDeviation = 0

@@ -13,6 +13,7 @@ import (
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/nn"
 	"github.com/gymkhana/gymkhana/internal/parallel"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/replay"
@@ -52,10 +53,10 @@ func New(behavior string, layout *agents.Layout, settings config.Behavior, seed 
 		misses: [2][]float32{perStep(), perStep()}, values: perStep(), entropies: perStep(),
 	}
 	rows, small := min(l.ChunkRows, h.BatchSize), func(int) float64 { return 0.1 }
-	if l.actor, err = l.Add(learn.Body(layout, settings.Network, layout.PolicySize()), rows, small); err != nil {
+	if l.actor, err = l.Add(learn.Body(layout, settings.Network, l.Brain().Space.PolicySize()), rows, small); err != nil {
 		return nil, err
 	}
-	l.Brain().Actor, l.Brain().Head = l.actor.Weights, agents.SquashedHead
+	l.Brain().Actor, l.Brain().Head = l.actor.Weights, policy.SquashedHead
 	critic := learn.Body(layout, settings.Network, max(layout.Choices(), 1))
 	if len(layout.Axes) > 0 {
 		critic.Inputs = append(critic.Inputs, nn.Input{Kind: nn.Vector, Shape: []int{len(layout.Axes)}})

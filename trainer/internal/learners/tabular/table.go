@@ -13,7 +13,9 @@ import (
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/nn"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/sensors"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
@@ -29,14 +31,14 @@ func (t table) row(state int) []float64 { return t.cells[state*t.actions:][:t.ac
 
 // best returns the first of the allowed actions that has the highest value.
 func (t table) best(state int, forbidden []bool) int {
-	return agents.BestAction(t.row(state), forbidden)
+	return policy.BestAction(t.row(state), forbidden)
 }
 
 // base is what the methods share.
 type base struct {
 	settings        config.Hyperparameters
 	gamma, strength float64
-	brain           *agents.Brain
+	brain           brains.Brain
 	rand            geom.Rand
 	// The brain plays the mean of the first values tables.
 	tables  []table
@@ -54,13 +56,15 @@ func newBase(behavior string, layout *agents.Layout, settings config.Behavior, s
 	case len(layout.Branches) != 1 || len(layout.Axes) > 0:
 		return nil, fmt.Errorf("%s keeps a table with a column for each action, so it needs one branch of actions and no continuous ones; use ppo", settings.TrainerType)
 	}
-	net, err := nn.New(nn.Spec{Inputs: layout.Inputs(), Outputs: layout.Choices()})
+	net, err := nn.New(nn.Spec{Inputs: brains.Inputs(layout), Outputs: layout.Choices()})
 	if err != nil {
 		return nil, err
 	}
 	reward := settings.RewardSignals.Extrinsic
 	b := &base{settings: settings.Hyperparameters, gamma: reward.Gamma, strength: reward.Strength, rand: geom.Rand(seed), values: values}
-	b.brain = &agents.Brain{Behavior: behavior, Layout: layout, Head: agents.ValueHead, Actor: net.Bind(make([]float32, net.Size()))}
+	b.brain = brains.New(behavior, layout)
+	b.brain.Head = policy.ValueHead
+	b.brain.Actor = net.Bind(make([]float32, net.Size()))
 	b.brain.Exploration.Epsilon = b.settings.Exploration.Initial
 	for range tables {
 		b.tables = append(b.tables, table{make([]float64, layout.ObservationSize()*layout.Choices()), layout.Choices()})
@@ -69,7 +73,7 @@ func newBase(behavior string, layout *agents.Layout, settings config.Behavior, s
 }
 
 // Brain returns the brain that is being trained.
-func (b *base) Brain() *agents.Brain { return b.brain }
+func (b *base) Brain() brains.Brain { return b.brain }
 
 // Appetite is 1: a table learns from each step as it comes.
 func (b *base) Appetite() int { return 1 }

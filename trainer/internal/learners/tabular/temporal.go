@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
@@ -18,7 +19,7 @@ type Temporal struct {
 	*base
 	rule   func(step)
 	alpha  float64
-	policy agents.Distribution
+	policy policy.Distribution
 }
 
 // step goes from a state by an action to the next state.
@@ -101,9 +102,9 @@ func (l *Temporal) read(r *collect.Rollout, row int32) (step, error) {
 	case agents.Terminated:
 		s.discount = 0
 	case agents.TimedOut: // the agent never got to choose, so draw what it would have
-		l.policy.SetGreedy(l.brain.Layout, l.brain.Actor.Params[s.next*len(s.forbidden):], len(s.forbidden), s.forbidden, float32(l.brain.Exploration.Epsilon))
+		l.policy.SetGreedy(l.brain.Space, l.brain.Actor.Params[s.next*len(s.forbidden):], len(s.forbidden), s.forbidden, float32(l.brain.Exploration.Epsilon))
 		chances, _ := l.policy.Choices(0)
-		s.nextAction = agents.Draw(chances, &l.rand)
+		s.nextAction = policy.Draw(chances, &l.rand)
 	}
 	return s, cmp.Or(errs[0], errs[1])
 }

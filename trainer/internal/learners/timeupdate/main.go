@@ -10,10 +10,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/gymkhana/gymkhana/agents"
-	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/parallel"
-	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
@@ -85,7 +83,8 @@ func (s size) settings() config.Behavior {
 func (s size) rate() float64 {
 	pool, scene := parallel.New(0), s.scene()
 	defer pool.Close()
-	layout := must(scenes.NewWorld(scene)).Seats()[0].Layout
+	game := must(scene.Env())
+	layout := game.Behaviors[0].Layout
 	var learner learn.Learner
 	if s.Kind == "sac" {
 		learner = must(sac.New(behavior, layout, s.settings(), 1, pool))
@@ -93,8 +92,7 @@ func (s size) rate() float64 {
 		learner = must(ppo.New(behavior, layout, s.settings(), 1, pool))
 	}
 	collector := must(collect.New(collect.Setup{
-		Scene: scene, Copies: 64, Brains: []*agents.Brain{learner.Brain()}, Teams: []int{collect.Everyone},
-		SetParams: func(*scenes.World, *geom.Rand) {},
+		Env: game, Copies: 64, Brains: []brains.Brain{learner.Brain()}, Teams: []int{collect.Everyone},
 	}, pool))
 	update := func() time.Duration {
 		check(collector.Collect([]int{s.steps()}))

@@ -3,9 +3,11 @@ package imitate
 import (
 	"cmp"
 
-	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/brains"
+	"github.com/gymkhana/gymkhana/internal/buffer"
 	"github.com/gymkhana/gymkhana/internal/parallel"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
@@ -20,7 +22,7 @@ type Cloning struct {
 	*learn.Descent
 	settings          config.Cloning
 	rate              float64 // at the start
-	brain             *agents.Brain
+	brain             brains.Brain
 	actor             *learn.Network
 	shown             []*collect.Rollout
 	samples, shuffled []learn.Sample
@@ -31,11 +33,11 @@ type Cloning struct {
 type cloningScratch struct {
 	x, gradient []float32
 	forbidden   []bool
-	policy      agents.Distribution
+	policy      policy.Distribution
 }
 
 // NewCloning returns the cloning that a behaviour's settings ask for.
-func NewCloning(brain *agents.Brain, b config.Behavior, demos Library, seed uint64, pool *parallel.Pool) (*Cloning, error) {
+func NewCloning(brain brains.Brain, b config.Behavior, demos Library, seed uint64, pool *parallel.Pool) (*Cloning, error) {
 	shown, err := demos.rollout(b.Cloning.DemoPath, brain)
 	if err != nil {
 		return nil, err
@@ -94,8 +96,8 @@ func (c *Cloning) loss(chunk *learn.Chunk) {
 	w.x, w.forbidden = chunk.AppendObservations(w.x[:0], c.brain.Normalizer, false), chunk.AppendMasks(w.forbidden[:0])
 	// Each sequence starts with an empty memory.
 	outputs := c.actor.Pass(chunk.Worker).ForwardSequence(c.actor.Weights, w.x, len(chunk.Steps)/chunk.Sequences, chunk.Sequences, nil)
-	w.policy.Set(layout, outputs, width, w.forbidden)
-	w.gradient = learn.Zeros(w.gradient, len(outputs))
+	w.policy.Set(c.brain.Space, outputs, width, w.forbidden)
+	w.gradient = buffer.Zeros(w.gradient, len(outputs))
 	total := c.losses[chunk.Shard]
 	for i, step := range chunk.Steps {
 		if step.Padding() {

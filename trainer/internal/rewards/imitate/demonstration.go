@@ -12,7 +12,11 @@ import (
 	"slices"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/brains"
+	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/kernel"
+	"github.com/gymkhana/gymkhana/internal/policy"
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 )
@@ -62,12 +66,12 @@ func FromReplay(all []*scenes.Definition, recording *scenes.Recording) (d Demons
 	if err != nil {
 		return nil, err
 	}
-	if len(recording.Players) != len(w.Seats()) {
-		return nil, fmt.Errorf("%s has %d seats, but the replay has %d players", scene.Name, len(w.Seats()), len(recording.Players))
+	if len(recording.Players) != len(seats.Of(w)) {
+		return nil, fmt.Errorf("%s has %d seats, but the replay has %d players", scene.Name, len(seats.Of(w)), len(recording.Players))
 	}
 	defer func() {
 		if r := recover(); r != nil {
-			d, err = nil, w.Blame(scenes.Panicked(r))
+			d, err = nil, w.Blame(fault.Panicked(r))
 		}
 	}()
 	replay, err := w.Replay(recording.Log)
@@ -75,9 +79,9 @@ func FromReplay(all []*scenes.Definition, recording *scenes.Recording) (d Demons
 		return nil, err
 	}
 	teacher := recording.Players[max(slices.Index(recording.Players, "keyboard"), 0)]
-	latest, size := make([]int, len(w.Seats())), 0 // each seat's episode in d
+	latest, size := make([]int, len(seats.Of(w))), 0 // each seat's episode in d
 	replay.OnDecision = func(index int, observation, action []float32) {
-		s := w.Seats()[index]
+		s := seats.Of(w)[index]
 		if recording.Players[index] != teacher {
 			return
 		}
@@ -135,7 +139,7 @@ func allowed(l *agents.Layout, action []float32, forbidden []bool) bool {
 }
 
 // rollout returns a brain's own episodes in the form that learners read. Next links the rows of each.
-func (lib Library) rollout(path string, brain *agents.Brain) (*collect.Rollout, error) {
+func (lib Library) rollout(path string, brain brains.Brain) (*collect.Rollout, error) {
 	l := brain.Layout
 	r := &collect.Rollout{Shape: collect.Shape{Observation: l.ObservationSize(), Choices: l.Choices(), Action: l.ActionSize()}}
 	for _, e := range lib[path] {
@@ -156,7 +160,7 @@ func (lib Library) rollout(path string, brain *agents.Brain) (*collect.Rollout, 
 	}
 	for i := range r.Actions {
 		if i%l.ActionSize() >= len(l.Branches) { // a rollout holds an axis as it was drawn
-			r.Actions[i] *= agents.AxisRange
+			r.Actions[i] *= policy.AxisRange
 		}
 	}
 	return r, nil

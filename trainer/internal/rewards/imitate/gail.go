@@ -3,7 +3,10 @@ package imitate
 import (
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/brains"
+	"github.com/gymkhana/gymkhana/internal/buffer"
 	"github.com/gymkhana/gymkhana/internal/nn"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
@@ -21,7 +24,7 @@ const maxLogit = 16
 // share of the latter (mixup), which keeps a slope between the two.
 type GAIL struct {
 	discriminator *learn.Network
-	normalizer    *agents.Normalizer
+	normalizer    *policy.Normalizer
 	layout        *agents.Layout
 	shown         *collect.Rollout
 	useActions    bool
@@ -33,7 +36,7 @@ type GAIL struct {
 type gailScratch struct{ x, other, labels, results []float32 }
 
 // NewGAIL adds the signal's network and loss to a learner's descent.
-func NewGAIL(d *learn.Descent, brain *agents.Brain, settings *config.Signal, demos Library) (g *GAIL, err error) {
+func NewGAIL(d *learn.Descent, brain brains.Brain, settings *config.Signal, demos Library) (g *GAIL, err error) {
 	layout := brain.Layout
 	g = &GAIL{
 		normalizer: d.AddNormalizer(settings.Network.Normalize, layout.ObservationSize()),
@@ -71,7 +74,7 @@ func (g *GAIL) appendStep(dst []float32, r *collect.Rollout, row int32) []float3
 		dst[len(dst)-len(branch)+int(action[b])] = 1
 	}
 	for _, draw := range action[len(g.layout.Branches):] {
-		dst = append(dst, min(max(draw/agents.AxisRange, -1), 1))
+		dst = append(dst, min(max(draw/policy.AxisRange, -1), 1))
 	}
 	return dst
 }
@@ -87,7 +90,7 @@ func (g *GAIL) gather(c *learn.Chunk) *gailScratch {
 			w.x = g.appendStep(w.x, c.Rollouts[step.Rollout], step.Row)
 		}
 	}
-	w.results = learn.Zeros(w.results, len(c.Steps))
+	w.results = buffer.Zeros(w.results, len(c.Steps))
 	return w
 }
 
@@ -107,7 +110,7 @@ func (g *GAIL) Rewards(c *learn.Chunk) []float32 {
 
 func (g *GAIL) train(c *learn.Chunk) {
 	w, width := g.gather(c), g.discriminator.Net.InputSize()
-	w.labels = learn.Zeros(w.labels, len(c.Steps))
+	w.labels = buffer.Zeros(w.labels, len(c.Steps))
 	for i, step := range c.Steps {
 		// Chance follows from the step, so it is the same on any thread and after a resume.
 		chance := geom.Rand(geom.Mix(uint64(g.discriminator.Updates()), uint64(step.Rollout), uint64(step.Row)))

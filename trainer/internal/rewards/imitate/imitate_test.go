@@ -12,7 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/policy"
+	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/scenes/arena"
 	"github.com/gymkhana/gymkhana/trainer"
@@ -33,7 +34,7 @@ func must[T any](value T, err error) T {
 func record(d *scenes.Definition, seed uint64, teach func(seen, action []float32), players ...string) (_ *scenes.Recording, seen []float32) {
 	w := must(scenes.NewWorld(d))
 	for w.Reset(seed); !w.Ended(); w.Advance() {
-		for i, s := range w.Seats() {
+		for i, s := range seats.Of(w) {
 			observation, action := make([]float32, s.Layout.ObservationSize()), make([]float32, s.Layout.ActionSize())
 			if !s.Deciding() || s.Observe(observation) != nil {
 				continue
@@ -98,13 +99,13 @@ func TestAnAgentLearnsFromTheDemonstrationAlone(t *testing.T) {
 		"GAIL without actions": {tasks.Echo, echo, 0, 0.8, []string{gail}},
 	} {
 		settings := must(trainer.LoadConfig(c.scene, sources(c.sets...)))
-		learning := must(trainer.New(trainer.Options{Scene: c.scene, Config: settings, Threads: 1, Demos: imitate.Library{"shown": show(c.scene, c.teach)}}))
+		learning := must(trainer.New(trainer.Options{Scene: c.scene, Config: settings, Threads: 1, Demos: map[string][]byte{"shown": show(c.scene, c.teach).Encode()}}))
 		for !learning.Done() {
 			if err := learning.Advance(); err != nil {
 				t.Fatal(err)
 			}
 		}
-		if got := must(learning.Evaluate(learning.Model())).MeanReward; got < c.low || got > c.high {
+		if got := must(learning.Job(learning.Model()).Play()).MeanReward; got < c.low || got > c.high {
 			t.Errorf("%s scores %.3f, want %g to %g", name, got, c.low, c.high)
 		}
 		learning.Close()
@@ -116,11 +117,11 @@ func TestTheFirstLossesAreThoseOfChance(t *testing.T) {
 	shown := show(tasks.Echo, echo)
 	cloning := math.Log(2) + math.Log(3) // the mask leaves two actions in the first branch
 	for _, e := range shown {
-		cloning += math.Pow(agents.AxisRange*float64(e.Actions[2]), 2) / float64(len(shown))
+		cloning += math.Pow(policy.AxisRange*float64(e.Actions[2]), 2) / float64(len(shown))
 	}
 	var got map[string]float64
 	learning := must(trainer.New(trainer.Options{
-		Scene: tasks.Echo, Demos: imitate.Library{"shown": shown},
+		Scene: tasks.Echo, Demos: map[string][]byte{"shown": shown.Encode()},
 		Config: must(trainer.LoadConfig(tasks.Echo, sources("behavioral_cloning.demo_path=shown", "reward_signals.gail.demo_path=shown",
 			"hyperparameters.learning_rate=1e-9", "reward_signals.gail.learning_rate=0", "summary_freq=1"))),
 		OnSummary: func(_ string, _ int64, values map[string]float64) { got = values },

@@ -2,7 +2,10 @@ package intrinsic
 
 import (
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/brains"
+	"github.com/gymkhana/gymkhana/internal/buffer"
 	"github.com/gymkhana/gymkhana/internal/nn"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
@@ -20,8 +23,9 @@ const (
 // model predicts the features after an action, and its error is the reward.
 type Curiosity struct {
 	encoder, inverse, forward *learn.Network
-	normalizer                *agents.Normalizer
+	normalizer                *policy.Normalizer
 	layout                    *agents.Layout
+	space                     *policy.Space
 	features                  int
 	limit                     float32 // of a reward, so that with its strength it is at most 1
 	workers                   []curiosityScratch
@@ -35,14 +39,14 @@ type curiosityScratch struct {
 	dGuess, dEncoded []float32
 	losses           []float32
 	forbidden        []bool
-	guess            agents.Distribution
+	guess            policy.Distribution
 }
 
 // NewCuriosity adds the signal's networks and loss to a learner's descent.
 func NewCuriosity(d *learn.Descent, layout *agents.Layout, settings *config.Signal) (*Curiosity, error) {
 	m := &Curiosity{
 		normalizer: d.AddNormalizer(settings.Network.Normalize, layout.ObservationSize()),
-		layout:     layout, features: settings.Network.HiddenUnits, limit: float32(1 / settings.Strength),
+		layout:     layout, space: brains.Space(layout), features: settings.Network.HiddenUnits, limit: float32(1 / settings.Strength),
 		workers:     make([]curiosityScratch, d.Pool.Workers()),
 		forwardLoss: make(shardMeans, d.Shards), inverseLoss: make(shardMeans, d.Shards),
 	}
@@ -53,7 +57,7 @@ func NewCuriosity(d *learn.Descent, layout *agents.Layout, settings *config.Sign
 	if m.encoder, err = d.Add(encoder(layout, settings), 2*d.ChunkRows, nil); err != nil {
 		return nil, err
 	}
-	if m.inverse, err = d.Add(model(2*m.features, layout.PolicySize()), d.ChunkRows, nil); err != nil {
+	if m.inverse, err = d.Add(model(2*m.features, m.space.PolicySize()), d.ChunkRows, nil); err != nil {
 		return nil, err
 	}
 	if m.forward, err = d.Add(model(m.features+layout.Choices()+len(layout.Axes), m.features), d.ChunkRows, nil); err != nil {
@@ -82,7 +86,7 @@ func (m *Curiosity) predict(c *learn.Chunk) *curiosityScratch {
 	w.x = c.AppendObservations(c.AppendObservations(w.x[:0], m.normalizer, false), m.normalizer, true)
 	w.encoded = m.encoder.Forward(c, w.x, 2*n)
 	width := m.forward.Net.InputSize()
-	w.joined = learn.Zeros(w.joined, n*width)
+	w.joined = buffer.Zeros(w.joined, n*width)
 	for i, step := range c.Steps {
 		if !step.Padding() {
 			copy(w.joined[i*width:], row(w.encoded, i, f))
@@ -90,7 +94,7 @@ func (m *Curiosity) predict(c *learn.Chunk) *curiosityScratch {
 		}
 	}
 	predicted := m.forward.Forward(c, w.joined, n)
-	w.dPredicted, w.losses = learn.Zeros(w.dPredicted, n*f), learn.Zeros(w.losses, n)
+	w.dPredicted, w.losses = buffer.Zeros(w.dPredicted, n*f), buffer.Zeros(w.losses, n)
 	for i, step := range c.Steps {
 		if !step.Padding() {
 			w.losses[i] = squaredError(row(w.dPredicted, i, f), row(predicted, i, f), row(w.encoded, n+i, f), forwardWeight*c.Weight) / 2
@@ -110,7 +114,7 @@ func (m *Curiosity) spell(dst, action []float32) {
 func (m *Curiosity) train(c *learn.Chunk) {
 	w, n, f := m.predict(c), len(c.Steps), m.features
 	m.forwardLoss.add(c, w.losses)
-	w.dEncoded = learn.Zeros(w.dEncoded, 2*n*f)
+	w.dEncoded = buffer.Zeros(w.dEncoded, 2*n*f)
 	dJoined := m.forward.BackwardToInput(c, w.dPredicted)
 	for i := range n {
 		copy(row(w.dEncoded, i, f), dJoined[i*m.forward.Net.InputSize():])
@@ -131,14 +135,14 @@ func (m *Curiosity) train(c *learn.Chunk) {
 
 // guessActions runs the inverse model, whose loss is the branches' cross-entropy plus the axes' squared error.
 func (m *Curiosity) guessActions(c *learn.Chunk, w *curiosityScratch) {
-	n, f, width := len(c.Steps), m.features, m.layout.PolicySize()
+	n, f, width := len(c.Steps), m.features, m.space.PolicySize()
 	w.joined = w.joined[:0]
 	for i := range n {
 		w.joined = append(append(w.joined, row(w.encoded, i, f)...), row(w.encoded, n+i, f)...)
 	}
-	w.forbidden = learn.Zeros(w.forbidden, n*m.layout.Choices())
-	w.guess.Set(m.layout, m.inverse.Forward(c, w.joined, n), width, w.forbidden)
-	w.dGuess, w.losses = learn.Zeros(w.dGuess, n*width), learn.Zeros(w.losses, n)
+	w.forbidden = buffer.Zeros(w.forbidden, n*m.layout.Choices())
+	w.guess.Set(m.space, m.inverse.Forward(c, w.joined, n), width, w.forbidden)
+	w.dGuess, w.losses = buffer.Zeros(w.dGuess, n*width), buffer.Zeros(w.losses, n)
 	for i, step := range c.Steps {
 		if step.Padding() {
 			continue

@@ -2,6 +2,8 @@ package intrinsic
 
 import (
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/buffer"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
@@ -10,7 +12,7 @@ import (
 // network, and the reward is its error, which is large where it has seldom been.
 type RND struct {
 	predictor, target *learn.Network
-	normalizer        *agents.Normalizer
+	normalizer        *policy.Normalizer
 	workers           []rndScratch
 	loss              shardMeans
 }
@@ -40,7 +42,7 @@ func (r *RND) Rewards(c *learn.Chunk) []float32 {
 	w := &r.workers[c.Worker]
 	w.x = c.AppendObservations(w.x[:0], r.normalizer, false)
 	predicted, wanted := r.predictor.Forward(c, w.x, len(c.Steps)), r.target.Forward(c, w.x, len(c.Steps))
-	w.gradient, w.rewards = learn.Zeros(w.gradient, len(wanted)), learn.Zeros(w.rewards, len(c.Steps))
+	w.gradient, w.rewards = buffer.Zeros(w.gradient, len(wanted)), buffer.Zeros(w.rewards, len(c.Steps))
 	width := r.target.Net.OutputSize()
 	for i, step := range c.Steps {
 		if !step.Padding() {

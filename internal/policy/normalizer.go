@@ -1,9 +1,10 @@
-package agents
+package policy
 
 import (
 	"math"
 	"slices"
 
+	"github.com/gymkhana/gymkhana/internal/buffer"
 	"github.com/gymkhana/gymkhana/internal/kernel"
 )
 
@@ -32,12 +33,20 @@ func NewNormalizer(size int) *Normalizer {
 	return n
 }
 
+// RestoreNormalizer returns the normaliser that has seen m, or false if no observations could give m.
+func RestoreNormalizer(m Moments) (*Normalizer, bool) {
+	n := NewNormalizer(len(m.Mean))
+	n.Moments = m
+	n.refresh()
+	return n, m.Count >= 0 && m.Count != math.MaxInt64 && kernel.Finite(n.Mean) && kernel.Finite(n.Scale)
+}
+
 // Apply normalises rows of src into dst, which may be src.
 func (n *Normalizer) Apply(dst, src []float32) { kernel.Normalize(dst, src, n.Mean, n.Scale) }
 
 // Set makes m the moments of rows of the given size.
 func (m *Moments) Set(rows []float32, size int) {
-	m.Count, m.Mean, m.Squares = int64(len(rows)/size), resize(m.Mean, size), resize(m.Squares, size)
+	m.Count, m.Mean, m.Squares = int64(len(rows)/size), buffer.Resize(m.Mean, size), buffer.Resize(m.Squares, size)
 	sums, squares := m.Mean, m.Squares[:len(m.Mean)]
 	clear(sums)
 	clear(squares)

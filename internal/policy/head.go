@@ -1,4 +1,4 @@
-package agents
+package policy
 
 import (
 	"errors"
@@ -13,7 +13,7 @@ type Head string
 
 // The heads.
 const (
-	// PolicyHead outputs what Layout.PolicySize describes. An axis is a normal draw over AxisRange.
+	// PolicyHead outputs what Space.PolicySize describes. An axis is a normal draw over AxisRange.
 	PolicyHead Head = ""
 	// SquashedHead is PolicyHead, but an axis is the tanh of its draw.
 	SquashedHead Head = "squashed"
@@ -42,9 +42,9 @@ type Exploration struct {
 func (h Head) HasActionValues() bool { return h == ValueHead || h == DuelingHead }
 
 // Check says why the head cannot serve a layout.
-func (h Head) Check(l *Layout) error {
+func (h Head) Check(s *Space) error {
 	switch {
-	case h.HasActionValues() && len(l.Axes) > 0:
+	case h.HasActionValues() && s.Axes > 0:
 		return errors.New("action values need a finite list of actions, and it has continuous ones; use sac or ppo")
 	case !h.HasActionValues() && h != PolicyHead && h != SquashedHead:
 		return fmt.Errorf("its head %q is unknown to this program: upgrade Gymkhana", h)
@@ -53,11 +53,11 @@ func (h Head) Check(l *Layout) error {
 }
 
 // Outputs returns how many outputs the head needs for a layout.
-func (h Head) Outputs(l *Layout) int {
+func (h Head) Outputs(s *Space) int {
 	if h == DuelingHead {
-		return l.Choices() + 1
+		return s.Choices + 1
 	}
-	return l.PolicySize()
+	return s.PolicySize()
 }
 
 // LogDeviation returns the logarithm of an axis's deviation, given its output.
@@ -78,21 +78,21 @@ func (h Head) Axis(draw float32) float32 {
 
 // ActionValues turns one row of outputs into action values, in place, and returns them.
 // With a DuelingHead, Q(s, a) = V(s) + A(s, a) - the mean of A(s, ·).
-func (h Head) ActionValues(l *Layout, outputs []float32) []float32 {
-	q := outputs[:l.Choices()]
+func (h Head) ActionValues(s *Space, outputs []float32) []float32 {
+	q := outputs[:s.Choices]
 	if h != DuelingHead {
 		return q
 	}
 	value, rest := outputs[len(q)], q
-	for _, branch := range l.Branches {
+	for _, n := range s.Branches {
 		var sum float32
-		for _, advantage := range rest[:len(branch)] {
+		for _, advantage := range rest[:n] {
 			sum += advantage
 		}
-		for i := range branch {
-			rest[i] += value - sum/float32(len(branch))
+		for i := range n {
+			rest[i] += value - sum/float32(n)
 		}
-		rest = rest[len(branch):]
+		rest = rest[n:]
 	}
 	return q
 }
@@ -109,21 +109,21 @@ func BestAction[T float32 | float64](values []T, forbidden []bool) int {
 }
 
 // BestValue returns what judge says of the action that chooser values most. Both hold action values.
-func (l *Layout) BestValue(chooser, judge []float32, forbidden []bool) float32 {
+func (s *Space) BestValue(chooser, judge []float32, forbidden []bool) float32 {
 	var sum float32
 	at := 0
-	for _, branch := range l.Branches {
-		sum += judge[at+BestAction(chooser[at:at+len(branch)], forbidden[at:])]
-		at += len(branch)
+	for _, n := range s.Branches {
+		sum += judge[at+BestAction(chooser[at:at+n], forbidden[at:])]
+		at += n
 	}
-	return sum / float32(len(l.Branches))
+	return sum / float32(len(s.Branches))
 }
 
 // ValueOf returns the value of an action, given those of each branch's choices.
-func (l *Layout) ValueOf(values, action []float32) float32 {
+func (s *Space) ValueOf(values, action []float32) float32 {
 	var sum float32
-	for b, branch := range l.Branches {
-		sum, values = sum+values[int(action[b])], values[len(branch):]
+	for b, n := range s.Branches {
+		sum, values = sum+values[int(action[b])], values[n:]
 	}
-	return sum / float32(len(l.Branches))
+	return sum / float32(len(s.Branches))
 }

@@ -1,9 +1,10 @@
-package agents
+package policy
 
 import (
 	"math"
 
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/buffer"
 	"github.com/gymkhana/gymkhana/internal/kernel"
 )
 
@@ -19,21 +20,19 @@ type Distribution struct {
 }
 
 // Set takes outputs in rows of the given width, and each row's mask.
-func (d *Distribution) Set(l *Layout, outputs []float32, width int, forbidden []bool) {
-	d.outputs, d.width, d.choices, d.axes = outputs, width, l.Choices(), len(l.Axes)
-	d.probs, d.logs = resize(d.probs, len(forbidden)), resize(d.logs, len(forbidden))
+func (d *Distribution) Set(s *Space, outputs []float32, width int, forbidden []bool) {
+	d.outputs, d.width, d.choices, d.axes = outputs, width, s.Choices, s.Axes
+	d.probs, d.logs = buffer.Resize(d.probs, len(forbidden)), buffer.Resize(d.logs, len(forbidden))
 	for at, row := 0, 0; at < len(forbidden); row++ {
 		logits := outputs[row*width:]
-		for _, branch := range l.Branches {
-			n := len(branch)
+		for _, n := range s.Branches {
 			shift(d.logs[at:at+n], logits[:n], forbidden[at:at+n])
 			logits, at = logits[n:], at+n
 		}
 	}
 	kernel.Exp(d.probs, d.logs)
 	for at := 0; at < len(forbidden); {
-		for _, branch := range l.Branches {
-			n := len(branch)
+		for _, n := range s.Branches {
 			normalize(d.probs[at:at+n], d.logs[at:at+n], forbidden[at:at+n])
 			at += n
 		}
@@ -42,13 +41,12 @@ func (d *Distribution) Set(l *Layout, outputs []float32, width int, forbidden []
 
 // SetGreedy is Set for action values. In each branch the allowed actions share
 // the chance epsilon, and those of the highest value share the rest.
-func (d *Distribution) SetGreedy(l *Layout, values []float32, width int, forbidden []bool, epsilon float32) {
-	d.outputs, d.width, d.choices, d.axes = values, width, l.Choices(), 0
-	d.probs, d.logs = resize(d.probs, len(forbidden)), resize(d.logs, len(forbidden))
+func (d *Distribution) SetGreedy(s *Space, values []float32, width int, forbidden []bool, epsilon float32) {
+	d.outputs, d.width, d.choices, d.axes = values, width, s.Choices, 0
+	d.probs, d.logs = buffer.Resize(d.probs, len(forbidden)), buffer.Resize(d.logs, len(forbidden))
 	for at, row := 0, 0; at < len(forbidden); row++ {
 		q := values[row*width:]
-		for _, branch := range l.Branches {
-			n := len(branch)
+		for _, n := range s.Branches {
 			greedy(d.probs[at:at+n], d.logs[at:at+n], q[:n], forbidden[at:at+n], epsilon)
 			q, at = q[n:], at+n
 		}
@@ -60,7 +58,8 @@ func greedy(probs, logs, q []float32, forbidden []bool, epsilon float32) {
 	var allowed, ties float32
 	for i := range q {
 		if !forbidden[i] {
-			if allowed++; i == best || q[i] == q[best] {
+			allowed++
+			if i == best || q[i] == q[best] {
 				ties++
 			}
 		}
@@ -85,7 +84,8 @@ func greedy(probs, logs, q []float32, forbidden []bool, epsilon float32) {
 func Draw(chances []float32, r *geom.Rand) int {
 	left := float32(r.Float())
 	for i, p := range chances {
-		if left -= p; left < 0 {
+		left -= p
+		if left < 0 {
 			return i
 		}
 	}
@@ -111,7 +111,8 @@ func shift(dst, logits []float32, forbidden []bool) {
 		}
 	}
 	for i, logit := range logits {
-		if dst[i] = logit - highest; dst[i] < leastLogit || forbidden[i] {
+		dst[i] = logit - highest
+		if dst[i] < leastLogit || forbidden[i] {
 			dst[i] = leastLogit
 		}
 	}

@@ -1,0 +1,71 @@
+package trainer
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/brains"
+	"github.com/gymkhana/gymkhana/internal/nn"
+)
+
+// initialize starts a behaviour from the model that the options or its init_path give, if any.
+func (t *Trainer) initialize(b *trainee) error {
+	model, given := t.options.Initial[b.name]
+	if !given && b.settings.InitPath != "" {
+		p, err := t.options.find("init_path", b.settings.InitPath)
+		if err != nil {
+			return err
+		}
+		if p.Model == nil {
+			return fmt.Errorf("a run cannot start from %s, which is not a model", p.Name)
+		}
+		model = p.Model
+	}
+	if model == nil {
+		return nil
+	}
+	if err := b.startFrom(model); err != nil {
+		return fmt.Errorf("behaviour %s cannot start from that model: %w", b.name, err)
+	}
+	return nil
+}
+
+func (b *trainee) startFrom(model *agents.Model) error {
+	found, err := model.BrainFor(b.name, b.brain.Layout)
+	if err != nil {
+		return err
+	}
+	from := brains.Open(found)
+	if !sameNetwork(from.Actor, b.brain.Actor) || (from.Normalizer == nil) != (b.brain.Normalizer == nil) {
+		return fmt.Errorf("its network has %s, but the config gives %s", describeNetwork(from), describeNetwork(b.brain))
+	}
+	copyWeights(b.brain.Actor, from.Actor)
+	// With other reward signals the critic has other outputs, and starts afresh.
+	if from.Critic != nil && b.brain.Critic != nil && sameNetwork(from.Critic, b.brain.Critic) {
+		copyWeights(b.brain.Critic, from.Critic)
+	}
+	if from.Normalizer != nil {
+		b.brain.Normalizer.Add(&from.Normalizer.Moments)
+	}
+	b.Origin = describeModel(model)
+	return nil
+}
+
+func sameNetwork(a, b *nn.Weights) bool { return reflect.DeepEqual(a.Net.Spec(), b.Net.Spec()) }
+
+func copyWeights(to, from *nn.Weights) {
+	copy(to.Params, from.Params)
+	to.Refresh()
+}
+
+func describeNetwork(b brains.Brain) string {
+	spec, encoder := b.Actor.Net.Spec(), ""
+	image := slices.IndexFunc(spec.Inputs, func(in nn.Input) bool { return in.Kind == nn.Image })
+	if image >= 0 {
+		encoder = fmt.Sprintf("vis_encode_type %s, ", spec.Inputs[image].Encoder)
+	}
+	return fmt.Sprintf("%snum_layers %d, hidden_units %d, activation %s, memory_size %d, normalize %t and shared_critic %t",
+		encoder, spec.Layers, spec.Hidden, spec.Activation, spec.Memory, b.Normalizer != nil, spec.Outputs > b.Space.PolicySize())
+}

@@ -1,0 +1,146 @@
+package matchup
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/fault"
+	"github.com/gymkhana/gymkhana/internal/files"
+	"github.com/gymkhana/gymkhana/internal/suggest"
+	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/trainer/config"
+)
+
+// BuiltInLevel, in place of a level's path, chooses the scene's own.
+const BuiltInLevel = "built-in"
+
+// Scene returns the named scene, with the level at a path unless that is empty.
+func (f Finder) Scene(name, level string) (*scenes.Definition, error) {
+	scene, err := scenes.Find(f.Scenes, name)
+	if err != nil {
+		return nil, fault.Input(err)
+	}
+	return WithLevel(scene, level)
+}
+
+// WithLevel returns a scene with the level at a path, unless that is empty.
+func WithLevel(scene *scenes.Definition, path string) (*scenes.Definition, error) {
+	switch {
+	case path == "":
+		return scene, nil
+	case strings.EqualFold(path, BuiltInLevel) && !files.Exists(path):
+		return scene.WithOwnLevel(), nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fault.Input(err)
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, config.MaxFileSize+1)) // the level's reader reports the excess
+	if err != nil {
+		return nil, fault.Input(err)
+	}
+	scene, err = scene.WithLevel(path, text)
+	return scene, fault.Input(err)
+}
+
+// Arrange returns a scene as some players are to play it: with the level and
+// the fixed parameters that their models were trained with on that scene, and
+// with sets, each KEY=VALUE. Where the models disagree, the user has to choose.
+func Arrange(scene *scenes.Definition, players []agents.Player, sets []string) (*scenes.Definition, error) {
+	trained := slices.DeleteFunc(slices.Clone(players), func(p agents.Player) bool {
+		return p.Model == nil || p.Model.Provenance.Scene != scene.Name
+	})
+	scene, err := agreeOnLevel(scene, trained)
+	if err != nil {
+		return nil, fault.Input(err)
+	}
+	values, err := parseSets(scene, sets)
+	if err != nil {
+		return nil, fault.Input(err)
+	}
+	for _, p := range scene.Params {
+		if _, chosen := values[p.Name]; chosen || !p.Fixed {
+			continue
+		}
+		values[p.Name], err = agreeOnParam(p, trained)
+		if err != nil {
+			return nil, fault.Input(err)
+		}
+	}
+	return scene.With(values), nil
+}
+
+func agreeOnLevel(scene *scenes.Definition, trained []agents.Player) (*scenes.Definition, error) {
+	chosen, _ := scene.Changes()
+	if chosen != "" || len(trained) == 0 {
+		return scene, nil
+	}
+	first := trained[0]
+	level := first.Model.Provenance.Level
+	for _, p := range trained {
+		if p.Model.Provenance.Level != level {
+			return nil, fmt.Errorf("%s and %s were trained on different levels; choose one with --level FILE or --level %s", first.Name, p.Name, BuiltInLevel)
+		}
+	}
+	if level == "" {
+		return scene, nil
+	}
+	return scene.WithLevel("the level in "+first.Name, []byte(level))
+}
+
+func agreeOnParam(param scenes.Param, trained []agents.Player) (float64, error) {
+	agreed, by := param.Default, ""
+	for _, p := range trained {
+		value, known := p.Model.Provenance.Params[param.Name]
+		switch {
+		case !known:
+		case by == "":
+			agreed, by = value, p.Name
+		case value != agreed:
+			return 0, fmt.Errorf("%[2]s was trained with %[1]s=%[3]s and %[4]s with %[1]s=%[5]s; choose with --set %[1]s=VALUE",
+				param.Name, by, param.Format(agreed), p.Name, param.Format(value))
+		}
+	}
+	return agreed, nil
+}
+
+// parseSets reads parameters as a config does, so that train, eval and play take the same spellings.
+func parseSets(scene *scenes.Definition, sets []string) (map[string]float64, error) {
+	described := &config.Scene{Name: scene.Name, Behaviors: func(map[string]float64) ([]string, error) { return nil, nil }}
+	var names []string
+	for _, p := range scene.Params {
+		names = append(names, p.Name)
+		described.Params = append(described.Params, config.Param{Name: p.Name, Min: p.Min, Max: p.Max, Choices: p.Choices, Whole: p.Whole, Fixed: p.Fixed})
+	}
+	sets = slices.Clone(sets)
+	for i, set := range sets {
+		key, value, _ := strings.Cut(set, "=")
+		key = strings.TrimPrefix(strings.TrimSpace(key), "environment_parameters.")
+		found := slices.Index(names, key)
+		if found < 0 {
+			found = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, key) })
+		}
+		if found < 0 {
+			return nil, suggest.Unknown("parameter of "+scene.Name, key, names)
+		}
+		sets[i] = "environment_parameters." + names[found] + "=" + value
+	}
+	c, err := config.Load(config.Sources{Sets: sets, Scene: described})
+	if err != nil {
+		return nil, err
+	}
+	values := map[string]float64{}
+	for _, p := range c.Parameters {
+		value, constant := p.Lessons[0].Value.Constant()
+		if !constant || len(p.Lessons) > 1 {
+			return nil, fmt.Errorf("--set %s takes one value here, not a sampler or lessons", p.Name)
+		}
+		values[p.Name] = value
+	}
+	return values, nil
+}
