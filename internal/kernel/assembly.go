@@ -38,7 +38,7 @@ func blockAssembly(a *View, b *block) {
 		args.rectify = 1
 	}
 	for row := 0; row < b.rows; {
-		height := min(active.heights[vectors], b.rows-row)
+		height, tiles := nextTiles(b.rows-row, vectors)
 		if a.rowIndex == nil {
 			args.a = &a.Data[a.rowOffset(b.row+row)+a.colOffset(b.k)]
 		} else {
@@ -50,11 +50,11 @@ func blockAssembly(a *View, b *block) {
 		args.c = first(&b.c, row)
 		args.start = first(&b.start, row)
 		args.scale = first(&b.scale, row)
-		args.tiles = (b.rows - row) / height
+		args.tiles = tiles
 		if b.c.Cols > active.width {
-			args.repeatAcross(b, args.tiles*height)
+			args.repeatAcross(b, tiles*height)
 		}
-		row += args.tiles * height
+		row += tiles * height
 		key := vectors*keyVector + height*keyRow + min(args.tail, 1)
 		if b.paired {
 			pairTileKernel(key, &args)
@@ -62,6 +62,28 @@ func blockAssembly(a *View, b *block) {
 			tileKernel(key, &args)
 		}
 	}
+}
+
+// busySums is how many sums a tile needs, lest each multiply-add wait for the one before.
+const busySums = 8
+
+// nextTiles chooses the tiles that come next, given the rows that are left. The
+// last two tiles share their rows evenly if the last would be too small.
+func nextTiles(rows, vectors int) (height, tiles int) {
+	height = active.heights[vectors]
+	if rows <= height {
+		return rows, 1
+	}
+	tiles = rows / height
+	rest := rows % height
+	switch {
+	case rest == 0 || rest*vectors > busySums:
+		return height, tiles
+	case tiles > 1:
+		return height, tiles - 1
+	}
+	height = ceilDiv(rows, 2)
+	return height, rows / height
 }
 
 // repeatAcross asks for the same rows of each of b's panels.

@@ -109,7 +109,15 @@ func dotsPortable(c, a, b *Matrix, bias []float32) {
 
 // transposePortable transposes rows [from, to) of src, from column col on.
 func transposePortable(dst, src *Matrix, from, to, col int) {
-	for j := col; j < src.Cols && from < to; j++ {
+	if to-from < src.Cols-col { // the inner loop takes the longer side
+		for i := from; i < to; i++ {
+			for j, x := range src.Row(i)[col:] {
+				dst.Data[(col+j)*dst.Stride+i] = x
+			}
+		}
+		return
+	}
+	for j := col; j < src.Cols; j++ {
 		at := from*src.Stride + j
 		row := dst.Row(j)[from:to]
 		for i := range row {
