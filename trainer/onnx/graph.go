@@ -151,6 +151,11 @@ func (g *graph) transpose(x value, order ...int) value {
 	return g.node("Transpose", []value{x}, integers("perm", order...))
 }
 
+// draw picks a column of each row, by the softmax of logits.
+func (g *graph) draw(logits value) value {
+	return g.node("Multinomial", []value{logits}, integer("dtype", typeInt64))
+}
+
 // flatten gives x one row for each agent.
 func (g *graph) flatten(x value) value { return g.op("Flatten", x) }
 

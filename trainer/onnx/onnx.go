@@ -142,7 +142,8 @@ func continuousActions(g *graph, brain brains.Brain, outputs value) {
 // discreteActions reads a dueling head's advantages as values, since both rank a branch's actions alike.
 func discreteActions(g *graph, brain brains.Brain, outputs value) {
 	choices := brain.Layout.Choices()
-	allowed := g.op("Greater", g.input("action_masks", batch, choices), g.scalar(0))
+	mask := g.input("action_masks", batch, choices)
+	allowed := g.op("Greater", mask, g.scalar(0))
 	logits := g.op("Where", allowed, g.slice(outputs, 1, 0, choices), g.scalar(-math.MaxFloat32))
 	var drawn, best []value
 	var sizes []float32
@@ -151,8 +152,12 @@ func discreteActions(g *graph, brain brains.Brain, outputs value) {
 		part := g.slice(logits, 1, at, len(branch))
 		choice := g.node("ArgMax", []value{part}, integer("axis", 1))
 		best = append(best, choice)
-		if !brain.Deterministic && !brain.Head.HasActionValues() {
-			choice = g.node("Multinomial", []value{part}, integer("dtype", typeInt64))
+		switch {
+		case brain.Deterministic:
+		case !brain.Head.HasActionValues():
+			choice = g.draw(part)
+		case brain.Epsilon > 0:
+			choice = epsilonGreedy(g, choice, g.slice(mask, 1, at, len(branch)), len(branch), float32(brain.Epsilon))
 		}
 		drawn = append(drawn, choice)
 		sizes = append(sizes, float32(len(branch)))
@@ -161,4 +166,17 @@ func discreteActions(g *graph, brain brains.Brain, outputs value) {
 	g.output("discrete_actions", g.concat(1, drawn...), typeInt64, batch, len(sizes))
 	g.output("discrete_action_output_shape", g.constant(sizes, 1, len(sizes)), typeFloat, 1, len(sizes))
 	g.output("deterministic_discrete_actions", g.concat(1, best...), typeInt64, batch, len(sizes))
+}
+
+// epsilonGreedy draws best or, with a chance of epsilon, any of a branch's allowed actions.
+func epsilonGreedy(g *graph, best, mask value, actions int, epsilon float32) value {
+	numbers := make([]int64, actions)
+	for i := range numbers {
+		numbers[i] = int64(i)
+	}
+	isBest := g.op("Equal", best, g.tensor(typeInt64, numbers, actions))
+	allowed := g.op("Greater", mask, g.scalar(0))
+	count := g.node("ReduceSum", []value{g.op("Where", allowed, g.scalar(1), g.scalar(0))}, integers("axes", 1))
+	chances := g.op("Add", g.op("Div", g.scalar(epsilon), count), g.op("Where", isBest, g.scalar(1-epsilon), g.scalar(0)))
+	return g.draw(g.op("Where", allowed, g.op("Log", chances), g.scalar(-math.MaxFloat32)))
 }

@@ -34,6 +34,7 @@ type kind struct {
 	axes                      []string
 	head                      policy.Head
 	normalized, deterministic bool
+	epsilon                   float64
 	edit                      func(*nn.Spec)
 }
 
@@ -50,6 +51,7 @@ var kinds = map[string]kind{
 	"deterministic":   {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, deterministic: true},
 	"squashed":        {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, head: policy.SquashedHead},
 	"values":          {sensors: []sensors.Spec{vector}, branches: branches, head: policy.ValueHead, edit: func(s *nn.Spec) { s.Activation = nn.ReLU }},
+	"epsilon":         {sensors: []sensors.Spec{vector}, branches: branches, head: policy.ValueHead, epsilon: 0.6},
 	"dueling":         {sensors: []sensors.Spec{vector}, branches: branches, head: policy.DuelingHead},
 	"table":           {sensors: []sensors.Spec{vector}, branches: branches[:1], head: policy.ValueHead, edit: func(s *nn.Spec) { s.Layers = 0 }},
 	"memory":          {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, normalized: true, edit: func(s *nn.Spec) { s.Memory = 12 }},
@@ -90,6 +92,7 @@ func (k kind) brain() brains.Brain {
 	}
 	b := brains.New("Test", layout)
 	b.Actor, b.Head, b.Deterministic = net.Bind(params), k.head, k.deterministic
+	b.Epsilon = k.epsilon
 	if k.normalized {
 		b.Normalizer = policy.NewNormalizer(layout.ObservationSize())
 		for i := range b.Normalizer.Mean {
@@ -106,7 +109,7 @@ func TestAModelHasOnlyTheTensorsThatItsBrainNeeds(t *testing.T) {
 		if err != nil {
 			t.Fatal(name, err)
 		}
-		samples := !k.deterministic && !k.head.HasActionValues()
+		samples := !k.deterministic && (!k.head.HasActionValues() || k.epsilon > 0)
 		for text, want := range map[string]bool{
 			fmt.Sprint("obs_", len(k.sensors)-1): true,
 			fmt.Sprint("obs_", len(k.sensors)):   false,
