@@ -25,6 +25,7 @@ type commands struct {
 	Train      trainCommand      `cmd:"" name:"run" default:"withargs" help:"Train the agents of a scene. The word run may be left out."`
 	Eval       evalCommand       `cmd:"" help:"Score a player, in a contest against another."`
 	Tournament tournamentCommand `cmd:"" help:"Play a round robin and rate the players."`
+	Difficulty difficultyCommand `cmd:"" help:"Pick easy, medium and hard from the models of a run, by a tournament."`
 	Sweep      sweepCommand      `cmd:"" help:"Run a study: a grid, a chain, a search, a population or a league."`
 	Export     exportCommand     `cmd:"" help:"Write a model as ONNX."`
 	Report     reportCommand     `cmd:"" help:"Plot runs on one page."`

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
 	"github.com/gymkhana/gymkhana/trainer"
@@ -19,7 +18,7 @@ import (
 type progress struct {
 	out    io.Writer
 	width  int // of the terminal; 0 without one
-	bar    *progressbar.ProgressBar
+	drawn  bool
 	status trainer.Status
 
 	started, shown time.Time
@@ -38,7 +37,8 @@ func (p *progress) update(status trainer.Status) {
 	p.status = status
 	now := time.Now()
 	if p.started.IsZero() {
-		p.started, p.shown, p.firstStep = now, now, status.Steps
+		p.started, p.shown = now, now
+		p.firstStep = status.Steps
 		return
 	}
 	// Lines come less often as a run goes on, so that a night's log stays short.
@@ -57,14 +57,13 @@ func (p *progress) show() {
 		fmt.Fprintf(p.out, "step %s of %s  %s\n", count(float64(p.status.Steps)), count(float64(p.status.MaxSteps)), p.figures())
 		return
 	}
-	if p.bar == nil {
-		p.bar = progressbar.NewOptions64(p.status.MaxSteps+1, progressbar.OptionSetWriter(p.out), progressbar.OptionSetWidth(min(max(p.width-90, 6), 30)),
-			progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
-	}
-	// A line that wrapped could not be drawn over, and a failed write to the terminal must not end a run.
-	figures := p.figures()
-	p.bar.Describe(figures[:min(len(figures), max(p.width-17, 0))])
-	_ = p.bar.Set64(min(p.status.Steps, p.status.MaxSteps))
+	// The bar is drawn here, as the libraries for it bring in net/http, a fifth of the time that train takes to compile.
+	done := min(float64(p.status.Steps)/float64(p.status.MaxSteps), 1)
+	cells := min(max(p.width-90, 6), 30)
+	line := fmt.Sprintf("%3d%% |%-*s| %s", int(100*done), cells, strings.Repeat("█", int(done*float64(cells))), p.figures())
+	// A line that wrapped could not be drawn over.
+	fmt.Fprintf(p.out, "\r%-*.*s", p.width-1, p.width-1, line)
+	p.drawn = true
 }
 
 func (p *progress) figures() string {
@@ -112,8 +111,9 @@ func (p *progress) notice(line string) {
 
 // finish wipes the bar, so that other text can follow.
 func (p *progress) finish() {
-	if p.bar != nil {
-		_ = p.bar.Clear()
+	if p.drawn {
+		fmt.Fprintf(p.out, "\r%*s\r", p.width-1, "")
+		p.drawn = false
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gymkhana/gymkhana/internal/fault"
+	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/run"
@@ -106,7 +107,8 @@ func (c *trainCommand) describe(w io.Writer, scene string, o *run.Outcome) {
 	if o.Stopped != run.Finished {
 		results, id := filepath.Split(o.Dir)
 		resume := fmt.Sprintf("%s %s --resume --run-id %s", program("train"), scene, quote(id))
-		if results = filepath.Clean(results); results != "results" {
+		results = filepath.Clean(results)
+		if results != rundir.DefaultResults {
 			resume += " --results-dir " + quote(results)
 		}
 		fmt.Fprintf(w, "\nTo train on:\n  %s\n", resume)
@@ -121,7 +123,8 @@ func (c *trainCommand) describe(w io.Writer, scene string, o *run.Outcome) {
 
 // program spells a command the way that this one was started.
 func program(name string) string {
-	if self, _ := os.Executable(); strings.Contains(self, "go-build") {
+	self, _ := os.Executable()
+	if strings.Contains(self, "go-build") {
 		return "go run ./cmd/" + name
 	}
 	return name
@@ -131,7 +134,8 @@ var plainWord = regexp.MustCompile(`^[\w./:=+-]+$`)
 
 // quote makes text one word of a shell command.
 func quote(text string) string {
-	if text = filepath.ToSlash(text); plainWord.MatchString(text) {
+	text = filepath.ToSlash(text)
+	if plainWord.MatchString(text) {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

@@ -39,7 +39,7 @@ func TestModelsSpreadOverARunOfAnyLength(t *testing.T) {
 			t.Fatalf("%d updates of %d keep %v", updates, size, kept)
 		}
 		for i, model := range kept[1:] {
-			if model.Steps-kept[i].Steps > length/7+size {
+			if model.Steps-kept[i].Steps > length/6+size {
 				t.Fatalf("%d updates of %d leave a gap in %v", updates, size, kept)
 			}
 		}

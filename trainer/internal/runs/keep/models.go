@@ -10,7 +10,8 @@ import (
 
 // spans is the most equal spans that a run is cut into. It keeps the first model of each. When it
 // outgrows them they merge in pairs, so there are at least half as many, however long it goes on.
-const spans = 14
+// As most is learnt early, it also keeps the first model past a half and a quarter of the first span.
+const spans = 12
 
 // Schedule is a behaviour's checkpoint_interval and keep_checkpoints.
 type Schedule struct {
@@ -63,7 +64,7 @@ func (m *Models) Offer(stepsOf map[string]int64, stopping bool) bool {
 
 	if len(m.Kept) > 0 {
 		last := m.Kept[len(m.Kept)-1].Steps
-		wanted := stopping || model.Scheduled != nil || model.Steps/span > last/span
+		wanted := stopping || model.Scheduled != nil || startsSpan(last, model.Steps, span)
 		if model.Steps == last || !wanted {
 			return false
 		}
@@ -82,11 +83,17 @@ func spanAt(steps int64) int64 {
 	return span
 }
 
+// startsSpan reports whether a span, or a later part of the first one, begins between two steps.
+func startsSpan(before, steps, span int64) bool {
+	passes := func(mark int64) bool { return before < mark && mark <= steps }
+	return steps/span > before/span || passes(span/2) || passes(span/4)
+}
+
 func (m *Models) thin(span int64) {
 	var kept []Model
 	later := map[string]int{} // how many scheduled models each behaviour has after this one
 	for i, model := range slices.Backward(m.Kept) {
-		needed := i == 0 || i == len(m.Kept)-1 || model.Steps/span > m.Kept[i-1].Steps/span
+		needed := i == 0 || i == len(m.Kept)-1 || startsSpan(m.Kept[i-1].Steps, model.Steps, span)
 		for _, behavior := range model.Scheduled {
 			keep := m.schedules[behavior].Keep
 			if keep == 0 || later[behavior] < keep {
