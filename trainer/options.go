@@ -39,6 +39,8 @@ type Options struct {
 
 	// OnSummary gets a behaviour's metrics, by TensorBoard tag, every summary_freq steps and after each evaluation.
 	OnSummary func(behavior string, step int64, values map[string]float64)
+	// OnHistogram, with each OnSummary, gets the reward of every episode since the last, under ML-Agents' tag.
+	OnHistogram func(behavior string, step int64, tag string, values []float64)
 	// OnNotice gets lines for the user, such as a change of lesson.
 	OnNotice func(line string)
 }

@@ -19,6 +19,9 @@ const (
 // recentEpisodes is about how many episodes Status.Reward is the mean of.
 const recentEpisodes = 100
 
+// histogramEpisodes is the most that a histogram holds, which keeps a checkpoint small.
+const histogramEpisodes = 10_000
+
 // tally notes the episodes that a behaviour has just finished.
 func (t *Trainer) tally(index int, b *trainee) {
 	t.tallyGames(index, b)
@@ -74,6 +77,9 @@ func (t *Trainer) tallyEpisodes(index int, b *trainee) {
 				e.GroupReturn = b.GroupReturn
 			}
 			t.returns = append(t.returns, e.Return+e.GroupReturn)
+			if len(b.Rewards) < histogramEpisodes {
+				b.Rewards = append(b.Rewards, e.Return)
+			}
 			own += e.Return
 			total += e.Return + e.GroupReturn
 			length += float64(e.Decisions)
@@ -121,6 +127,10 @@ func (t *Trainer) summarize(evaluated bool) {
 		if t.options.OnSummary != nil {
 			t.options.OnSummary(b.name, steps, values)
 		}
+		if t.options.OnHistogram != nil && len(b.Rewards) > 0 {
+			t.options.OnHistogram(b.name, steps, RewardTag+"_hist", b.Rewards)
+		}
+		b.Rewards = b.Rewards[:0]
 	}
 }
 

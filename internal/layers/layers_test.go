@@ -80,7 +80,7 @@ func TestPackagesImportOnlyFromBelow(t *testing.T) {
 func TestHeavyLibrariesStayOut(t *testing.T) {
 	for root, unwanted := range map[string][]string{
 		"./trainer":   {"os/signal", "gonum.org/v1/plot", "google.golang.org/protobuf", "github.com/gofrs/flock"},
-		"./cmd/train": {"github.com/hajimehoshi/ebiten", "go.temporal.io"},
+		"./cmd/train": {"github.com/hajimehoshi/ebiten", "go.temporal.io", "net/http", "gonum.org/v1/gonum/lapack"},
 		"./cmd/play":  {"go.temporal.io"},
 	} {
 		for _, dependency := range list(t, nil, "-deps", root) {

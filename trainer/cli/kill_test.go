@@ -5,10 +5,12 @@ package cli_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -175,5 +177,48 @@ func TestAFailedSaveLeavesTheLastGoodState(t *testing.T) {
 	complete(t, binary, "flag --resume --run-id full")
 	if !bytes.Equal(read(t, "results/whole/last.safetensors"), read(t, "results/full/last.safetensors")) {
 		t.Error("the resumed run differs")
+	}
+}
+
+// As in train 2>&1 | tee log, where Ctrl-C ends tee first.
+func TestAClosedPipeStopsNeitherTrainingNorSaving(t *testing.T) {
+	binary := buildTrain(t)
+	complete(t, binary, "flag config.yaml --run-id cut --max-time 1ns")
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGHUP} {
+		reader, writer, err := os.Pipe()
+		if err != nil {
+			t.Fatal(err)
+		}
+		reader.Close()
+		from := savedAt()
+		cmd := exec.Command(binary, "flag", "--resume", "--run-id", "cut") // which begins with a notice
+		cmd.Stdout, cmd.Stderr = writer, writer
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		writer.Close()
+		for deadline := time.Now().Add(time.Minute); savedAt() == from && time.Now().Before(deadline); {
+			time.Sleep(time.Millisecond)
+		}
+		if err := errors.Join(cmd.Process.Signal(signal), cmd.Wait()); err != nil || savedAt() != trainedTo() {
+			t.Errorf("%v: %v; it reached %d and saved %d", signal, err, trainedTo(), savedAt())
+		}
+	}
+}
+
+func TestARunThatUlimitCannotHoldIsRefused(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux holds a heap to ulimit")
+	}
+	binary := buildTrain(t)
+	for _, limit := range []string{"-v 3000000", "-d 1000000"} {
+		for buffer, status := range map[string]int{"1024": 0, "30000000": 2} {
+			script := "ulimit " + limit + `; exec "$0" cartpole --max-steps 1e9 --max-time 10ms --threads 1 --set hyperparameters.buffer_size=` + buffer
+			cmd := exec.Command("sh", "-c", script, binary)
+			out, _ := cmd.CombinedOutput()
+			if cmd.ProcessState.ExitCode() != status || strings.Contains(string(out), "goroutine") {
+				t.Errorf("%s: %v\n%.500s", script, cmd.ProcessState, out)
+			}
+		}
 	}
 }

@@ -80,3 +80,19 @@ func TestAStudysWinnerAndARunTrainAgainFromTheirConfigs(t *testing.T) {
 		t.Errorf("the study with its repeat, and the pupil with its, have the lines %q", lines)
 	}
 }
+
+func TestAStudysIntervalsHoldNoImpossibleScore(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeConfig(t, "a.yaml", "0.001", "")
+	for scene, most := range map[string]float64{"cartpole": 500, "flag": 1} {
+		write(t, "s.yaml", "scene: "+scene+"\nconfig: a.yaml\nseeds: 2\nscore: {episodes: 3}\ngrid: {hyperparameters.learning_rate: [0.001, 0.1]}")
+		result := trainJSON(t, "sweep s.yaml", "rows", "retrained")
+		for _, row := range append(result["rows"].([]any), result["retrained"]) {
+			score := row.(map[string]any)["score"].(map[string]any)
+			mean, interval := score["mean"].(float64), score["interval"].([]any)
+			if !slices.IsSorted([]float64{0, interval[0].(float64), mean, interval[1].(float64), most}) {
+				t.Errorf("%s: %v", scene, score)
+			}
+		}
+	}
+}

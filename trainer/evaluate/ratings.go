@@ -2,11 +2,11 @@ package evaluate
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/stats"
 )
 
 const (
@@ -65,11 +65,11 @@ func fit(table [][]float64) []float64 {
 // pair's scores are drawn from what its games make plausible. Unlike drawing the
 // games again, that leaves a clean sweep its uncertainty.
 func ratingIntervals(table [][]Record, seed uint64) [][2]float64 {
-	random := geom.Rand(seed)
+	random := rand.New(new(geom.Rand(seed)))
 	draw := func(games int, prior float64) float64 {
 		weight := float64(games) + prior
 		if weight > 0 {
-			return distuv.Gamma{Alpha: weight, Beta: 1, Src: &random}.Rand()
+			return stats.Gamma(weight, random)
 		}
 		return 0
 	}

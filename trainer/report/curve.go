@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sort"
 
-	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot/plotter"
 )
 
@@ -69,7 +69,7 @@ func band(curves []curve) (mean, low, high curve) {
 				values = append(values, c.at(p.X))
 			}
 		}
-		mean = append(mean, point{X: p.X, Y: stat.Mean(values, nil)})
+		mean = append(mean, point{X: p.X, Y: floats.Sum(values) / float64(len(values))})
 		low = append(low, point{X: p.X, Y: slices.Min(values)})
 		high = append(high, point{X: p.X, Y: slices.Max(values)})
 	}

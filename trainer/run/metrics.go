@@ -39,6 +39,10 @@ func (r *run) writeMetrics(behavior string, step int64, values map[string]float6
 	m.Write(step, values)
 }
 
+func (r *run) writeHistogram(behavior string, step int64, tag string, values []float64) {
+	r.metrics[behavior].Histogram(step, tag, values)
+}
+
 func (r *run) syncMetrics() (err error) {
 	for _, m := range r.metrics {
 		err = errors.Join(err, m.Sync())

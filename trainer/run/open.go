@@ -256,6 +256,7 @@ func (r *run) newTrainer(options trainer.Options, keptDemos map[string][]byte) e
 	options.Opponents = r.Opponents
 	options.OnNotice = r.OnNotice
 	options.OnSummary = r.writeMetrics
+	options.OnHistogram = r.writeHistogram
 	r.trainer, err = trainer.New(options)
 	if err != nil {
 		return fault.Input(err)

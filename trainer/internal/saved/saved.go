@@ -46,6 +46,8 @@ type Progress struct {
 	// Stats are the metrics since step SummarizedAt.
 	Stats        learn.Stats
 	SummarizedAt int64
+	// Rewards holds that of each episode since then, without the group's, for a histogram.
+	Rewards []float64
 	// Recent is the reward of about the last 100 episodes, and Latest that of each of exactly those.
 	Recent learn.Mean
 	Latest []float64

@@ -88,13 +88,16 @@ func (r *Runner) standings(st *state) *Summary {
 	if r.Kind != chain {
 		order = ranked(order)
 	}
+	ranges := r.ranges(st)
 	for _, e := range order {
-		s.Rows, s.Trials, s.Failed = append(s.Rows, *r.row(e)), s.Trials+len(e.Trials), s.Failed+e.failures()
+		s.Rows = append(s.Rows, *r.row(e, ranges))
+		s.Trials += len(e.Trials)
+		s.Failed += e.failures()
 	}
 	return s
 }
 
-func (r *Runner) row(e *entry) *Row {
+func (r *Runner) row(e *entry, ranges [][2]float64) *Row {
 	row := &Row{Name: e.Name, Settings: append([]string{}, e.Sets...), Stopped: e.Stopped}
 	switch recipe := r.Recipes[e.Recipe]; {
 	case r.Kind == chain:
@@ -103,7 +106,7 @@ func (r *Runner) row(e *entry) *Row {
 		row.Settings = slices.Insert(row.Settings, 0, "preset="+recipe.Name)
 	}
 	if score, ok := e.score(); ok {
-		row.Score = &score
+		row.Score = new(score.within(ranges[e.Recipe]))
 	}
 	for _, t := range e.Trials {
 		row.Trials = append(row.Trials, Trial{t.Name, t.Seed, t.Steps, t.Score.Mean, t.Failure})
@@ -131,7 +134,7 @@ func (r *Runner) Conclude(ctx context.Context, dir string) (*Summary, error) {
 	}
 	s.Winner, s.BestScore, s.BestInterval = best.Name, again.Score.Mean, again.Score.Interval
 	if st.Retrained != nil {
-		s.Retrained = r.row(st.Retrained)
+		s.Retrained = r.row(st.Retrained, r.ranges(st))
 	}
 	s.Dir, s.Model, s.Config, s.Report = dir, filepath.Join(dir, rundir.BestModel), filepath.Join(dir, "best.yaml"), filepath.Join(dir, "report.html")
 	st.Rescored = nil // it has no run of its own
@@ -254,8 +257,14 @@ func (s *Summary) table(rows int) [][]string {
 
 func (s *Summary) verdict() []string {
 	lines := []string{fmt.Sprintf("%s has %d trials, of which %d failed.", s.ID, s.Trials, s.Failed)}
+	isCut := func(row Row) bool {
+		return row.Score != nil && len(row.Trials) > 1 && row.Score.Range != shares && (row.Score.Interval[0] == row.Score.Range[0] || row.Score.Interval[1] == row.Score.Range[1])
+	}
+	if slices.ContainsFunc(s.Rows, isCut) {
+		lines = append(lines, "An interval ends at the lowest or highest reward of any episode, where so few seeds would put it beyond.")
+	}
 	if s.Winner != "" {
-		lines = append(lines, fmt.Sprintf("The winner is %s. Its %s on fresh episodes: %v.", s.Winner, s.Measure, Score{s.BestScore, s.BestInterval}))
+		lines = append(lines, fmt.Sprintf("The winner is %s. Its %s on fresh episodes: %v.", s.Winner, s.Measure, Score{Mean: s.BestScore, Interval: s.BestInterval}))
 	}
 	if again := s.Retrained; again != nil && again.Score != nil {
 		lines = append(lines, fmt.Sprintf("Its settings, trained again on fresh seeds: %v.", again.Score))

@@ -32,6 +32,22 @@ environment_parameters:
       - {name: far, value: 9}
 `
 
+type histogram struct {
+	Step int64
+	// Buckets are each one's two edges and its count.
+	Buckets [][3]float64
+}
+
+func (h histogram) hasMean(mean metrics.Point) bool {
+	var low, high, count float64
+	for _, bucket := range h.Buckets {
+		low += bucket[0] * bucket[2]
+		high += bucket[1] * bucket[2]
+		count += bucket[2]
+	}
+	return h.Step == mean.Step && low/count-1e-4 <= mean.Value && mean.Value <= high/count+1e-4
+}
+
 func lastStep(dir string) int64 {
 	series, _ := metrics.Read(dir) // there is no table at first
 	if points := series["Policy/Entropy"]; len(points) > 0 {
@@ -75,8 +91,9 @@ func TestTensorBoardReadsAKilledAndResumedRun(t *testing.T) {
 	output, err := python.Output()
 	must(t, err)
 	var boards map[string]struct {
-		Scalars map[string][]metrics.Point
-		Texts   []string
+		Scalars    map[string][]metrics.Point
+		Texts      []string
+		Histograms map[string][]histogram
 	}
 	must(t, json.Unmarshal(output, &boards))
 	table, err := metrics.Read(dir)
@@ -85,6 +102,10 @@ func TestTensorBoardReadsAKilledAndResumedRun(t *testing.T) {
 		board := boards[mode]
 		if len(board.Texts) != 1 || !strings.Contains(board.Texts[0], "buffer_size: 1024") {
 			t.Errorf("%s: Hyperparameters has %d texts: %.80q", mode, len(board.Texts), board.Texts)
+		}
+		const rewards = "Environment/Cumulative Reward"
+		if !slices.EqualFunc(board.Histograms[rewards+"_hist"], table[rewards], histogram.hasMean) {
+			t.Errorf("%s: the %d histograms do not fit the %d mean rewards", mode, len(board.Histograms[rewards+"_hist"]), len(table[rewards]))
 		}
 		for tag, want := range table {
 			if !slices.EqualFunc(board.Scalars[tag], want, func(a, b metrics.Point) bool {
