@@ -157,7 +157,7 @@ func discreteActions(g *graph, brain brains.Brain, outputs value) {
 		case !brain.Head.HasActionValues():
 			choice = g.draw(part)
 		case brain.Epsilon > 0:
-			choice = epsilonGreedy(g, choice, g.slice(mask, 1, at, len(branch)), len(branch), float32(brain.Epsilon))
+			choice = epsilonGreedy(g, part, g.slice(mask, 1, at, len(branch)), float32(brain.Epsilon))
 		}
 		drawn = append(drawn, choice)
 		sizes = append(sizes, float32(len(branch)))
@@ -168,15 +168,15 @@ func discreteActions(g *graph, brain brains.Brain, outputs value) {
 	g.output("deterministic_discrete_actions", g.concat(1, best...), typeInt64, batch, len(sizes))
 }
 
-// epsilonGreedy draws best or, with a chance of epsilon, any of a branch's allowed actions.
-func epsilonGreedy(g *graph, best, mask value, actions int, epsilon float32) value {
-	numbers := make([]int64, actions)
-	for i := range numbers {
-		numbers[i] = int64(i)
+// epsilonGreedy draws one of a branch's best actions or, with a chance of epsilon, any that is allowed.
+func epsilonGreedy(g *graph, values, mask value, epsilon float32) value {
+	share := func(among value, chance float32) value {
+		return g.op("Div", g.op("Mul", among, g.scalar(chance)), g.node("ReduceSum", []value{among}, integers("axes", 1)))
 	}
-	isBest := g.op("Equal", best, g.tensor(typeInt64, numbers, actions))
 	allowed := g.op("Greater", mask, g.scalar(0))
-	count := g.node("ReduceSum", []value{g.op("Where", allowed, g.scalar(1), g.scalar(0))}, integers("axes", 1))
-	chances := g.op("Add", g.op("Div", g.scalar(epsilon), count), g.op("Where", isBest, g.scalar(1-epsilon), g.scalar(0)))
+	worse := g.op("Less", values, g.node("ReduceMax", []value{values}, integers("axes", 1)))
+	chances := g.op("Add",
+		share(g.op("Where", allowed, g.scalar(1), g.scalar(0)), epsilon),
+		share(g.op("Where", worse, g.scalar(0), g.scalar(1)), 1-epsilon))
 	return g.draw(g.op("Where", allowed, g.op("Log", chances), g.scalar(-math.MaxFloat32)))
 }
