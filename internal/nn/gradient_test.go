@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -80,13 +81,17 @@ func (f *fixture) smoothImages() {
 	}
 }
 
-// slack widens a tolerance for max pooling, whose corners cannot be taken out. PyTorch checks it closely.
-func (f *fixture) slack() float64 {
-	if slices.ContainsFunc(f.spec.Inputs, func(in Input) bool { return in.Encoder == ResNet }) {
+// slack widens the tolerance of the gradients that come through max pooling, whose
+// corners cannot be taken out. PyTorch checks those closely.
+func slack(spec *Spec, layer string) float64 {
+	pools := slices.ContainsFunc(spec.Inputs, func(in Input) bool { return in.Encoder == ResNet })
+	if pools && beforePooling.MatchString(layer) {
 		return 20
 	}
 	return 1
 }
+
+var beforePooling = regexp.MustCompile(`^input\.\d\.(conv|block\.[0-3])`)
 
 func (f *fixture) forward() []float32 {
 	return f.pass.ForwardSequence(f.w, f.x, f.steps, f.batch, slices.Clone(f.state))
@@ -109,7 +114,7 @@ func (f *fixture) checkSlope(t *testing.T, name string, value *float32, grad flo
 	var want float64
 	for _, h := range []float32{1e-2, 1e-3, 2e-4} {
 		want = (loss(h) - loss(-h)) / float64(2*h)
-		if math.Abs(want-float64(grad)) <= f.slack()*(2e-3+1e-2*math.Abs(want)) {
+		if math.Abs(want-float64(grad)) <= slack(&f.spec, name)*(2e-3+1e-2*math.Abs(want)) {
 			return
 		}
 	}
@@ -198,7 +203,11 @@ func TestRoundedWeightsStayCloseToFloat32(t *testing.T) {
 			for i, x := range want {
 				miss, size = math.Hypot(miss, float64(x-results[1][part][i])), math.Hypot(size, float64(x))
 			}
-			if !(miss <= 0.02*f.slack()*size) {
+			layer := ""
+			if part > 0 {
+				layer = f.layers[(part-1)/2].name
+			}
+			if !(miss <= 0.02*slack(&spec, layer)*size) {
 				t.Errorf("%s: part %d of size %v is off by %v", name, part, size, miss)
 			}
 		}

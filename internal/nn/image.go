@@ -23,7 +23,7 @@ func (e Encoder) Filters() []Filter {
 	case Match3:
 		return []Filter{{35, 3, 1, 0}, {144, 3, 1, 0}}
 	case Board:
-		return []Filter{{16, 3, 1, 1}, {16, 3, 1, 1}}
+		return []Filter{{16, 3, 1, 1}} // as for MinAtar; a second doubled the cost of a foraging task and learnt it no sooner
 	}
 	return nil
 }

@@ -51,7 +51,7 @@ const (
 	ResNet         Encoder = "resnet"
 	Match3         Encoder = "match3"
 	FullyConnected Encoder = "fully_connected"
-	// Board is not one of ML-Agents'. Its convolutions are padded, so it fits any grid.
+	// Board is not one of ML-Agents'. Its one convolution is padded, so it fits any grid.
 	Board Encoder = "board"
 )
 

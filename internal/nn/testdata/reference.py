@@ -9,7 +9,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-STRIDES = {"simple": [4, 2], "nature_cnn": [4, 2, 1], "match3": [1, 1], "board": [1, 1]}
+STRIDES = {"simple": [4, 2], "nature_cnn": [4, 2, 1], "match3": [1, 1], "board": [1]}
 
 
 class Network:
