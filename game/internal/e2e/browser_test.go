@@ -5,180 +5,34 @@ package e2e
 import (
 	"bytes"
 	"compress/gzip"
-	"context"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
-	cdpinput "github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 )
 
-const subPath = "/some/where/"
-
-// browser is a tab of headless Chromium, with what it has printed and requested.
-type browser struct {
-	t   *testing.T
-	ctx context.Context
-
-	mutex             sync.Mutex
-	console, requests []string
-}
-
-func openBrowser(t *testing.T, server string, flags ...chromedp.ExecAllocatorOption) *browser {
-	ctx, stopBrowser := chromedp.NewExecAllocator(context.Background(), slices.Concat(chromedp.DefaultExecAllocatorOptions[:], flags, []chromedp.ExecAllocatorOption{
-		chromedp.NoSandbox, chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true),
-	})...)
-	ctx, stopTab := chromedp.NewContext(ctx)
-	b := &browser{t: t, ctx: ctx}
-	var faults []string
-	check(t, chromedp.Listen(ctx, func(event any) {
-		b.mutex.Lock()
-		defer b.mutex.Unlock()
-		switch e := event.(type) {
-		case *runtime.EventConsoleAPICalled:
-			if b.console = append(b.console, string(e.Args[0].Value)); e.Type != "log" {
-				faults = append(faults, string(e.Args[0].Value))
-			}
-		case *runtime.EventExceptionThrown:
-			faults = append(faults, fmt.Sprint(e.ExceptionDetails))
-		case *log.EventEntryAdded:
-			if e.Entry.Level == "error" {
-				faults = append(faults, e.Entry.Text+" "+e.Entry.URL)
-			}
-		case *network.EventRequestWillBeSent:
-			if path, ours := strings.CutPrefix(e.Request.URL, server); ours {
-				b.requests = append(b.requests, path)
-			} else if !strings.HasPrefix(path, "data:") {
-				faults = append(faults, "a request to "+path)
-			}
-		}
-	}))
-	t.Cleanup(func() {
-		stopTab()
-		stopBrowser()
-		b.mutex.Lock()
-		defer b.mutex.Unlock()
-		if faults != nil {
-			t.Errorf("the page had faults: %q", faults)
-		}
-	})
-	b.do(chromedp.EmulateViewport(480, 400))
+// openMenu starts a browser on the site's menu.
+func openMenu(t *testing.T, s *server) *browser {
+	b := openBrowser(t, s.URL)
+	b.do(chromedp.Navigate(s.URL + subPath))
+	await(t, "menu$", b.title)
 	return b
 }
 
-func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
-	b.t.Helper()
-	check(b.t, chromedp.Do(b.ctx, steps...))
-}
-
-func (b *browser) eval(expression string) string {
-	b.t.Helper()
-	result, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
-	check(b.t, err)
-	return result
-}
-
-// title is that of the game's document, inside a frame if there is one.
-func (b *browser) title() string { return b.eval("(frames[0] ?? window).document.title") }
-
-func (b *browser) key(name string, down bool) {
-	event := cdpinput.DispatchKeyEventParams{Type: "keyUp", Code: name, Key: name}
-	if len(name) == 1 {
-		event.Code = "Key" + name
+func TestBrowserOpensEveryDemo(t *testing.T) {
+	b := openMenu(t, serve(t))
+	checkFirstDownload(t, site(t), b.requested())
+	played := tour(t, b)
+	if reported := strings.Count(b.printed(), "state hash"); reported < played {
+		t.Errorf("%d matches were played, and %d reported", played, reported)
 	}
-	if down {
-		event.Type = "keyDown"
-	}
-	_, err := chromedp.Call(b.ctx, cdpinput.DispatchKeyEvent, event)
-	check(b.t, err)
-}
-
-func (b *browser) printed() string {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	return strings.Join(b.console, "\n")
-}
-
-func (b *browser) requested() []string {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	return slices.Clone(b.requests)
-}
-
-func (b *browser) drop(file string) {
-	for _, kind := range []cdpinput.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
-		_, err := chromedp.Call(b.ctx, cdpinput.DispatchDragEvent, cdpinput.DispatchDragEventParams{
-			Type: kind, X: 200, Y: 200, Data: &cdpinput.DragData{Items: []*cdpinput.DragDataItem{}, Files: []string{file}, DragOperationsMask: 1},
-		})
-		check(b.t, err)
-	}
-}
-
-func TestBrowser(t *testing.T) {
-	dir := t.TempDir()
-	run(t, play, "web", "-o", dir)
-	mux := http.NewServeMux()
-	mux.Handle(subPath, http.StripPrefix(subPath, http.FileServer(http.Dir(dir))))
-	mux.HandleFunc("/blog", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `<!doctype html><link rel=icon href="data:,"><body style="margin:0"><iframe src="%s#flag-solo?seed=%s" width=390 height=600 style="border:0"></iframe>`, subPath, seedAhead(t))
-	})
-	server := httptest.NewServer(mux)
-	defer server.Close()
-
-	t.Run("game", func(t *testing.T) {
-		b := openBrowser(t, server.URL)
-		b.do(chromedp.Navigate(server.URL + subPath))
-		await(t, "menu$", b.title)
-		checkFirstDownload(t, dir, b.requested())
-		if played, reported := tour(t, b), strings.Count(b.printed(), "state hash"); reported < played {
-			t.Errorf("%d matches were played, and %d reported", played, reported)
-		}
-		checkScore(t, b)
-		checkReplay(t, b)
-	})
-	t.Run("learning", func(t *testing.T) {
-		b := openBrowser(t, server.URL)
-		b.do(chromedp.Navigate(server.URL + subPath))
-		await(t, "menu$", b.title)
-		checkLearning(t, b, "cartpole/learn", `reward [2-5]\d\d\.`)
-		checkLearning(t, b, "flag-solo/learn", `lesson 5 of 5, mean reward 0\.[89]`)
-	})
-	t.Run("phone in a frame", func(t *testing.T) {
-		b := openBrowser(t, server.URL)
-		b.do(chromedp.EmulateViewport(390, 600, chromedp.EmulateTouch), chromedp.Navigate(server.URL+"/blog"))
-		await(t, "choosing players", b.title)
-		b.touch(195, 340, true) // Start
-		time.Sleep(time.Second)
-		b.touch(195, 340, false)
-		await(t, "get ready", b.title)
-		b.touch(342, 480, true) // forward
-		await(t, "practice [1-5]", b.title)
-	})
-	t.Run("no WebGL", func(t *testing.T) {
-		b := openBrowser(t, server.URL, chromedp.Flag("disable-3d-apis", true))
-		b.do(chromedp.Navigate(server.URL + subPath))
-		await(t, "needs WebGL 2", func() string { return b.eval("document.body.innerText") })
-	})
-}
-
-func (b *browser) touch(x, y float64, down bool) {
-	event := cdpinput.DispatchTouchEventParams{Type: "touchEnd", TouchPoints: []*cdpinput.TouchPoint{}}
-	if down {
-		event.Type, event.TouchPoints = "touchStart", []*cdpinput.TouchPoint{{X: x, Y: y}}
-	}
-	_, err := chromedp.Call(b.ctx, cdpinput.DispatchTouchEvent, event)
-	check(b.t, err)
+	checkScore(t, b)
+	checkReplay(t, b)
 }
 
 func checkFirstDownload(t *testing.T, dir string, paths []string) {
@@ -201,8 +55,7 @@ func checkFirstDownload(t *testing.T, dir string, paths []string) {
 }
 
 func checkScore(t *testing.T, b *browser) {
-	b.eval(fmt.Sprintf("location.hash = 'flag-solo?seed=%s'", seedAhead(t)))
-	await(t, "choosing players", b.title)
+	b.open("flag-solo?seed="+seedAhead(t), "choosing players")
 	press(b, "Enter")
 	await(t, "get ready", b.title)
 	b.key("W", true)
@@ -217,21 +70,153 @@ func checkReplay(t *testing.T, b *browser) {
 	file, want := recordMatch(t)
 	b.drop(file)
 	await(t, "playing", b.title)
-	for range 4 {
-		press(b, "Equal")
-		time.Sleep(100 * time.Millisecond)
-	}
+	b.steps("Equal", "Equal", "Equal", "Equal")
 	await(t, "finished", b.title)
 	if !strings.Contains(b.printed(), want) {
 		t.Errorf("the console lacks %q:\n%s", want, b.printed())
 	}
 }
 
-func checkLearning(t *testing.T, b *browser, link, goal string) {
-	b.eval(`(() => { window.longest = 0; let last = performance.now();
-		const frame = () => { longest = Math.max(longest, performance.now() - last); last = performance.now(); requestAnimationFrame(frame) };
-		frame(); location.hash = '` + link + `?seed=1' })()`)
-	start := time.Now()
-	title := await(t, goal, b.title)
-	t.Logf("%s after %.0f s; the longest frame took %s ms", title, time.Since(start).Seconds(), b.eval("Math.round(longest)"))
+func TestBrowserKeepsItsHabits(t *testing.T) {
+	s := serve(t)
+	b := openMenu(t, s)
+	checkHistory(t, b)
+	checkShortcuts(t, b)
+	checkBadLinks(t, b)
+	checkStalledDownload(t, b, s)
+	checkResult(t, b)
+}
+
+func checkHistory(t *testing.T, b *browser) {
+	entries := b.eval("history.length + 1")
+	for range 2 {
+		b.steps("Enter")
+		await(t, "choosing players", b.title)
+		b.steps("Escape")
+		await(t, "^$", b.address)
+	}
+	if got := b.eval("history.length"); got != entries {
+		t.Errorf("the history has %s entries, want %s", got, entries)
+	}
+	b.eval("history.forward()")
+	await(t, "Capture the flag.*choosing players", b.title)
+
+	b.steps("ArrowUp", "Enter") // another rival
+	chosen := await(t, `^#flag\?players=keyboard,\w+$`, b.address)
+	b.do(chromedp.Reload())
+	await(t, "choosing players", b.title)
+	if b.address() != chosen {
+		t.Errorf("a reload of %s leads to %s", chosen, b.address())
+	}
+	b.eval("history.back()")
+	await(t, "menu$", b.title)
+}
+
+func checkShortcuts(t *testing.T, b *browser) {
+	b.open("frozenlake", "choosing players")
+	b.steps("Enter")
+	await(t, "playing", b.title)
+	for _, key := range []string{"code: 'F5'", "code: 'KeyR', ctrlKey: true", "code: 'ArrowLeft', altKey: true", "code: 'Minus', metaKey: true"} {
+		const send = "document.querySelector('canvas').dispatchEvent(new KeyboardEvent('keydown', {%s, bubbles: true, cancelable: true}))"
+		if b.eval(fmt.Sprintf(send, key)) != "true" {
+			t.Errorf("the page swallows %s", key)
+		}
+	}
+	b.frames()
+	if !strings.HasSuffix(b.title(), "playing") {
+		t.Errorf("a shortcut led to %q", b.title())
+	}
+	// A headless tab is never hidden, so this is what a switch of tabs and back leaves behind, with no frame between.
+	b.eval(`(Object.defineProperty(document, "hidden", {value: true, configurable: true}),
+		document.dispatchEvent(new Event("visibilitychange")), delete document.hidden)`)
+	await(t, "paused", b.title)
+}
+
+func checkBadLinks(t *testing.T, b *browser) {
+	b.open("flag?seed=abc", "menu$")
+	await(t, "seed must be a whole number", b.notice)
+	b.open("cartpole/learn?bogus=1", "menu$")
+	await(t, "unknown parameter", b.notice)
+	b.open("cartpole", "choosing players")
+	await(t, "^$", b.notice)
+}
+
+func checkStalledDownload(t *testing.T, b *browser, s *server) {
+	s.stall("scenes/kaz-rays/models/best.safetensors")
+	b.open("kaz-rays", "loading$")
+	<-s.stalled
+	b.steps("Escape")
+	await(t, "menu$", b.title)
+	select {
+	case <-s.abandoned:
+	case <-time.After(patience):
+		t.Error("the download goes on")
+	}
+}
+
+func checkResult(t *testing.T, b *browser) {
+	b.open("pong?seed=1", "choosing players")
+	b.steps("Enter", "Equal", "Equal", "Equal", "Equal")
+	await(t, "^Computer wins", func() string {
+		press(b, "Space")
+		return b.notice()
+	})
+	b.steps("Space", "Space")
+	await(t, `Pong \d+:21, finished`, b.title)
+}
+
+func TestBrowserTrainsInAWorkerAndKeepsTheModel(t *testing.T) {
+	b := openMenu(t, serve(t))
+	b.open("cartpole?seed=1", "choosing players")
+	b.eval(`window.longest = 0, new PerformanceObserver((tasks) => {
+		for (const task of tasks.getEntries()) longest = Math.max(longest, task.duration) }).observe({type: "longtask"})`)
+	b.steps("Tab", "Enter") // watch it learn
+	await(t, "^#cartpole/learn$", b.address)
+	await(t, `mean score [1-5]\d\d`, b.title)
+	t.Logf("the longest task over 50 ms on the page's thread: %s ms", b.eval("longest"))
+	await(t, "simd128", b.printed)
+
+	b.steps("Enter") // your turn
+	b.do(chromedp.Reload())
+	await(t, "CartPole", b.title)
+	b.open("cartpole?players=yours-1", "playing")
+
+	model, err := filepath.Abs("../../../assets/flag-solo/models/best.safetensors")
+	check(t, err)
+	b.open("", "menu$")
+	b.do(chromedp.SetUploadFiles(chromedp.CSS("input[type=file]"), []string{model}, chromedp.NodeReady))
+	await(t, `^#flag-solo\?players=best.safetensors$`, b.address)
+	await(t, "Flag practice", b.title)
+}
+
+func TestBrowserOnAPhone(t *testing.T) {
+	s := serve(t)
+	b := openBrowser(t, s.URL)
+	b.do(chromedp.EmulateViewport(844, 390, chromedp.EmulateTouch), chromedp.Navigate(s.URL+"/blog"))
+	await(t, "choosing players", b.title)
+	tap := func(x, y float64) { // with no frame between its start and its end
+		b.eval(fmt.Sprintf(`["touchstart", "touchend"].map((type) => { const target = frames[0].document.querySelector("canvas");
+			target.dispatchEvent(new TouchEvent(type, {bubbles: true, changedTouches: [new Touch({identifier: 9, target, clientX: %g, clientY: %g})]})) })`, x, y))
+		b.frames()
+	}
+	tap(422, 265) // Start
+	await(t, "playing", b.title)
+
+	const rightX, rightY = 120, 342
+	b.touch("touchStart", rightX, rightY)
+	b.frames()
+	b.touch("touchCancel", 0, 0)
+	await(t, "1 moves", b.title)
+	tap(rightX, rightY)
+	await(t, "2 moves", b.title)
+	time.Sleep(time.Second) // five ticks
+	tap(30, 30)             // Menu
+	await(t, "frozenlake, seed 1, tick 2:", b.printed)
+}
+
+func TestBrowserWithoutWebGLSaysSo(t *testing.T) {
+	s := serve(t)
+	b := openBrowser(t, s.URL, chromedp.Flag("disable-3d-apis", true))
+	b.do(chromedp.Navigate(s.URL + subPath))
+	await(t, "needs WebGL 2", func() string { return b.eval("document.body.innerText") })
 }

@@ -25,6 +25,9 @@ const patience = 2 * time.Minute
 // play is the built command.
 var play string
 
+// scratch is a folder that lasts for all the tests.
+var scratch string
+
 func TestMain(m *testing.M) {
 	if os.Getenv(compareVariable) != "" {
 		compareRenderers()
@@ -35,6 +38,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(dir)
+	scratch = dir
 	play = filepath.Join(dir, "play")
 	if output, err := exec.Command("go", "build", "-o", play, "../../../cmd/play").CombinedOutput(); err != nil {
 		panic(fmt.Sprint(err, string(output)))
@@ -65,9 +69,11 @@ func await(t *testing.T, pattern string, read func() string) string {
 	t.Helper()
 	want := regexp.MustCompile(pattern)
 	for start := time.Now(); ; time.Sleep(25 * time.Millisecond) {
-		if got := read(); want.MatchString(got) {
+		got := read()
+		if want.MatchString(got) {
 			return got
-		} else if time.Since(start) > patience {
+		}
+		if time.Since(start) > patience {
 			t.Fatalf("waited for %q, but it stays %q", pattern, got)
 		}
 	}
@@ -94,7 +100,8 @@ func tour(t *testing.T, s screen) (played int) {
 		await(t, "menu$", s.title)
 		press(s, "Enter")
 		title := await(t, ", ", s.title)
-		if seen = append(seen, strings.Split(title, ",")[0]); strings.HasSuffix(title, "choosing players") {
+		seen = append(seen, strings.Split(title, ",")[0])
+		if strings.HasSuffix(title, "choosing players") {
 			press(s, "Enter")
 			await(t, "get ready", s.title)
 			press(s, "N") // a single step skips the countdown

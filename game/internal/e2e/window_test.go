@@ -42,6 +42,7 @@ type window struct {
 func openWindow(t *testing.T, args ...string) *window {
 	w := &window{t: t, process: exec.CommandContext(t.Context(), play, args...)}
 	w.process.Stdout = &w.stdout
+	w.process.Env = append(os.Environ(), "XDG_CONFIG_HOME="+t.TempDir())
 	check(t, w.process.Start())
 	w.id = await(t, `^\d+$`, func() string {
 		id, _ := exec.Command("xdotool", "search", "--onlyvisible", "--name", "^Gymkhana:").Output()
