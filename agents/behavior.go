@@ -12,6 +12,9 @@ type Behavior struct {
 	// DecisionPeriod is the number of ticks from one decision to the next, during
 	// which the action repeats. Zero means every tick.
 	DecisionPeriod int
+	// Responsive lets a person's keys change the action on any tick, so that a jump is
+	// never late. Models and scripts keep to the period, and so do demonstrations.
+	Responsive bool
 	// OnDemand turns the period off: an agent decides only after RequestDecision.
 	OnDemand bool
 }

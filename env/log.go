@@ -26,6 +26,8 @@ type Log struct {
 	Params []float64
 	// Actions holds each decision in order: a varint for each branch, then a float32 for each axis.
 	Actions []byte
+	// Steers holds a tick and a seat for each of the Actions that a person took between decisions.
+	Steers []int `json:",omitempty"`
 	// Hashes holds the state at regular ticks.
 	Hashes []uint64
 }

@@ -29,7 +29,7 @@ type Match struct {
 // command line: "keyboard", "random", a script, a shipped model, a model file or a run's folder.
 // With none, a person plays with or against the scene's best model.
 func NewMatch(scene *scenes.Definition, players ...string) (*Match, error) {
-	setup, err := match.Cast([]*scenes.Definition{scene}, scene, players, nil)
+	setup, err := match.Cast(match.Typed(nil), scene, players, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,10 @@ func (w *World) Log() env.Log { return w.log }
 func (w *World) record() {
 	l := &w.log
 	for _, s := range w.seats {
-		if s.Decided() {
+		if s.Steered() {
+			l.Steers = append(l.Steers, l.Ticks, s.Index)
+		}
+		if s.Decided() || s.Steered() {
 			l.AddAction(s.Layout, s.LastAction())
 		}
 	}
@@ -33,9 +36,11 @@ func (w *World) record() {
 type Replay struct {
 	// OnDecision, unless nil, sees each decision before its seat does, with the seat's index. The slices are reused.
 	OnDecision func(seat int, observation, action []float32)
+	// OnSteer, unless nil, likewise sees each change that a person made between decisions.
+	OnSteer func(seat int, action []float32)
 
 	world               *World
-	log                 env.Log // its Actions are those still to play
+	log                 env.Log // its Actions and Steers are those still to play
 	observation, action []float32
 }
 
@@ -74,7 +79,7 @@ func (r *Replay) Step() error {
 		return nil
 	}
 	for _, s := range w.seats {
-		if s.Deciding() && !r.decide(s) {
+		if s.Deciding() && !r.decide(s) || r.steerDue(s) && !r.steer(s) {
 			return r.mismatch()
 		}
 	}
@@ -101,6 +106,25 @@ func (r *Replay) decide(s *seats.Seat) bool {
 		r.OnDecision(s.Index, r.observation, r.action)
 	}
 	s.Act(r.action)
+	return true
+}
+
+func (r *Replay) steerDue(s *seats.Seat) bool {
+	steers := r.log.Steers
+	return len(steers) >= 2 && steers[0] == r.world.log.Ticks && steers[1] == s.Index
+}
+
+// steer is decide for a change between decisions.
+func (r *Replay) steer(s *seats.Seat) bool {
+	r.log.Steers = r.log.Steers[2:]
+	r.action = buffer.Resize(r.action, s.Layout.ActionSize())
+	if !s.MaySteer() || !r.log.TakeAction(s.Layout, r.action) {
+		return false
+	}
+	if r.OnSteer != nil {
+		r.OnSteer(s.Index, r.action)
+	}
+	s.Steer(r.action)
 	return true
 }
 

@@ -27,7 +27,7 @@ var rows = [][]string{
 	{"physics", "canvas"},
 	{"internal/policy"},
 	{"assets", "geom"},
-	{"internal/nn", "internal/settings", "internal/command", "internal/rundir"},
+	{"internal/nn", "internal/keys", "internal/settings", "internal/command", "internal/rundir"},
 	{"internal/"},
 }
 

@@ -4,6 +4,7 @@ package seats
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
@@ -29,6 +30,7 @@ type Seat struct {
 
 	playing   bool
 	deciding  bool
+	steered   bool
 	wait      int // ticks until the period's next decision
 	decisions int
 	ending    agents.Ending
@@ -85,6 +87,7 @@ func (s *Seat) Settle(ending agents.Ending) {
 	l := s.ledger
 	l.Decided = false
 	s.deciding = false
+	s.steered = false
 	s.ending = agents.NotEnded
 	switch {
 	case s.playing && !l.Present && l.Interrupted:
@@ -158,6 +161,25 @@ func (s *Seat) Act(action []float32) {
 	s.deciding = false
 	s.decisions++
 }
+
+// MaySteer reports whether a person may change the action before the next tick, though no decision is due.
+func (s *Seat) MaySteer() bool {
+	return s.Behavior.Responsive && !s.Behavior.OnDemand && s.playing && !s.deciding && !s.ledger.Decided
+}
+
+// Steer changes the action between decisions. Nothing is observed, so sensors keep the period's rhythm.
+func (s *Seat) Steer(action []float32) {
+	branches := len(s.Layout.Branches)
+	s.ledger.Decided = !slices.Equal(action[:branches], s.ledger.Action[:branches])
+	s.steered = true
+	copy(s.ledger.Action, action)
+}
+
+// Steered reports whether Steer has been called since the last tick.
+func (s *Seat) Steered() bool { return s.steered }
+
+// TicksToDecision returns how many ticks of the period are still to be played.
+func (s *Seat) TicksToDecision() int { return s.wait }
 
 // Hash sums up what the agent has seen and earned in this episode.
 func (s *Seat) Hash() uint64 {

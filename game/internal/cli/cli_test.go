@@ -17,6 +17,7 @@ import (
 	"github.com/gymkhana/gymkhana/game/internal/cli"
 	"github.com/gymkhana/gymkhana/game/internal/input"
 	"github.com/gymkhana/gymkhana/game/internal/ui"
+	"github.com/gymkhana/gymkhana/scenes/arena"
 	"github.com/gymkhana/gymkhana/scenes/builtin"
 )
 
@@ -135,5 +136,48 @@ func TestAGIFEndsOnThePNGOfThatMoment(t *testing.T) {
 	}
 	if worst > 20 {
 		t.Errorf("a colour is off by %d", worst)
+	}
+}
+
+func TestASavedLevelIsLoadedAgainWithTheModelStillPlaying(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "mine.yaml", "border: wall\n")
+	var notices []string
+	edit := func(_ context.Context, app *ui.App) error {
+		var c canvas.Canvas
+		for _, text := range []string{"border: wall\n", "border: [\n", "border: void\n"} {
+			write(t, "mine.yaml", text)
+			for range 20 {
+				c.Begin(800, 600)
+				app.Frame(&c, &input.Frame{}, 1, 0.1)
+			}
+			notices = append(notices, app.Notice())
+		}
+		return nil
+	}
+	if status := cli.Run(t.Context(), strings.Fields("flag best chaser --level mine.yaml --record a.replay"), io.Discard, io.Discard, edit, gymkhana); status != 0 {
+		t.Fatalf("status %d", status)
+	}
+	if notices[0] != "" || !strings.Contains(notices[1], "mine.yaml") || !strings.Contains(notices[2], "loaded again") {
+		t.Errorf("the notices were %q", notices)
+	}
+	if after, _ := os.ReadFile("a-2.replay"); !bytes.Contains(after, []byte("void")) || !bytes.Contains(after, []byte(`["best","chaser"]`)) {
+		t.Errorf("the second match was %s", after)
+	}
+}
+
+func TestPlayersWhoDisagreeOnTheLevelAreRefused(t *testing.T) {
+	t.Chdir(t.TempDir())
+	model, err := arena.Flag.Model("v1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	model.Provenance.Level = "border: void\n"
+	write(t, "void.safetensors", string(model.Encode()))
+	for _, players := range []string{"void.safetensors best", "best void.safetensors"} {
+		if got := play(t, 2, "flag "+players); !strings.Contains(got, "different levels") {
+			t.Errorf("play flag %s: %s", players, got)
+		}
+		play(t, 0, "flag "+players+" --level built-in")
 	}
 }

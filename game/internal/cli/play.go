@@ -11,6 +11,7 @@ import (
 	"github.com/gymkhana/gymkhana/game/internal/ui"
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
 type playCommand struct {
@@ -18,7 +19,7 @@ type playCommand struct {
 	Players []string `arg:"" optional:"" help:"For each team: keyboard, random, a script, a shipped model, a model file or a run's folder. By default you play the shipped model."`
 
 	Set    []string `placeholder:"KEY=VALUE" sep:"none" help:"Set a parameter of the scene."`
-	Level  string   `placeholder:"FILE" help:"A level of your own."`
+	Level  string   `placeholder:"FILE" help:"A level of your own, which is loaded again whenever it is saved."`
 	Seed   *uint64  `placeholder:"N" help:"The seed of the first match; drawn at random if left out."`
 	Record string   `placeholder:"FILE" help:"Save each match as a replay, numbering the files after the first."`
 	viewFlags
@@ -58,26 +59,20 @@ func (c *playCommand) Run(e *env) error {
 }
 
 func (c *playCommand) start(e *env, app *ui.App, seed uint64) (*match.Match, error) {
-	scene, err := scenes.Find(e.Scenes, c.Scene)
+	scene, err := matchup.Finder{Scenes: e.Scenes}.Scene(c.Scene, c.Level)
 	if err != nil {
 		return nil, err
 	}
 	if c.Level != "" {
-		text, err := readFile(c.Level)
-		if err != nil {
-			return nil, err
-		}
-		if scene, err = scene.WithLevel(c.Level, text); err != nil {
-			return nil, err
-		}
+		app.Reload = newLevelWatcher(c.Level, scene).poll
 	}
-	players := c.Players
+	find, players := match.Typed(e.Scenes), c.Players
 	if len(players) == 0 && c.Output == "" {
-		players = ui.DefaultPlayers(app.Store, scene)
+		find, players = match.Own, ui.DefaultPlayers(app.Store, scene)
 	}
-	setup, err := match.Cast(e.Scenes, scene, players, c.Set)
+	setup, err := match.Cast(find, scene, players, c.Set)
 	if err == nil && c.Output != "" {
-		setup, err = setup.Unmanned(e.Scenes)
+		setup, err = setup.Unmanned()
 	}
 	if err != nil {
 		return nil, err

@@ -206,11 +206,10 @@ func TestBrowserOnAPhone(t *testing.T) {
 	b.touch("touchStart", rightX, rightY)
 	b.frames()
 	b.touch("touchCancel", 0, 0)
-	await(t, "1 moves", b.title)
+	b.gameSeconds(1)
 	tap(rightX, rightY)
-	await(t, "2 moves", b.title)
-	time.Sleep(time.Second) // five ticks
-	tap(30, 30)             // Menu
+	b.gameSeconds(1)
+	tap(30, 30) // Menu
 	await(t, "frozenlake, seed 1, tick 2:", b.printed)
 }
 

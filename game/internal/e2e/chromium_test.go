@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	cdpinput "github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
@@ -159,3 +160,11 @@ func (b *browser) address() string { return b.eval("location.hash") }
 
 // notice is what the game says in a message or a result.
 func (b *browser) notice() string { return b.eval("document.getElementById('notice').textContent") }
+
+// gameSeconds lets at least so much of the game's time pass, of which a slow frame has only a quarter of a second.
+func (b *browser) gameSeconds(seconds int) {
+	for range 4 * seconds {
+		time.Sleep(time.Second / 4)
+		b.frames()
+	}
+}

@@ -126,7 +126,7 @@ func tour(t *testing.T, s screen) (played int) {
 
 // seedAhead returns a seed of flag-solo whose first flag lies straight ahead.
 func seedAhead(t *testing.T) string {
-	setup, err := match.Cast(nil, arena.Solo, nil, nil)
+	setup, err := match.Cast(match.Own, arena.Solo, nil, nil)
 	check(t, err)
 	for ; setup.Seed < 1000; setup.Seed++ {
 		m, err := match.New(setup)

@@ -10,7 +10,7 @@ import (
 	"github.com/gymkhana/gymkhana/internal/seats"
 )
 
-// Controller is the agents.Policy of a person. A tap counts at the next
+// Controller decides for a person. A tap counts at the next
 // decision, however short it was. Keys that are held together take turns within
 // a branch, so that forward and left make a curve.
 type Controller struct {
@@ -150,9 +150,7 @@ func (c *Controller) decide(s *seats.Seat, action []float32) {
 	for part := range c.behavior.Branches {
 		action[part], c.picked[part] = float32(c.choose(s, part)), -1
 	}
-	for i, value := range c.readAxes() {
-		action[len(c.behavior.Branches)+i] = float32(value)
-	}
+	c.writeAxes(action)
 	c.changed = false
 	for i := range c.Controls {
 		control := &c.Controls[i]
@@ -164,14 +162,24 @@ func (c *Controller) decide(s *seats.Seat, action []float32) {
 	c.turn++
 }
 
-// Changed reports whether the person wants something other than the action in force.
-func (c *Controller) Changed(action []float32) bool {
-	same := func(wanted float64, inForce float32) bool { return float32(wanted) == inForce }
-	return c.changed || !slices.EqualFunc(c.readAxes(), action[len(c.behavior.Branches):], same)
+// Steer changes a seat's action between decisions, if it may be and the person wants something else.
+func (c *Controller) Steer(s *seats.Seat) {
+	if !s.MaySteer() {
+		return
+	}
+	action := slices.Clone(s.LastAction())
+	if c.changed {
+		c.decide(s, action)
+	} else {
+		c.writeAxes(action) // keys that take turns do so at decisions
+	}
+	if !slices.Equal(action, s.LastAction()) {
+		s.Steer(action)
+	}
 }
 
-// readAxes returns what the keys, the sticks and the pointer make of each axis.
-func (c *Controller) readAxes() []float64 {
+// writeAxes sets an action's axes to what the keys, the sticks and the pointer make of them.
+func (c *Controller) writeAxes(action []float32) {
 	clear(c.axes)
 	for _, control := range c.Controls {
 		axis := control.part - len(c.behavior.Branches)
@@ -191,9 +199,8 @@ func (c *Controller) readAxes() []float64 {
 		if math.IsNaN(value) {
 			value = 0
 		}
-		c.axes[i] = min(max(value, -1), 1)
+		action[len(c.behavior.Branches)+i] = float32(min(max(value, -1), 1))
 	}
-	return c.axes
 }
 
 func (c *Controller) choose(s *seats.Seat, part int) int {

@@ -63,10 +63,10 @@ func Choices(d *scenes.Definition) []string {
 func (d Demo) Watched() bool { return len(d.Players) > 0 && !slices.Contains(d.Players, Keyboard) }
 
 // Preview starts a match that shows the demo with no person in it.
-func (d Demo) Preview(all []*scenes.Definition, seed uint64) (*Match, error) {
-	s, err := Cast(all, d.Scene, d.Players, nil)
+func (d Demo) Preview(seed uint64) (*Match, error) {
+	s, err := Cast(Own, d.Scene, d.Players, nil)
 	if err == nil {
-		s, err = s.Unmanned(all)
+		s, err = s.Unmanned()
 	}
 	if err != nil {
 		return nil, err

@@ -158,7 +158,8 @@ func (m *Match) HasPeople() bool {
 // Advance plays the ticks that fall within some seconds of the game's time.
 func (m *Match) Advance(seconds float64) {
 	m.Events = m.Events[:0]
-	for m.owed += seconds / m.World.Dt(); m.owed >= 1; m.owed-- {
+	m.owed += seconds / m.World.Dt()
+	for ; m.owed >= 1; m.owed-- {
 		if m.World.Ended() && m.rest*m.World.Dt() < restSeconds {
 			m.rest++
 		} else if !m.step() {
@@ -199,15 +200,20 @@ func (s Seat) Waiting() bool {
 }
 
 func (m *Match) tick() {
-	switch w := m.World; {
+	w := m.World
+	switch {
 	case m.replay != nil:
-		if m.Err = m.replay.Step(); m.Err == nil && m.replay.Done() && w.Hash() != m.Recording.Hash {
+		m.Err = m.replay.Step()
+		if m.Err == nil && m.replay.Done() && w.Hash() != m.Recording.Hash {
 			m.Err = errors.New("the replay's last ticks do not match: the scene has changed since")
 		}
 	case w.Ended():
 		w.Next()
 	default:
 		for _, s := range m.Seats {
+			if s.Controller != nil {
+				s.Controller.Steer(s.Seat)
+			}
 			if err := s.Driver.Decide(); err != nil {
 				m.Err = w.Blame(err)
 				return

@@ -24,7 +24,7 @@ func must[T any](value T, err error) T {
 }
 
 func cast(scene string, players ...string) (match.Setup, error) {
-	return match.Cast(builtin.All, must(scenes.Find(builtin.All, scene)), players, nil)
+	return match.Cast(match.Typed(builtin.All), must(scenes.Find(builtin.All, scene)), players, nil)
 }
 
 func start(scene string, players ...string) *match.Match {
@@ -72,7 +72,7 @@ func TestWhoSitsWhere(t *testing.T) {
 func TestEveryDemoReplaysAtAnyFrameRate(t *testing.T) {
 	var c canvas.Canvas
 	for _, demo := range match.Demos(builtin.All) {
-		m := must(demo.Preview(builtin.All, 3))
+		m := must(demo.Preview(3))
 		for range 150 {
 			m.Step()
 		}
@@ -147,7 +147,7 @@ func TestAPanicInASceneEndsTheMatch(t *testing.T) {
 		w.AddAgent(&agents.Behavior{Name: "B", Axes: []agents.Axis{{Name: "x"}}}, 0, sensors.Values("v", new(float64)))
 		return faulty{}
 	}}
-	m := must(match.New(must(match.Cast(nil, d, nil, nil))))
+	m := must(match.New(must(match.Cast(match.Own, d, nil, nil))))
 	if m.Advance(1); !m.Over() || !strings.Contains(m.Err.Error(), "tick 1: panic at match_test.go") {
 		t.Errorf("got %v", m.Err)
 	}

@@ -29,13 +29,13 @@ func (m *Match) Names() (names []string) {
 }
 
 // Seating is Arrange, but also takes a player for each seat, team by team.
-func Seating(all []*scenes.Definition, d *scenes.Definition, players []agents.Player, sets []string) (Setup, error) {
+func Seating(d *scenes.Definition, players []agents.Player, sets []string) (Setup, error) {
 	w, err := worldFor(d, players, sets)
 	if err != nil {
 		return Setup{}, err
 	}
 	if len(players) != len(seats.Of(w)) {
-		return Arrange(all, d, players, sets)
+		return Arrange(d, players, sets)
 	}
 	s := Setup{Scene: w.Definition(), Players: make([]agents.Player, len(players))}
 	for i, seat := range seatsByTeam(w) {

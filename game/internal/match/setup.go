@@ -36,38 +36,59 @@ func Strongest(d *scenes.Definition) string {
 	return cmp.Or(d.Rival, "random")
 }
 
-// Find is matchup.Finder.Player, with the keyboard among the players. The folder of
-// a run that has yet to save a model plays at random; see Follower.
-func Find(all []*scenes.Definition, d *scenes.Definition, name string) (agents.Player, error) {
+// Finder returns the player of a name.
+type Finder func(d *scenes.Definition, name string) (agents.Player, error)
+
+// Typed returns the Finder for names that a user typed, which may be files and runs.
+// The folder of a run that has yet to save a model plays at random; see Follower.
+func Typed(all []*scenes.Definition) Finder {
+	finder := matchup.Finder{Scenes: all, ResultsDir: rundir.DefaultResults, Given: map[string]agents.Player{Keyboard: {Name: Keyboard}}}
+	return func(d *scenes.Definition, name string) (agents.Player, error) {
+		if strings.EqualFold(name, Keyboard) {
+			name = Keyboard
+		}
+		p, err := finder.Player(d, name)
+		if errors.Is(err, matchup.ErrNoModelYet) {
+			return p, nil
+		}
+		return p, err
+	}
+}
+
+// Own is the Finder for the players that come with a scene, whatever files have their names.
+func Own(d *scenes.Definition, name string) (agents.Player, error) {
 	if strings.EqualFold(name, Keyboard) {
 		return agents.Player{Name: Keyboard}, nil
 	}
-	finder := matchup.Finder{Scenes: all, ResultsDir: rundir.DefaultResults, Given: map[string]agents.Player{Keyboard: {Name: Keyboard}}}
-	p, err := finder.Player(d, name)
-	if errors.Is(err, matchup.ErrNoModelYet) {
-		return p, nil
-	}
-	return p, err
+	return matchup.Own(d, name)
 }
 
-// Cast is Arrange for the players that a user named.
-func Cast(all []*scenes.Definition, d *scenes.Definition, names []string, sets []string) (Setup, error) {
-	var named []agents.Player
+// All returns the players of some names.
+func (find Finder) All(d *scenes.Definition, names []string) (found []agents.Player, err error) {
 	for _, name := range names {
-		p, err := Find(all, d, name)
+		p, err := find(d, name)
 		if err != nil {
-			return Setup{}, err
+			return nil, err
 		}
-		named = append(named, p)
+		found = append(found, p)
 	}
-	return Arrange(all, d, named, sets)
+	return found, nil
+}
+
+// Cast is Arrange for players by name.
+func Cast(find Finder, d *scenes.Definition, names []string, sets []string) (Setup, error) {
+	named, err := find.All(d, names)
+	if err != nil {
+		return Setup{}, err
+	}
+	return Arrange(d, named, sets)
 }
 
 // Arrange seats players. In a contest each fills a team, and a single one is
 // played against. Otherwise a player fills the only team. The keyboard takes one
 // seat, and the scene's strongest player any that are left. sets, each
 // KEY=VALUE, replace the parameters of the scene and of the models.
-func Arrange(all []*scenes.Definition, d *scenes.Definition, named []agents.Player, sets []string) (_ Setup, err error) {
+func Arrange(d *scenes.Definition, named []agents.Player, sets []string) (_ Setup, err error) {
 	if len(named) == 0 {
 		named = []agents.Player{{Name: Keyboard}}
 	}
@@ -82,7 +103,7 @@ func Arrange(all []*scenes.Definition, d *scenes.Definition, named []agents.Play
 	if s.Players, err = seat(w, named); err != nil {
 		return s, err
 	}
-	return s.fill(all, func(p agents.Player) bool { return p.Name == "" })
+	return s.fill(func(p agents.Player) bool { return p.Name == "" })
 }
 
 // worldFor builds the scene as its players were trained on it, and as sets change it.
@@ -118,9 +139,9 @@ func seat(w *scenes.World, named []agents.Player) ([]agents.Player, error) {
 }
 
 // Unmanned returns the setup with the scene's strongest player in place of each person.
-func (s Setup) Unmanned(all []*scenes.Definition) (Setup, error) { return s.fill(all, IsPerson) }
+func (s Setup) Unmanned() (Setup, error) { return s.fill(IsPerson) }
 
-func (s Setup) fill(all []*scenes.Definition, vacant func(agents.Player) bool) (Setup, error) {
+func (s Setup) fill(vacant func(agents.Player) bool) (Setup, error) {
 	if !slices.ContainsFunc(s.Players, vacant) {
 		return s, nil
 	}

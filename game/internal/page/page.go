@@ -53,9 +53,9 @@ func Run(game ui.Game) error {
 
 // page keeps the app and the browser in step.
 type page struct {
-	app          *ui.App
-	status, link string // as the browser was last told
-	opened       chan input.File
+	app                  *ui.App
+	status, notice, link string // as the browser was last told
+	opened               chan input.File
 }
 
 func (p *page) onFrame(f *input.Frame) error {
@@ -63,14 +63,17 @@ func (p *page) onFrame(f *input.Frame) error {
 	if !wanted.IsNull() {
 		p.app.Open(wanted.String())
 	}
-	link, status := p.app.Link(), p.app.Status()
+	link, status, notice := p.app.Link(), p.app.Status(), p.app.Notice()
 	if link != p.link || !wanted.IsNull() {
 		host().Call("setLink", link)
 	}
 	if status != p.status {
 		host().Call("setStatus", p.app.WindowTitle(), status)
 	}
-	p.link, p.status = link, status
+	if notice != p.notice {
+		host().Call("setNotice", notice)
+	}
+	p.link, p.status, p.notice = link, status, notice
 	f.Unfocused = host().Call("takeHidden").Bool() || f.Unfocused
 
 	file := host().Call("takeFile")

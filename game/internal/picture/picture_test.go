@@ -11,7 +11,7 @@ import (
 )
 
 func ExampleGIF() {
-	setup, _ := match.Cast(nil, arena.Flag, []string{"chaser", "random"}, nil)
+	setup, _ := match.Cast(match.Own, arena.Flag, []string{"chaser", "random"}, nil)
 	m, _ := match.New(setup)
 	var file bytes.Buffer
 	if err := picture.GIF(&file, m, picture.Options{Width: 200, Seconds: 0.2, Speed: 1}); err != nil {

@@ -149,6 +149,11 @@ var gymkhana = {
     document.querySelector("canvas").setAttribute("aria-label", status);
   },
 
+  /** @param {string} notice */
+  setNotice(notice) {
+    document.getElementById("notice").textContent = notice;
+  },
+
   /** @param {string} path @returns {Promise<Response>} */
   fetch: (path) => fetch(path, { signal: downloads.signal }),
 

@@ -97,7 +97,7 @@ func content(game ui.Game, programBytes int64) (files map[string][]byte, err err
 		if game.SkipMenu {
 			break
 		}
-		if m.Previews[demo.Link], err = record(all, demo, uint64(i)); err != nil {
+		if m.Previews[demo.Link], err = record(demo, uint64(i)); err != nil {
 			return nil, fmt.Errorf("demo %s: %w", demo.Link, err)
 		}
 	}
@@ -121,8 +121,8 @@ func content(game ui.Game, programBytes int64) (files map[string][]byte, err err
 }
 
 // record plays the start of a demo, so that the menu can show it without its models.
-func record(all []*scenes.Definition, demo match.Demo, seed uint64) (*scenes.Recording, error) {
-	m, err := demo.Preview(all, seed)
+func record(demo match.Demo, seed uint64) (*scenes.Recording, error) {
+	m, err := demo.Preview(seed)
 	if err != nil {
 		return nil, err
 	}

@@ -257,6 +257,19 @@ func (a *App) finish(p *play) {
 	}
 }
 
+// Notice returns the message or the result on screen, for those who cannot see it.
+func (a *App) Notice() string {
+	p := a.play
+	switch {
+	case a.toast.left > 0:
+		return a.toast.text
+	case p != nil && p.over > resultDelay:
+		v := p.verdict()
+		return strings.TrimSuffix(v.Title+": "+v.Reason, ": ")
+	}
+	return ""
+}
+
 // WindowTitle returns the game's title with its status, or alone for a game without a menu.
 func (a *App) WindowTitle() string {
 	if a.SkipMenu {
@@ -277,7 +290,8 @@ func (a *App) Status() string {
 		return fmt.Sprintf("%s, %s, %s", match.Title(p.Scene), p.learning.progress(), p.learning.skill(p.stage))
 	}
 	status := match.Title(p.Scene)
-	if scores := p.Scores(); len(scores) > 1 || p.Scene.Episodes > 1 {
+	scores := p.Scores()
+	if len(scores) > 1 || p.Scene.Episodes > 1 {
 		var values []string
 		for _, score := range scores {
 			values = append(values, number(score.Value))

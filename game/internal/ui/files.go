@@ -92,7 +92,7 @@ func (a *App) offerSeat(p *play, player agents.Player) (err error) {
 		seats = []int{len(p.Seats) - 1}
 	}
 	setup := p.With(player, seats...)
-	if setup.Scene, err = matchup.Arrange(setup.Scene, []agents.Player{player}, nil); err != nil {
+	if setup.Scene, err = matchup.Arrange(setup.Scene, setup.Players, nil); err != nil {
 		return err
 	}
 	m, err := match.New(setup)
@@ -110,7 +110,7 @@ func (a *App) openSceneOf(player agents.Player) error {
 	if err != nil {
 		return err
 	}
-	setup, err := match.Arrange(a.Scenes, scene, []agents.Player{player}, nil)
+	setup, err := match.Arrange(scene, []agents.Player{player}, nil)
 	if err != nil {
 		return err
 	}

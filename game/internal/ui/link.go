@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -138,7 +137,7 @@ func (a *App) open(l link) {
 		names = l.players
 	}
 	a.load(l.String(), func(context.Context) (func(), error) {
-		setup, err := a.cast(demo.Scene, slices.Clone(names), l.sets)
+		setup, err := a.cast(demo.Scene, names, l.sets)
 		if err != nil {
 			return nil, err
 		}

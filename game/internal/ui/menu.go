@@ -286,7 +286,7 @@ func (a *App) startPreview(c *card) {
 		setup.Seed = a.nextSeed()
 		m, c.err = match.New(setup)
 	default:
-		m, c.err = c.Preview(a.Scenes, a.nextSeed())
+		m, c.err = c.Preview(a.nextSeed())
 	}
 	c.idle = 0
 	if c.err == nil {

@@ -39,13 +39,13 @@ func (a *App) newModelName(scene *scenes.Definition) string {
 	}
 }
 
-// findPlayer is match.Find, with the visitor's own models. It may block.
+// findPlayer is match.Own, with the visitor's own models. It may block.
 func (a *App) findPlayer(scene *scenes.Definition, name string) (agents.Player, error) {
 	if !slices.Contains(a.ownModels(scene), name) {
 		if strings.HasPrefix(name, trainedPrefix) {
 			return agents.Player{}, fmt.Errorf("%s is not kept on this device: save it where it was trained, and open the file here", name)
 		}
-		return match.Find(a.Scenes, scene, name)
+		return match.Own(scene, name)
 	}
 	data, err := a.Store.Get(modelKey(scene.Name, name))
 	if err != nil {
@@ -60,15 +60,11 @@ func (a *App) cast(scene *scenes.Definition, names, sets []string) (match.Setup,
 	if len(names) == 0 {
 		names = DefaultPlayers(a.Store, scene)
 	}
-	var players []agents.Player
-	for _, name := range names {
-		p, err := a.findPlayer(scene, name)
-		if err != nil {
-			return match.Setup{}, err
-		}
-		players = append(players, p)
+	players, err := match.Finder(a.findPlayer).All(scene, names)
+	if err != nil {
+		return match.Setup{}, err
 	}
-	return match.Seating(a.Scenes, scene, players, sets)
+	return match.Seating(scene, players, sets)
 }
 
 // ladder returns a scene's rivals from the weakest up, or none if it ships no easy one.
@@ -126,6 +122,9 @@ func (s *stage) hasPerson(team int) bool {
 func playerName(scene *scenes.Definition, name string) string {
 	if given, ok := scene.Guide.Names[name]; ok {
 		return given
+	}
+	if plain, handicap, ok := strings.Cut(name, "@"); ok && name == match.ShortName(name) {
+		return playerName(scene, plain) + " (handicap " + handicap + ")"
 	}
 	if n, ok := strings.CutPrefix(name, trainedPrefix); ok && name == match.ShortName(name) {
 		return "Your model " + n

@@ -95,8 +95,16 @@ func TestSteppingToTheEndShowsTheResult(t *testing.T) {
 	d.want("get ready")
 }
 
-// withLadder is Pong for two, with one model on every rung.
-func withLadder(t *testing.T) *scenes.Definition {
+// rigged is a game that a given team wins at once.
+type rigged struct {
+	scenes.Scene
+	winner *int
+}
+
+func (r rigged) Tick(w *scenes.World) { w.Win(*r.winner) }
+
+// withLadder is Pong for two, rigged, with one model on every rung.
+func withLadder(t *testing.T, winner *int) *scenes.Definition {
 	model, err := pong.Versus.Model("best")
 	if err != nil {
 		t.Fatal(err)
@@ -107,11 +115,13 @@ func withLadder(t *testing.T) *scenes.Definition {
 	}
 	scene := *pong.Versus
 	scene.Files = files
+	scene.New = func(w *scenes.World) scenes.Scene { return rigged{pong.Versus.New(w), winner} }
 	return &scene
 }
 
 func TestAWinOffersTheNextRivalAndIsRemembered(t *testing.T) {
-	d := drive(t, desktop, withLadder(t))
+	var winner int
+	d := drive(t, desktop, withLadder(t, &winner))
 	for _, step := range []struct {
 		winner int
 		button string
@@ -121,9 +131,8 @@ func TestAWinOffersTheNextRivalAndIsRemembered(t *testing.T) {
 		if got := seatName(d.play.Match, 1); got != "Easy" {
 			t.Fatalf("a newcomer meets %s", got)
 		}
-		d.press("Enter", "N")
-		d.play.World.Win(step.winner)
-		d.play.World.Tick()
+		winner = step.winner
+		d.press("Enter")
 		d.playOut()
 		d.snapshot("ladder " + step.rival)
 		d.choose(step.button)

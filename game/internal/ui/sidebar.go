@@ -27,8 +27,8 @@ func (a *App) showSidebar(p *play, area geom.Rect) {
 	if p.HasPeople() && !a.in.Touchscreen {
 		a.keysPanel(p, &area)
 	}
-	title := "How to play"
-	if !p.HasPeople() {
+	title := "The rules"
+	if p.about != "" {
 		title = "What to watch for"
 	}
 	lines := wrap(p.explanation(), area.Size().X-28, plain)

@@ -203,7 +203,7 @@ func BenchmarkFrame(b *testing.B) {
 		b.Run("#"+link, func(b *testing.B) {
 			d := drive(b, desktop, builtin.All...)
 			if d.open(link); link != "" {
-				setup, _ := d.play.Unmanned(builtin.All)
+				setup, _ := d.play.Unmanned()
 				d.change(match.New(setup))
 				d.play.lobby = false
 			}

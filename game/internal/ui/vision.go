@@ -80,6 +80,9 @@ func (a *App) showSenses(p *play) {
 	if label == "You's view" {
 		label = "Your view"
 	}
+	if p.countdown > 0 { // the people's own marks are there
+		return
+	}
 	if locator, ok := w.Scene().(scenes.Locator); ok {
 		a.mark(locator.Locate(&s.Agent), label, canvas.Team(s.Team))
 	} else if len(v.seen) > 0 {

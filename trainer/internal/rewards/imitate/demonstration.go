@@ -95,6 +95,11 @@ func FromReplay(all []*scenes.Definition, recording *scenes.Recording) (d Demons
 		e.Observations, e.Forbidden, e.Actions = append(e.Observations, observation...), append(e.Forbidden, mask...), append(e.Actions, action...)
 		size += 4 * len(observation)
 	}
+	replay.OnSteer = func(index int, action []float32) {
+		if recording.Players[index] == teacher {
+			d[latest[index]].amend(seats.Of(w)[index], action)
+		}
+	}
 	for err == nil && !replay.Done() {
 		failed := replay.Step()
 		err = errors.Join(err, failed)
@@ -106,6 +111,24 @@ func FromReplay(all []*scenes.Definition, recording *scenes.Recording) (d Demons
 		return nil, fmt.Errorf("the replay's last ticks do not match: %s has changed since", scene.Name)
 	}
 	return d, d.check()
+}
+
+// amend works a person's change between decisions into the last one, since a model can act only there.
+// An axis gets its mean over the period. A branch gets a press that ends before the next decision can show it.
+func (e *Episode) amend(s *seats.Seat, next []float32) {
+	decided, inForce := e.Actions[len(e.Actions)-len(next):], s.LastAction()
+	forbidden := e.Forbidden[len(e.Forbidden)-e.Layout.Choices():]
+	for b, branch := range s.Behavior.Branches {
+		choice := int(inForce[b])
+		if next[b] != inForce[b] && branch[choice].Key != "" && !forbidden[choice] {
+			decided[b] = inForce[b]
+		}
+		forbidden = forbidden[len(branch):]
+	}
+	share := float32(s.TicksToDecision()) / float32(s.Behavior.DecisionPeriod)
+	for i := len(s.Behavior.Branches); i < len(next); i++ {
+		decided[i] = min(max(decided[i]+share*(next[i]-inForce[i]), -1), 1)
+	}
 }
 
 // check makes sure that a learner can trust every row.
