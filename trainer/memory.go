@@ -85,7 +85,7 @@ func (t *Trainer) checkNeeds(needs map[string]float64) error {
 		return nil
 	}
 	largest := slices.MaxFunc(slices.Sorted(maps.Keys(needs)), func(a, b string) int { return cmp.Compare(needs[a], needs[b]) })
-	return fmt.Errorf("the run needs about %.1f GB of memory and this machine has %.1f; most of it is for %s", total/1e9, limit/1e9, largest)
+	return fmt.Errorf("the run needs about %.1f GB of memory and can have %.1f; most of it is for %s", total/1e9, limit/1e9, largest)
 }
 
 const (

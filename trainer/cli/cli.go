@@ -16,6 +16,7 @@ import (
 	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/config"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/machine"
 	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
@@ -45,6 +46,7 @@ type app struct {
 
 // Main runs the command line for the given scenes, and exits.
 func Main(all ...*scenes.Definition) {
+	machine.CollectInTime()
 	os.Exit(Run(context.Background(), os.Args[1:], os.Stdout, os.Stderr, all...))
 }
 

@@ -23,6 +23,7 @@ import (
 	"github.com/gymkhana/gymkhana/internal/command"
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/machine"
 )
 
 // patience is how long a command waits for the first answer of the server or the store.
@@ -50,6 +51,7 @@ type app struct {
 
 // Main runs the command line for the given scenes, and exits.
 func Main(all ...*scenes.Definition) {
+	machine.CollectInTime()
 	os.Exit(Run(context.Background(), os.Args[1:], os.Stdout, os.Stderr, all...))
 }
 

@@ -34,6 +34,9 @@ func (r *run) updateInfo(c *checkpoint, library imitate.Library) {
 			inputs[kind] = origin.Of(player.Name, player.Model)
 		}
 	}
+	if c.EvaluationLevel != "" {
+		inputs[origin.EvaluationLevel] = origin.Of(r.trainer.Config().Run.Evaluation.Level, []byte(c.EvaluationLevel))
+	}
 	for path, d := range library {
 		sum := demos.Sum(d)
 		inputs[origin.Demos+" "+path] = origin.Of("", sum[:])

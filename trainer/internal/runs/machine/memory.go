@@ -2,6 +2,9 @@
 package machine
 
 import (
+	"os"
+	"runtime/debug"
+
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/pbnjay/memory"
 )
@@ -17,4 +20,13 @@ func Memory() uint64 {
 		}
 	}
 	return least
+}
+
+// CollectInTime has Go collect garbage before that fills the memory, unless GOMEMLIMIT says when.
+// Left alone, it lets the heap grow to twice what is in use. It is for a program's main function.
+func CollectInTime() {
+	limit := Memory()
+	if limit > 0 && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(int64(limit / 10 * 9))
+	}
 }

@@ -13,11 +13,12 @@ import (
 
 // The kinds of input, named as their flags or settings are.
 const (
-	Level    = "level"
-	Weights  = "initialize-from"
-	Opponent = "run.opponent"
-	Rival    = "run.evaluation.opponent"
-	Demos    = "demo_path"
+	Level           = "level"
+	Weights         = "initialize-from"
+	Opponent        = "run.opponent"
+	Rival           = "run.evaluation.opponent"
+	EvaluationLevel = "run.evaluation.level"
+	Demos           = "demo_path"
 	// Earlier stands for the settings that a resume has changed, as they were before.
 	Earlier = "before a resume"
 )
