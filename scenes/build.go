@@ -19,25 +19,38 @@ func init() {
 }
 
 // NewWorld builds one copy of a scene. Call Reset before stepping it.
-func NewWorld(d *Definition) (w *World, err error) {
+func NewWorld(d *Definition) (*World, error) {
 	if d.New == nil {
 		return nil, fmt.Errorf("%s has no New, so it cannot be played as a scene", d.Name)
 	}
-	w = &World{Physics: physics.NewSpace(), definition: d, rate: cmp.Or(d.TicksPerSecond, 50), maxTicks: cmp.Or(d.MaxTicks, 5000)}
+	w := &World{definition: d}
 	for _, p := range d.Params {
 		w.params = append(w.params, p.Default)
 	}
 	w.nextParams = slices.Clone(w.params)
-	defer func() {
-		if r := recover(); r != nil {
-			w, err = nil, fmt.Errorf("scene %s: %w", d.Name, fault.Panicked(r))
-		}
-	}()
-	w.scene = d.New(w)
-	if err := w.finishBuilding(); err != nil {
+	if err := w.build(0); err != nil {
 		return nil, fmt.Errorf("scene %s: %w", d.Name, err)
 	}
 	return w, nil
+}
+
+// build has New fill the world, for one of the scene's levels.
+func (w *World) build(level int) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fault.Panicked(r)
+		}
+	}()
+	d := w.definition
+	if d.levels != nil {
+		d = d.levels[level]
+	}
+	w.contents = contents{level: level}
+	w.Physics = physics.NewSpace()
+	w.rate = cmp.Or(d.TicksPerSecond, 50)
+	w.maxTicks = cmp.Or(d.MaxTicks, 5000)
+	w.scene = d.New(w)
+	return w.finishBuilding()
 }
 
 // finishBuilding checks what New has added, and sorts it by behaviour and team.
@@ -56,6 +69,7 @@ func (w *World) finishBuilding() error {
 			w.teams = append(w.teams, team{})
 		}
 		w.teams[s.Team].seats = append(w.teams[s.Team].seats, s)
+		s.Template = s.Removed()
 	}
 	for i, t := range w.teams {
 		if len(t.seats) == 0 {
@@ -65,6 +79,7 @@ func (w *World) finishBuilding() error {
 	for _, s := range w.stats {
 		s.counts = make([]float64, len(w.teams))
 	}
+	w.builtSeats, w.builtTimers = len(w.seats), len(w.timers)
 	return nil
 }
 
@@ -96,7 +111,7 @@ func (w *World) Describe() *env.Description {
 		Rival: d.Rival, SwapsSides: d.SwapsSides,
 		TicksPerSecond: d.TicksPerSecond, MaxTicks: d.MaxTicks, Episodes: d.Episodes,
 	}
-	for _, s := range w.seats {
+	for _, s := range w.seats[:w.builtSeats] {
 		scripts := slices.Sorted(maps.Keys(s.Scripts))
 		described.Seats = append(described.Seats, env.Seat{Behavior: s.Kind, Team: s.Team, Scripts: scripts})
 	}

@@ -198,7 +198,7 @@ func (b *worlds) Restore(copy int, log env.Log, hash uint64) (err error) {
 		return err
 	}
 	if w.Hash() != hash {
-		return fmt.Errorf("%s plays the saved round differently: the scene has changed since", w.definition.Name)
+		return fmt.Errorf("%s plays the saved round differently: %s", w.definition.Name, w.whyLogFails())
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/scenes/scenetest"
 	"github.com/gymkhana/gymkhana/sensors"
 )
 
@@ -113,6 +114,62 @@ func TestAHandicapRepeatsThatShareOfActions(t *testing.T) {
 		}
 		if err != nil || math.Abs(float64(repeats)/4000-handicap) > 0.03 {
 			t.Errorf("a handicap of %v repeated %v of 4000, with %v", handicap, repeats, err)
+		}
+	}
+}
+
+// swarm adds a drone on every third tick, pays each 1 a tick, and removes it after five.
+var swarm = &scenes.Definition{Name: "swarm", MaxTicks: 200, New: func(w *scenes.World) scenes.Scene {
+	drone := &agents.Behavior{Name: "Drone", Branches: steps, DecisionPeriod: 2}
+	w.RemoveAgent(w.AddAgent(drone, 0, still(w)))
+	g := &swarming{}
+	g.tick = func(w *scenes.World) {
+		for _, a := range g.drones {
+			a.AddReward(1)
+		}
+		if w.Ticks()%3 == 0 {
+			g.drones = append(g.drones, w.AddAgent(drone, 0, still(w)))
+		}
+		if w.Ticks()%3 == 2 && w.Ticks() > 5 {
+			w.RemoveAgent(g.drones[0])
+			g.drones = g.drones[1:]
+		}
+	}
+	return g
+}}
+
+type swarming struct {
+	drones []*agents.Agent
+	tick   func(*scenes.World)
+}
+
+func (g *swarming) Reset(*scenes.World)  { g.drones = nil }
+func (g *swarming) Tick(w *scenes.World) { g.tick(w) }
+
+func TestAgentsComeAndGoInPlay(t *testing.T) {
+	scenetest.Check(t, swarm)
+	batch, rows := open(t, swarm)
+	other, finals := open(t, swarm)
+	for batch.Episode(0).Ending == agents.NotEnded {
+		if err := turn(batch, rows, finals); err != nil {
+			t.Fatal(err)
+		}
+	}
+	// 66 are added. All but the last live for five ticks, and that one for two.
+	paid := 0.0
+	for _, row := range finals.Agents {
+		paid += row.Return
+		if row.Seat < 1 || row.Seat > 2 {
+			t.Fatalf("a drone had seat %d", row.Seat)
+		}
+	}
+	if total := batch.Episode(0).Teams[0].Return; finals.Len() != 66 || total != 65*5+2 || paid != total {
+		t.Errorf("%d episodes ended with %v, and the team has %v", finals.Len(), paid, total)
+	}
+	log, hash := batch.(env.Saver).Save(0)
+	for range 2 { // in a new world, and in a used one
+		if err := other.(env.Saver).Restore(0, log, hash); err != nil {
+			t.Error(err)
 		}
 	}
 }

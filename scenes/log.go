@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/gymkhana/gymkhana/env"
+	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/buffer"
 	"github.com/gymkhana/gymkhana/internal/seats"
 )
@@ -129,7 +130,26 @@ func (r *Replay) steer(s *seats.Seat) bool {
 }
 
 func (r *Replay) mismatch() error {
-	return fmt.Errorf("%s stops matching the log by tick %d: the scene has changed since", r.world.definition.Name, r.world.log.Ticks)
+	return fmt.Errorf("%s stops matching the log by tick %d: %s", r.world.definition.Name, r.world.log.Ticks, r.world.whyLogFails())
+}
+
+// probeTicks is how far two new copies are compared.
+const probeTicks = 2000
+
+// whyLogFails tells a scene that has changed from one whose rounds never did repeat.
+func (w *World) whyLogFails() string {
+	var hashes [2]uint64
+	for i := range hashes {
+		m, err := NewMatch(w.definition, w.log.Seed)
+		for tick := 0; tick < probeTicks && err == nil; tick++ {
+			err = m.Tick()
+			hashes[i] = geom.Mix(hashes[i], m.World.Hash())
+		}
+	}
+	if hashes[0] != hashes[1] {
+		return "its rounds do not follow from their seeds, as when it uses math/rand or the clock; scenetest.Check says where"
+	}
+	return "the scene has changed since"
 }
 
 // Restore brings w to the end of a log.

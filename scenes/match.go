@@ -14,7 +14,7 @@ type Match struct {
 	World *World
 
 	policies [][]players.Policy // by team, then behaviour
-	drivers  []*players.Driver  // by seat
+	drivers  players.Drivers
 }
 
 // NewMatch starts the round that follows from seed, with one player for each
@@ -70,9 +70,7 @@ func (m *Match) catch(err *error) {
 // Reset starts the round that follows from seed.
 func (m *Match) Reset(seed uint64) (err error) {
 	defer m.catch(&err)
-	for _, d := range m.drivers {
-		d.Reset(seed)
-	}
+	m.drivers.Reset(seed)
 	m.World.Reset(seed)
 	return nil
 }
@@ -102,11 +100,8 @@ func (m *Match) Decide() (err error) {
 }
 
 func (m *Match) decide() error {
-	for i, s := range m.World.seats {
-		if i == len(m.drivers) {
-			m.drivers = append(m.drivers, players.NewDriver(s, m.policies[s.Team][s.Kind], m.World.log.Seed))
-		}
-		if err := m.drivers[i].Decide(); err != nil {
+	for _, s := range m.World.seats {
+		if err := m.drivers.Of(s, m.policies[s.Team][s.Kind]).Decide(); err != nil {
 			return err
 		}
 	}

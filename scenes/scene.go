@@ -11,8 +11,6 @@
 package scenes
 
 import (
-	"cmp"
-	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -20,7 +18,6 @@ import (
 	"github.com/gymkhana/gymkhana/canvas"
 	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/internal/suggest"
-	"github.com/gymkhana/gymkhana/internal/textfile"
 )
 
 // Scene is one copy of a game. Its third method, Draw, is that of a [Drawer].
@@ -78,16 +75,23 @@ type Definition struct {
 	// The name is for messages. The text is UTF-8 with plain line ends, however
 	// the file was saved. [ReadLevel] reads levels in YAML or JSON.
 	LoadLevel func(name string, text []byte) (*Definition, error)
-	// Level is the text of the user's level that WithLevel loaded.
+	// LoadLevelFiles is LoadLevel for a level that is no text, or that names other
+	// files, as a Tiled map does. All that it reads goes into replays and checkpoints.
+	LoadLevelFiles func(files fs.FS, name string) (*Definition, error)
+	// LevelTypes are the endings of the files that are levels, in a folder that also holds
+	// others. If empty, they are .yaml, .yml, .json, .txt, .tmx and .tmj.
+	LevelTypes []string
+	// Level is the user's level that WithLevel loaded, or all of several, as one text.
 	Level string
 
 	// Connect, in place of New, reaches a game that is no Scene, such as one in
 	// another process. It can be trained and evaluated, but has no World.
 	Connect func() (*env.Env, error)
 
-	original  *Definition // the one that WithLevel was called on
-	levelName string      // the name that WithLevel was given
-	changed   []string    // the parameters to which With gave another default
+	levels    []*Definition // of which each round plays one; nil if there is just New
+	original  *Definition   // the one that WithLevel was called on
+	levelName string        // the name that WithLevel was given
+	changed   []string      // the parameters to which With gave another default
 }
 
 // Param is a number that is set from outside the scene, and read with World.Param.
@@ -146,34 +150,3 @@ func (d *Definition) FixedParams() map[string]float64 {
 	}
 	return values
 }
-
-// WithLevel returns the scene for a user's level. It keeps d's name and files.
-func (d *Definition) WithLevel(name string, text []byte) (*Definition, error) {
-	if d.LoadLevel == nil {
-		return nil, fmt.Errorf("%s has no levels", d.Name)
-	}
-	decoded, err := textfile.Decode(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	loaded, err := d.LoadLevel(name, []byte(decoded))
-	if err != nil {
-		return nil, err
-	}
-	loaded.Name, loaded.Files, loaded.Level = d.Name, d.Files, decoded
-	loaded.Guide = d.Guide
-	loaded.levelName = name
-	loaded.original = cmp.Or(d.original, d)
-	return loaded, nil
-}
-
-// WithOwnLevel returns the scene with its own level as the user's choice, whatever a model was trained on.
-func (d *Definition) WithOwnLevel() *Definition {
-	chosen := *cmp.Or(d.original, d)
-	chosen.levelName = "its own level"
-	return &chosen
-}
-
-// Changes says how the scene differs from the one that its author defined: by
-// the name of a user's level, and by the parameters that With has changed.
-func (d *Definition) Changes() (level string, params []string) { return d.levelName, d.changed }

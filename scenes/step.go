@@ -50,7 +50,7 @@ func (w *World) RoundOver() bool { return w.Ended() && w.episode+1 >= w.definiti
 // TeamReturn sums a team's rewards in this episode, counting a group reward once.
 func (w *World) TeamReturn(team int) float64 {
 	t := &w.teams[team]
-	sum := 0.0
+	sum := t.retired
 	for _, s := range t.seats {
 		own, _ := s.Return()
 		sum += own
@@ -63,9 +63,12 @@ func (w *World) SetParam(index int, value float64) {
 	w.nextParams[index] = w.definition.Params[index].Clamp(value)
 }
 
-// Reset starts the round that follows from seed.
+// Reset starts the round that follows from seed. Where the scene has several
+// levels, that decides which, and the world is built again for it.
 func (w *World) Reset(seed uint64) {
 	w.log.Start(seed)
+	w.chooseLevel(seed)
+	w.dropAdded()
 	w.Rand = geom.Rand(geom.Mix(seed))
 	w.episode = 0
 	for i := range w.teams {
@@ -104,7 +107,7 @@ func (w *World) beginEpisode() {
 		clear(s.counts)
 	}
 	for i := range w.teams {
-		w.teams[i].groupReturn = 0
+		w.teams[i].groupReturn, w.teams[i].retired = 0, 0
 	}
 	for _, s := range w.seats {
 		s.Clear()

@@ -8,7 +8,6 @@ import (
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/physics"
-	"github.com/gymkhana/gymkhana/sensors"
 )
 
 // World is what a scene works with: its agents, physics, timers, random numbers
@@ -21,13 +20,8 @@ type World struct {
 	Physics *physics.Space
 
 	definition *Definition
-	scene      Scene
-	seats      []*seats.Seat
-	behaviors  []env.Behavior
-	teams      []team
-	timers     []*Timer
-	stats      []*Stat
-	events     []Event
+	contents
+	events []Event
 
 	params, nextParams []float64
 	rate               float64
@@ -40,10 +34,24 @@ type World struct {
 	log            env.Log
 }
 
+// contents is what New has made of a level, and what play has added since.
+type contents struct {
+	level     int
+	scene     Scene
+	seats     []*seats.Seat
+	behaviors []env.Behavior
+	teams     []team
+	timers    []*Timer
+	stats     []*Stat
+	// builtSeats and builtTimers count those that New added. Both are 0 while it runs.
+	builtSeats, builtTimers int
+}
+
 // team is the agents of one side, and what they share.
 type team struct {
 	seats       []*seats.Seat
 	groupReturn float64 // in this episode
+	retired     float64 // the own rewards, in this episode, of agents whose seats others have taken
 	points      int     // episodes won in this round
 }
 
@@ -63,15 +71,6 @@ type Event struct {
 	At   geom.Vec
 	// Team is the team that it concerns, or Nobody.
 	Team int
-}
-
-// AddAgent adds an agent to a team, with its sensors. Call it in New. Teams
-// count from 0, and a scene with more than one is a contest.
-func (w *World) AddAgent(b *agents.Behavior, team int, senses ...sensors.Sensor) *agents.Agent {
-	seat := seats.New(b, team, senses...)
-	seat.Index = len(w.seats)
-	w.seats = append(w.seats, seat)
-	return &seat.Agent
 }
 
 // Param returns a parameter's value, which changes only between episodes. It
@@ -153,7 +152,7 @@ type Timer struct {
 	deadline int // the tick on which it rings; 0 when stopped
 }
 
-// AddTimer adds a timer that is stopped when each episode starts. Call it in New.
+// AddTimer adds a timer that is stopped when each episode starts. One that is added in play lasts for the round.
 func (w *World) AddTimer() *Timer {
 	w.timers = append(w.timers, &Timer{world: w})
 	return w.timers[len(w.timers)-1]

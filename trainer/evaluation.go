@@ -76,10 +76,11 @@ func EvaluationParams(scene *scenes.Definition, c *config.Config) map[string]con
 // chooseEvaluationScene gives the scene the level that the run is evaluated on.
 func (t *Trainer) chooseEvaluationScene() (err error) {
 	path := t.options.Config.Run.Evaluation.Level
+	t.evaluationScene = t.scene
 	if t.options.EvaluationLevel != "" {
 		t.evaluationScene, err = t.scene.WithLevel(path, []byte(t.options.EvaluationLevel))
-	} else {
-		t.evaluationScene, err = matchup.WithLevel(t.scene, path)
+	} else if path != "" {
+		t.evaluationScene, err = matchup.WithLevels(t.scene, path)
 	}
 	if err != nil {
 		return fmt.Errorf("run.evaluation.level: %w", err)

@@ -12,6 +12,8 @@ type Ledger struct {
 	Present bool
 	// Interrupted says that an agent which is not Present has timed out, and not terminated.
 	Interrupted bool
+	// Removed says that the agent is out of the round for good.
+	Removed bool
 	// Requested asks for a decision before the next tick.
 	Requested bool
 }

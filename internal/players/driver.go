@@ -45,3 +45,36 @@ func (d *Driver) Decide() error {
 	d.seat.Act(d.Action(0))
 	return nil
 }
+
+// Drivers has a Driver for each seat of a world, whose agents may come and go.
+type Drivers struct {
+	seed uint64
+	all  []*Driver
+}
+
+// Reset readies the drivers for the round that follows from seed.
+func (d *Drivers) Reset(seed uint64) {
+	d.seed = seed
+	for _, driver := range d.all {
+		if driver != nil {
+			driver.Reset(seed)
+		}
+	}
+}
+
+// Of returns the driver of a seat. One that is new to it gets the policy p.
+func (d *Drivers) Of(seat *seats.Seat, p Policy) *Driver {
+	for len(d.all) <= seat.Index {
+		d.all = append(d.all, nil)
+	}
+	old := d.all[seat.Index]
+	if old != nil && old.seat == seat {
+		return old
+	}
+	driver := NewDriver(seat, p, d.seed)
+	if old != nil { // a seat's source of chance lasts for the round, as in a Lineup
+		driver.state.Rand = old.state.Rand
+	}
+	d.all[seat.Index] = driver
+	return driver
+}

@@ -23,6 +23,8 @@ type Seat struct {
 	Sensors []sensors.Sensor
 	// Index is the seat's place in its world, and Kind that of its behaviour among the world's.
 	Index, Kind int
+	// Template says that New removed the agent, so that it only stands for those added in play.
+	Template bool
 
 	ledger  *ledger.Ledger
 	sizes   []int // of each sensor
@@ -71,9 +73,15 @@ func layoutOf(b *agents.Behavior, senses []sensors.Sensor) *agents.Layout {
 	return &l
 }
 
+// Removed reports whether the agent is out of the round for good.
+func (s *Seat) Removed() bool { return s.ledger.Removed }
+
+// Reinstate readies the seat for a new round.
+func (s *Seat) Reinstate() { s.ledger.Removed = s.Template }
+
 // Clear readies the seat for a new episode of the scene. Settle then begins the agent's own.
 func (s *Seat) Clear() {
-	s.ledger.Present = true
+	s.ledger.Present = !s.ledger.Removed
 	s.ledger.Requested = false
 	s.ledger.Return = 0
 	s.groupReturn = 0
@@ -85,6 +93,7 @@ func (s *Seat) Clear() {
 // whether a decision is due. ending is that of the scene's episode.
 func (s *Seat) Settle(ending agents.Ending) {
 	l := s.ledger
+	l.Present = l.Present && !l.Removed
 	l.Decided = false
 	s.deciding = false
 	s.steered = false

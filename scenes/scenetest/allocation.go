@@ -28,7 +28,8 @@ func (s subject) allocatesNothing() *Problem {
 	var places []string
 	after := allocations(scene)
 	for _, place := range slices.Sorted(maps.Keys(after)) {
-		if count := after[place] - before[place]; count > 0 {
+		count := after[place] - before[place]
+		if count > 0 {
 			places = append(places, fmt.Sprintf("%d at %s", count, place))
 		}
 	}
@@ -37,7 +38,7 @@ func (s subject) allocatesNothing() *Problem {
 	}
 	return &Problem{
 		fmt.Sprintf("scene %s allocates as it steps: in %d ticks, %s", s.scene.Name, t.Log().Ticks, strings.Join(places, ", ")),
-		"Make slices, bodies and text in New and reuse them: list = list[:0], body.SetEnabled. Garbage slows all copies at once.",
+		"That is fine now and then, as when something spawns. What is made on every tick slows all copies at once: make it in New and reuse it, as in list = list[:0].",
 	}
 }
 
@@ -58,14 +59,16 @@ func allocations(scenePackage string) map[string]int64 {
 		var stack []runtime.Frame
 		for frames, more := runtime.CallersFrames(r.Stack()), true; more; {
 			var f runtime.Frame
-			if f, more = frames.Next(); !strings.HasPrefix(f.Function, "runtime.") {
+			f, more = frames.Next()
+			if !strings.HasPrefix(f.Function, "runtime.") {
 				stack = append(stack, f)
 			}
 		}
 		find := func(name string) int {
 			return slices.IndexFunc(stack, func(f runtime.Frame) bool { return strings.Contains(f.Function, name) })
 		}
-		if tick := find("scenetest.(*table).tick"); tick >= 0 && find("scenetest.(*table).profiledPlay") >= 0 {
+		tick := max(find("scenetest.(*table).tick"), find("scenetest.(*table).decide"))
+		if tick >= 0 && find("scenetest.(*table).profiledPlay") >= 0 {
 			stack = stack[:tick+1]
 			at := stack[max(find(scenePackage+"."), 0)]
 			counts[fmt.Sprintf("%s:%d", path.Base(at.File), at.Line)] += r.AllocObjects

@@ -10,6 +10,7 @@ package scenetest
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gymkhana/gymkhana/agents"
@@ -34,40 +35,40 @@ type Problem struct {
 // String gives both parts, each on a line.
 func (p *Problem) String() string { return p.What + "\nFix: " + p.Fix }
 
-// Check fails the test for each of the scene's Problems.
+// Check fails the test for each of the scene's Problems, and logs its Advice.
 func Check(t testing.TB, d *scenes.Definition) {
 	t.Helper()
-	for _, p := range Problems(d) {
+	problems := Problems(d)
+	for _, p := range problems {
 		t.Error(p)
 	}
+	if len(problems) > 0 {
+		return
+	}
+	for _, p := range Advice(d) {
+		t.Log("Advice:", p)
+	}
 }
 
-// Problems returns the scene's mistakes. One that stops play or spoils the
-// comparison of rounds hides others, so mend it and check again.
-func Problems(d *scenes.Definition) (problems []*Problem) {
+// Problems returns the scene's mistakes. One hides those after it, so mend it and check again.
+func Problems(d *scenes.Definition) []*Problem {
 	if _, err := scenes.NewWorld(d); err != nil {
-		return []*Problem{{err.Error(), "New must add every agent, sensor, timer and stat to the world, and return the scene."}}
+		return []*Problem{{err.Error(), "New must add the agents, timers and stats to the world, and return the scene."}}
 	}
-	// A group stops at its first problem, and the first group's stops them all.
-	for i, group := range [][]func(subject) *Problem{
-		{subject.plays},
-		{subject.followsSeed, subject.forgets, subject.keepsApart, subject.drawsOnly, subject.readsParams},
-		{subject.allocatesNothing},
-	} {
-		if p := firstProblem(d, group); p != nil {
-			if problems = append(problems, p); i == 0 {
-				break
-			}
-		}
+	if p := firstProblem(d, subject.plays); p != nil {
+		return p
 	}
-	return problems
+	return firstProblem(d, subject.followsSeed, subject.forgets, subject.keepsApart, subject.drawsOnly, subject.readsParams)
 }
 
-func firstProblem(d *scenes.Definition, checks []func(subject) *Problem) *Problem {
+// Advice returns what would make a scene that has no Problems train faster.
+func Advice(d *scenes.Definition) []*Problem { return firstProblem(d, subject.allocatesNothing) }
+
+func firstProblem(d *scenes.Definition, checks ...func(subject) *Problem) []*Problem {
 	for _, script := range append([]string{""}, d.Scripts()...) {
 		for _, check := range checks {
 			if p := check(subject{d, script}); p != nil {
-				return p
+				return []*Problem{p}
 			}
 		}
 	}
@@ -104,15 +105,23 @@ func (s subject) plays() *Problem {
 const fixEnding = "Call w.End or w.Win in Tick when the game is decided. If it has no end, set MaxTicks in the Definition to some seconds' worth."
 
 func (s subject) followsSeed() *Problem {
-	return compare(s.newTable().play(), s.newTable().play(), "two new copies played the same seed and actions differently",
-		"Take chance only from w.Rand and time only from ticks. Do not use math/rand, the clock, the order of a map or a package variable that changes.")
+	fix := "Take chance only from w.Rand and time only from ticks. Do not use math/rand, the clock, the order of a map or a package variable that changes."
+	p := compare(s.newTable().play(), s.newTable().play(), "two new copies played the same seed and actions differently", fix)
+	if p == nil || p.Fix != fix {
+		return p
+	}
+	if uses := outsideUses(s.scene); uses != nil {
+		p.What += "; its package calls " + strings.Join(uses, ", ")
+	}
+	return p
 }
 
 func (s subject) forgets() *Problem {
 	fresh := s.newTable().play()
 	for _, steps := range []int{comparedSteps, 25} { // after a whole round, and in the midst of one
 		used := s.newTable()
-		for used.reset(2); used.playing() && used.steps < steps; {
+		used.reset(2)
+		for used.playing() && used.steps < steps {
 			used.step()
 		}
 		if p := compare(fresh, used.play(), "a round went differently after another round than in a new copy",
@@ -128,7 +137,8 @@ func (s subject) keepsApart() *Problem {
 	beside, other := s.newTable(), s.newTable()
 	beside.reset(1)
 	for other.reset(2); beside.playing(); beside.step() {
-		if other.step(); !other.playing() {
+		other.step()
+		if !other.playing() {
 			other.reset(3)
 		}
 	}
@@ -180,7 +190,7 @@ func compare(a, b *table, what, fix string) *Problem {
 	}
 	for i, m := range a.marks[:min(len(a.marks), len(b.marks))] {
 		if m != b.marks[i] {
-			return &Problem{fmt.Sprintf("scene %s: %s, first in %s at tick %d of seed 1", a.Definition().Name, what, m.part, m.tick), fix}
+			return &Problem{fmt.Sprintf("scene %s: %s, first in %s at tick %d of seed 1", a.Definition().Name, what, m.describe(), m.tick), fix}
 		}
 	}
 	return nil

@@ -1,14 +1,18 @@
 package scenetest_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/canvas"
+	"github.com/gymkhana/gymkhana/env"
+	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/scenes/scenetest"
 	"github.com/gymkhana/gymkhana/sensors"
@@ -57,7 +61,6 @@ func (growing) Observe([]float32) {}
 
 func TestEachMistakeIsNamedWithItsFix(t *testing.T) {
 	var shared float64
-	var garbage string
 	sense := func(g *walk, observe func(dst []float32)) { g.sensor = sensors.Vector("trail", 2, observe) }
 	for name, c := range map[string]struct {
 		spoil     func(g *walk)
@@ -76,9 +79,16 @@ func TestEachMistakeIsNamedWithItsFix(t *testing.T) {
 		"endless":             {func(g *walk) { g.tick = func() {} }, "no episode ended", "MaxTicks"},
 		"never asked":         {func(g *walk) { g.behavior.OnDemand = true; g.tick = func() {} }, "no agent decided", "RequestDecision"},
 		"all masked":          {func(g *walk) { g.allowed = func(int, int) bool { return g.Ticks() < 4 } }, "tick 4: behaviour Walker: Allowed forbids every action", "always allowed"},
-		"allocation":          {func(g *walk) { g.tick = func() { g.move(); garbage = fmt.Sprint(g.Ticks(), len(garbage)) } }, " at scenetest_test.go:", "reuse"},
-		"panic":               {func(g *walk) { g.tick = func() { panic("lost") } }, "scene walk, round seed 1, tick 1: panic at scenetest_test.go:", "Mend that line"},
-		"no actions":          {func(g *walk) { g.behavior.Branches = nil }, "needs a name", "New must"},
+		"math/rand":           {func(g *walk) { g.reset = func() { *g.place = rand.Float64() } }, "its package calls math/rand's Float64 at scenetest_test.go:", "w.Rand"},
+		"the clock":           {func(g *walk) { g.reset = func() { *g.place = float64(time.Now().UnixNano()%1e6) / 1e6 } }, "the clock's time.Now at scenetest_test.go:", "ticks"},
+		"a body left where it was": {func(g *walk) {
+			g.Physics.AddBody(1, 1)
+			crate := g.Physics.AddBody(1, 1)
+			crate.AddCircle(1, geom.Vec{}).Tag = "crate"
+			g.tick = func() { g.move(); crate.SetVelocity(geom.V(1, 0)) }
+		}, `first in body 2, whose tag is "crate", at tick 1`, "each body's position"},
+		"panic":      {func(g *walk) { g.tick = func() { panic("lost") } }, "scene walk, round seed 1, tick 1: panic at scenetest_test.go:", "Mend that line"},
+		"no actions": {func(g *walk) { g.behavior.Branches = nil }, "needs a name", "New must"},
 		"parameter in New": {func(g *walk) {
 			start := g.Param("stride")
 			g.reset = func() { *g.place = start }
@@ -88,6 +98,37 @@ func TestEachMistakeIsNamedWithItsFix(t *testing.T) {
 		if len(problems) != 1 || !strings.Contains(problems[0].What, c.what) || !strings.Contains(problems[0].Fix, c.fix) {
 			t.Errorf("%s: got %v, want %q and %q", name, problems, c.what, c.fix)
 		}
+	}
+}
+
+func TestAllocationIsAdviceAndNoProblem(t *testing.T) {
+	var garbage string
+	d := walkWith(func(g *walk) { g.tick = func() { g.move(); garbage = fmt.Sprint(g.Ticks(), len(garbage)) } })
+	problems, advice := scenetest.Problems(d), scenetest.Advice(d)
+	if problems != nil || len(advice) != 1 || !strings.Contains(advice[0].What, " at scenetest_test.go:") {
+		t.Errorf("got %v, and the advice %v", problems, advice)
+	}
+	if advice := scenetest.Advice(walkWith(func(*walk) {})); advice != nil {
+		t.Error(advice)
+	}
+}
+
+func TestARoundThatDoesNotRepeatIsNotBlamedOnChangedCode(t *testing.T) {
+	d := walkWith(func(g *walk) { g.reset = func() { *g.place = rand.Float64() } })
+	var batches [2]env.Batch
+	game, _ := d.Env()
+	for i := range batches {
+		batches[i], _ = game.Open(1)
+	}
+	rows := env.NewRows(game.Behaviors[0].Layout)
+	err := errors.Join(batches[0].Reset(0, 1, nil), batches[0].Observe(func(_, _, _ int) *env.Rows { return rows }))
+	batches[0].Act(rows)
+	if _, stepErr := batches[0].Step(nil); err != nil || stepErr != nil {
+		t.Fatal(err, stepErr)
+	}
+	log, hash := batches[0].(env.Saver).Save(0)
+	if err := batches[1].(env.Saver).Restore(0, log, hash); err == nil || !strings.Contains(err.Error(), "math/rand") {
+		t.Errorf("got %v", err)
 	}
 }
 

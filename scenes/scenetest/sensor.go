@@ -22,6 +22,9 @@ type watched struct {
 }
 
 func watch(t *table, s sensors.Sensor, agent string) *watched {
+	if old, ok := s.(*watched); ok { // agents may share a sensor
+		s = old.Sensor
+	}
 	spec := s.Spec()
 	return &watched{s, t, fmt.Sprintf("sensor %q of %s", spec.Name, agent), spec.Size(), make([]float32, spec.Size()+spareRoom)}
 }
@@ -42,7 +45,8 @@ func (w *watched) Observe(dst []float32) {
 	if w.room[w.size] != untouched {
 		w.table.fail(fmt.Errorf("%s wrote past its %d numbers", w.name, w.size), fixSize)
 	}
-	if copy(dst, w.room); w.table.steps > w.table.limit {
+	copy(dst, w.room)
+	if w.table.steps > w.table.limit {
 		return
 	}
 	var hash uint64
@@ -56,7 +60,8 @@ func (w *watched) Observe(dst []float32) {
 func (t *table) checkSpecs() {
 	for _, s := range t.seats {
 		for _, sensor := range s.Sensors {
-			if w := sensor.(*watched); s.Deciding() && w.Spec().Size() != w.size {
+			w := sensor.(*watched)
+			if s.Deciding() && w.Spec().Size() != w.size {
 				t.fail(fmt.Errorf("%s changed its size from %d to %d", w.name, w.size, w.Spec().Size()), fixSize)
 			}
 		}

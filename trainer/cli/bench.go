@@ -28,7 +28,7 @@ type benchResult struct {
 func (c *benchCommand) Run(a *app) error {
 	chosen := a.scenes
 	if c.Scene != "" {
-		scene, err := a.finder().Scene(c.Scene, "")
+		scene, err := a.finder().Scene(c.Scene)
 		if err != nil {
 			return err
 		}

@@ -16,7 +16,7 @@ type matchFlags struct {
 	Episodes      int      `default:"1000" help:"Episodes to play; in a tournament, for each pair."`
 	Seed          uint64   `default:"1" help:"The seed that each episode's follows from."`
 	Set           []string `sep:"none" placeholder:"KEY=VALUE" help:"A scene parameter. May be repeated."`
-	Level         string   `placeholder:"FILE" help:"A level of your own, or built-in (default: the one that the models were trained on)."`
+	Level         []string `sep:"none" placeholder:"PATH" help:"A level of your own, a folder of them, or built-in (default: what the models were trained on). May be repeated."`
 	Deterministic bool     `help:"Models take their likeliest action."`
 	Threads       uint16   `placeholder:"N" help:"Threads to use (default: all cores). The result is the same."`
 }
@@ -25,7 +25,7 @@ func (f *matchFlags) resolve(a *app, scene string, players []string) (matchup.Ma
 	if f.Episodes < 1 || f.Episodes > maxEpisodes {
 		return matchup.Matchup{}, fault.Inputf("--episodes must be from 1 to %s", count(maxEpisodes))
 	}
-	return a.finder().Resolve(matchup.Request{Scene: scene, Level: f.Level, Players: players, Sets: f.Set, Deterministic: f.Deterministic})
+	return a.finder().Resolve(matchup.Request{Scene: scene, Levels: f.Level, Players: players, Sets: f.Set, Deterministic: f.Deterministic})
 }
 
 type evalCommand struct {

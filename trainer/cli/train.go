@@ -22,7 +22,7 @@ type trainCommand struct {
 	Config string `arg:"" optional:"" help:"An ML-Agents config file. Without one, the scene's preset."`
 
 	Preset     string   `aliases:"method" placeholder:"NAME" help:"Another of the scene's presets. Also --method."`
-	Level      string   `placeholder:"FILE" help:"A level of your own."`
+	Level      []string `sep:"none" placeholder:"PATH" help:"A level of your own, or a folder of them. May be repeated."`
 	Curriculum string   `placeholder:"FILE" help:"A curriculum file, or a folder with a JSON file for each behaviour."`
 	Behavior   []string `sep:"none" placeholder:"FILE'S=SCENE'S" help:"Give a behaviour of the scene the settings of one in the config file. May be repeated."`
 	Set        []string `sep:"none" placeholder:"KEY=VALUE" help:"A setting (hyperparameters.beta=0.01) or a scene parameter. May be repeated."`
@@ -68,11 +68,7 @@ func (c *trainCommand) request(a *app) (r run.Request, err error) {
 	if c.MaxTime < 0 || c.Target != nil && math.IsNaN(*c.Target) {
 		return r, fault.Inputf("--max-time must not be negative, and --target must be a number")
 	}
-	r.Scene, err = a.finder().Scene(c.Scene, "")
-	if err != nil {
-		return r, err
-	}
-	r.Level, err = readFile(c.Level)
+	r.Scene, err = a.finder().Scene(c.Scene, c.Level...)
 	if err != nil {
 		return r, err
 	}

@@ -27,8 +27,8 @@ type Finder struct {
 // Request is a scene and its players, as a user names them.
 type Request struct {
 	Scene string
-	// Level is the path of a level, or BuiltInLevel. If empty, it is the one that the models were trained on.
-	Level   string
+	// Levels are as for WithLevels. Without any, they are those that the models were trained on.
+	Levels  []string
 	Players []string
 	// Sets are parameters, each as KEY=VALUE.
 	Sets []string
@@ -44,7 +44,7 @@ type Matchup struct {
 
 // Resolve looks up all that a request names. Its errors are mistakes in the input.
 func (f Finder) Resolve(r Request) (m Matchup, err error) {
-	scene, err := f.Scene(r.Scene, r.Level)
+	scene, err := f.Scene(r.Scene, r.Levels...)
 	if err != nil {
 		return m, err
 	}

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"log"
+	"math"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,6 +17,9 @@ import (
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/scenes/arena"
 	"github.com/gymkhana/gymkhana/scenes/builtin"
+	"github.com/gymkhana/gymkhana/sensors"
+	"github.com/gymkhana/gymkhana/trainer/evaluate"
+	"github.com/gymkhana/gymkhana/trainer/internal/tasks"
 	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
@@ -82,7 +87,7 @@ func TestPlayersMustAgreeOnWhatIsPlayed(t *testing.T) {
 		{players: []string{"far", "best"}, wantRefusal: "choose with --set observe_distance=VALUE"},
 		{players: []string{"far", "best"}, set: "Observe_Distance=no"},
 	} {
-		m, err := finder.Resolve(matchup.Request{Scene: "flag", Players: c.players, Level: c.level, Sets: strings.Fields(c.set)})
+		m, err := finder.Resolve(matchup.Request{Scene: "flag", Players: c.players, Levels: strings.Fields(c.level), Sets: strings.Fields(c.set)})
 		if c.wantRefusal != "" {
 			if !fault.IsInput(err) || !strings.Contains(err.Error(), c.wantRefusal) {
 				t.Errorf("%+v gave %v", c, err)
@@ -110,4 +115,53 @@ func ExampleFinder_Resolve() {
 	}
 	fmt.Println(m.Players[1].Script, m.Players[1].Handicap)
 	// Output: chaser 0.3
+}
+
+// paid is a scene whose level names a file that holds its pay.
+var paid = &scenes.Definition{Name: "paid", LevelTypes: []string{".level"}, LoadLevelFiles: func(files fs.FS, name string) (*scenes.Definition, error) {
+	link, err := fs.ReadFile(files, name)
+	if err != nil {
+		return nil, err
+	}
+	pay, err := fs.ReadFile(files, path.Join(path.Dir(name), string(link)))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return &scenes.Definition{New: func(w *scenes.World) scenes.Scene {
+		a := w.AddAgent(tasks.Choose("Task", 2), 0, sensors.Values("x", new(float64)))
+		return tasks.Funcs{OnReset: func() {}, OnTick: func() {
+			a.AddReward(float64(len(pay)))
+			w.End()
+		}}
+	}}, nil
+}}
+
+func TestLevelsOfSeveralFilesTravelAsOneText(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{
+		"train/a.level": "../one", "train/b.LEVEL": "../three", "train/notes.txt": "", "test.level": "eight", "bad/c.level": "lost",
+		"one": "1", "three": "333", "eight": "88888888",
+	} {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(text), 0o666)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for paths, want := range map[string]float64{"train": 2, "test.level": 8, "train test.level": 4} {
+		scene, err := matchup.WithLevels(paid, strings.Fields(paths)...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		stored, err := paid.WithLevel("a replay's", []byte(scene.Level))
+		if err != nil {
+			t.Fatal(err)
+		}
+		one, _ := evaluate.Job{Scene: scene, Episodes: 1000, Threads: 1}.Play()
+		other, err := evaluate.Job{Scene: stored, Episodes: 1000}.Play()
+		if err != nil || math.Abs(one.MeanReward-want) > 0.25 || other.MeanReward != one.MeanReward {
+			t.Errorf("%s gave %v and, once stored, %v, %v", paths, one, other, err)
+		}
+	}
+	if _, err := matchup.WithLevels(paid, "bad"); err == nil || !strings.HasPrefix(err.Error(), "bad/c.level: ") {
+		t.Errorf("a missing file gave %v", err)
+	}
 }

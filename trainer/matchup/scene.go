@@ -2,50 +2,23 @@ package matchup
 
 import (
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/fault"
-	"github.com/gymkhana/gymkhana/internal/files"
 	"github.com/gymkhana/gymkhana/internal/suggest"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/config"
 )
 
-// BuiltInLevel, in place of a level's path, chooses the scene's own.
-const BuiltInLevel = "built-in"
-
-// Scene returns the named scene, with the level at a path unless that is empty.
-func (f Finder) Scene(name, level string) (*scenes.Definition, error) {
+// Scene returns the named scene, with the levels at some paths if there are any.
+func (f Finder) Scene(name string, levels ...string) (*scenes.Definition, error) {
 	scene, err := scenes.Find(f.Scenes, name)
 	if err != nil {
 		return nil, fault.Input(err)
 	}
-	return WithLevel(scene, level)
-}
-
-// WithLevel returns a scene with the level at a path, unless that is empty.
-func WithLevel(scene *scenes.Definition, path string) (*scenes.Definition, error) {
-	switch {
-	case path == "":
-		return scene, nil
-	case strings.EqualFold(path, BuiltInLevel) && !files.Exists(path):
-		return scene.WithOwnLevel(), nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fault.Input(err)
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, config.MaxFileSize+1)) // the level's reader reports the excess
-	if err != nil {
-		return nil, fault.Input(err)
-	}
-	scene, err = scene.WithLevel(path, text)
-	return scene, fault.Input(err)
+	return WithLevels(scene, levels...)
 }
 
 // Arrange returns a scene as some players are to play it: with the level and

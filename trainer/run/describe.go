@@ -27,7 +27,8 @@ func (r *run) updateInfo(c *checkpoint, library imitate.Library) {
 		}
 	}
 	if c.Level != "" {
-		inputs[origin.Level] = origin.Of(cmp.Or(r.Level.Name, r.info.Inputs[origin.Level].Name), []byte(c.Level))
+		level, _ := r.Scene.Changes()
+		inputs[origin.Level] = origin.Of(cmp.Or(r.info.Inputs[origin.Level].Name, level), []byte(c.Level))
 	}
 	for kind, player := range map[string]*players.Stored{origin.Opponent: c.Opponent, origin.Rival: c.Rival} {
 		if player != nil && player.Model != nil {

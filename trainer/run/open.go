@@ -32,9 +32,6 @@ func (r *run) open() (err error) {
 	if r.Resume && r.Force {
 		return fault.Inputf("--resume goes on with a run and --force starts it again; choose one")
 	}
-	if err := r.useLevel(); err != nil {
-		return err
-	}
 	var given *config.Config
 	var inFile config.Checkpoint
 	if r.Sources.Config.Name != "" || !r.Resume {
@@ -51,23 +48,16 @@ func (r *run) open() (err error) {
 	return r.openMetrics()
 }
 
-func (r *run) useLevel() (err error) {
-	if r.Level.Name != "" {
-		r.Scene, err = r.Scene.WithLevel(r.Level.Name, r.Level.Data)
-	}
-	return fault.Input(err)
-}
-
-func (r *run) useLevelOfConfig(path string) (err error) {
+func (r *run) useLevelOfConfig(path string) error {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(r.Sources.Config.Name), path)
 	}
-	r.Level.Name = path
-	r.Level.Data, err = files.ReadUpTo(path, config.MaxFileSize)
+	scene, err := matchup.WithLevels(r.Scene, path)
 	if err != nil {
 		return fmt.Errorf("%s: env_settings.level: %w", r.Sources.Config.Name, err)
 	}
-	return r.useLevel()
+	r.Scene = scene
+	return nil
 }
 
 func (r *run) loadConfig() (c *config.Config, err error) {

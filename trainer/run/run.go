@@ -33,8 +33,6 @@ import (
 // Request describes a run. Only Scene is needed; the rest mirrors the flags of train.
 type Request struct {
 	Scene *scenes.Definition
-	// Level, unless empty, is a level of the user's own for Scene.
-	Level config.File
 	// Scenes are those whose shipped models a player's name may refer to.
 	Scenes []*scenes.Definition
 	// Players gives names a meaning that comes before any other.
