@@ -1,5 +1,7 @@
 // Package assets embeds the built-in scenes' files: each scene's folder holds
 // its presets, its trained models and, for an arena, its level.
+//
+//	preset, err := fs.ReadFile(assets.Scene("flag"), "presets/ppo.yaml")
 package assets
 
 import "io/fs"

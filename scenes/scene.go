@@ -1,4 +1,26 @@
-// Package scenes holds the contract between a game and the engine.
+// Package scenes holds the contract between a game and the engine. This is a whole game:
+//
+//	type walk struct {
+//		walker *agents.Agent
+//		x      float64
+//	}
+//
+//	func (g *walk) Reset(*scenes.World) { g.x = 0 }
+//
+//	func (g *walk) Tick(w *scenes.World) {
+//		g.x += g.walker.Axis(0)
+//		if g.x >= 3 {
+//			g.walker.AddReward(1)
+//			w.End()
+//		}
+//	}
+//
+//	var Definition = &scenes.Definition{Name: "walk", New: func(w *scenes.World) scenes.Scene {
+//		g := &walk{}
+//		behavior := &agents.Behavior{Name: "Walker", Axes: []agents.Axis{{Name: "step"}}}
+//		g.walker = w.AddAgent(behavior, 0, sensors.Values("x", &g.x))
+//		return g
+//	}}
 //
 // A game implements [Scene] and describes itself in a [Definition]. A [World]
 // steps one copy of it; training, evaluation, the window and the browser all

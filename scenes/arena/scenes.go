@@ -1,6 +1,8 @@
 // Package arena is the flag-capture game. Touch the flag to take it, and keep
 // your rival off it for three seconds to win the point. Its scenes are levels
 // of one game; docs/results/arena.md has the rules and the level format.
+//
+//	func main() { cli.Main(arena.Flag, arena.Void) }
 package arena
 
 import (

@@ -1,4 +1,6 @@
 // Package builtin lists the scenes that ship with Gymkhana.
+//
+//	func main() { cli.Main(builtin.All...) }
 package builtin
 
 import (

@@ -1,4 +1,6 @@
 // Package cartpole is Gymnasium's CartPole-v1: push a cart to keep a pole upright.
+//
+//	func main() { cli.Main(cartpole.Definition, cartpole.Rigid) }
 package cartpole
 
 import (

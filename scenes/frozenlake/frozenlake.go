@@ -1,4 +1,6 @@
 // Package frozenlake is Gymnasium's FrozenLake: cross slippery ice to the goal without falling into a hole.
+//
+//	func main() { cli.Main(frozenlake.Small, frozenlake.Large) }
 package frozenlake
 
 import (

@@ -2,6 +2,8 @@
 // that walk down it. The scene "kaz" (classic.go) is PettingZoo's v11, step for
 // step. The scene "kaz-rays" (rays.go) is the same game on the engine's physics
 // and rays, and is the one to copy for a team game. docs/results/kaz.md has the rules.
+//
+//	func main() { cli.Main(kaz.Classic, kaz.Rays) }
 package kaz
 
 import (

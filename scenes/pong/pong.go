@@ -1,5 +1,7 @@
 // Package pong is a remake of Atari's Pong, from measurements of the original.
 // It is one game in three scenes; docs/results/pong.md has the rules.
+//
+//	func main() { cli.Main(pong.Pong, pong.Pixels, pong.Versus) }
 package pong
 
 import (

@@ -26,7 +26,7 @@ type difficultyCommand struct {
 	Episodes int      `default:"100" help:"Episodes for each pair. The three then play ten times as many."`
 	Seed     uint64   `default:"1" help:"The seed that each episode's follows from."`
 	Set      []string `sep:"none" placeholder:"KEY=VALUE" help:"A scene parameter. May be repeated."`
-	Level    string   `placeholder:"FILE" help:"A level of your own, or built-in (default: the one that the models were trained on)."`
+	Level    []string `sep:"none" placeholder:"PATH" help:"As for train eval."`
 	Threads  uint16   `placeholder:"N" help:"Threads to use (default: all cores). The result is the same."`
 }
 

@@ -21,7 +21,7 @@ func TestNewWritesFormattedGoUnderAnyGoodName(t *testing.T) {
 				t.Errorf("%s/%s is not formatted Go that names %s: %v\n%s", name, file, pkg, err, text)
 			}
 		}
-		if lines := bytes.Count(read(t, filepath.Join(name, "scene.go")), []byte("\n")); lines > 50 {
+		if lines := bytes.Count(read(t, filepath.Join(name, "scene.go")), []byte("\n")); lines > 70 {
 			t.Errorf("the scene has %d lines", lines)
 		}
 		if mod := read(t, filepath.Join(name, "go.mod")); !bytes.Contains(mod, goLine) {

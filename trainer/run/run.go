@@ -102,8 +102,8 @@ const (
 // leastOvertime is how far the last evaluation may go past MaxTime, or a twentieth of that if it is more.
 const leastOvertime = 2 * time.Second
 
-// InputError is a mistake in what the user asked for, as against a failure on the way. Its field Err is the cause.
-type InputError = fault.InputError
+// IsBadInput reports whether an error is a mistake in what was asked for, as against a failure on the way.
+func IsBadInput(err error) bool { return fault.IsInput(err) }
 
 // run is one call of Train.
 type run struct {

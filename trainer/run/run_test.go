@@ -198,7 +198,7 @@ func TestAModelThatCannotBeWrittenWaits(t *testing.T) {
 
 func TestBadInputIsAnInputError(t *testing.T) {
 	t.Chdir(t.TempDir())
-	if _, err := run.Train(context.Background(), request("nothing=1")); !errors.As(err, new(run.InputError)) {
+	if _, err := run.Train(context.Background(), request("nothing=1")); !run.IsBadInput(err) {
 		t.Error(err)
 	}
 }

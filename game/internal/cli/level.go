@@ -54,7 +54,7 @@ func (w *levelWatcher) poll(shown *scenes.Definition) (*scenes.Definition, error
 		return nil, nil
 	}
 	w.loaded = w.seen
-	scene, err := matchup.WithLevel(w.scene, w.path)
+	scene, err := matchup.WithLevels(w.scene, w.path)
 	if err != nil || scene.Level == shown.Level {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ type Overrides struct {
 }
 
 // Load reads a study of some of the given scenes, and checks all that can be
-// checked without training. Its errors are of type [run.InputError].
+// checked without training. Its errors are bad input.
 func Load(path string, all []*scenes.Definition, overrides Overrides) (*Study, error) {
 	file, err := readFile(path)
 	if err != nil {

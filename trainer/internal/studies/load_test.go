@@ -1,7 +1,6 @@
 package studies_test
 
 import (
-	"errors"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -48,7 +47,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"scene: duel\nchain: [{name: a}, {name: a}]":                           "a name of its own",
 		"scene: duel\nchain: [{name: a, set: {run.opponent: b}}, {name: b}]\n": "b has not been trained by then",
 	} {
-		if _, err := load(t, text); !errors.As(err, new(run.InputError)) || !strings.Contains(err.Error(), want) {
+		if _, err := load(t, text); !run.IsBadInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}

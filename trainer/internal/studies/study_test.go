@@ -281,7 +281,7 @@ func TestNothingLeadsOutOfTheStore(t *testing.T) {
 	if kept.Create(ctx, "../a", nil) == nil || kept.Create(ctx, filepath.Join(outside, "a"), nil) == nil {
 		t.Error("a file was written outside")
 	}
-	if _, err := studies.Open(ctx, kept, "../a-0123456789ab", all); !errors.As(err, new(run.InputError)) {
+	if _, err := studies.Open(ctx, kept, "../a-0123456789ab", all); !run.IsBadInput(err) {
 		t.Error(err)
 	}
 	// Nor does a config choose where a trial is kept.

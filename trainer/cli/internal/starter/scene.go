@@ -18,26 +18,45 @@ var files embed.FS
 // Definition describes the game to the commands train and play.
 var Definition = &scenes.Definition{Name: "starter", MaxTicks: 1000, Files: files, New: build}
 
+var player = &agents.Behavior{
+	Name:           "Player",
+	Axes:           []agents.Axis{{Name: "move", Less: "A", More: "D"}},
+	DecisionPeriod: 5,
+}
+
 type game struct {
-	agent         *agents.Agent
-	basket, fruit geom.Vec
+	agent  *agents.Agent
+	basket geom.Vec
+	fruit  geom.Vec
 }
 
 func build(w *scenes.World) scenes.Scene {
 	g := &game{}
-	player := &agents.Behavior{Name: "Player", Axes: []agents.Axis{{Name: "move", Less: "A", More: "D"}}, DecisionPeriod: 5}
-	g.agent = w.AddAgent(player, 0, sensors.Values("places", &g.basket.X, &g.fruit.X, &g.fruit.Y))
+	places := sensors.Values("places", &g.basket.X, &g.fruit.X, &g.fruit.Y)
+	g.agent = w.AddAgent(player, 0, places)
 	return g
 }
 
-func (g *game) Reset(w *scenes.World) { g.basket, g.fruit = geom.Vec{}, geom.V(w.Rand.Range(-1, 1), 2) }
+func (g *game) Reset(w *scenes.World) {
+	g.basket = geom.V(0, 0)
+	g.dropFruit(w)
+}
+
+func (g *game) dropFruit(w *scenes.World) {
+	g.fruit = geom.V(w.Rand.Range(-1, 1), 2)
+}
 
 func (g *game) Tick(w *scenes.World) {
-	g.basket.X = min(max(g.basket.X+g.agent.Axis(0)/16, -1), 1)
-	if g.fruit.Y -= 0.04; g.fruit.Y < 0.1 && math.Abs(g.fruit.X-g.basket.X) < 0.3 {
+	g.basket.X += g.agent.Axis(0) / 16
+	g.basket.X = min(max(g.basket.X, -1), 1)
+	g.fruit.Y -= 0.04
+
+	caught := g.fruit.Y < 0.1 && math.Abs(g.fruit.X-g.basket.X) < 0.3
+	if caught {
 		g.agent.AddReward(1)
-		g.fruit = geom.V(w.Rand.Range(-1, 1), 2)
-	} else if g.fruit.Y < 0 {
+		g.dropFruit(w)
+	}
+	if g.fruit.Y < 0 {
 		w.End()
 	}
 }

@@ -79,10 +79,12 @@ func FromReplay(all []*scenes.Definition, recording *scenes.Recording) (d Demons
 		return nil, err
 	}
 	teacher := recording.Players[max(slices.Index(recording.Players, "keyboard"), 0)]
-	latest, size := make([]int, len(seats.Of(w))), 0 // each seat's episode in d
+	latest := map[int]int{} // each seat's episode in d
+	size := 0
 	replay.OnDecision = func(index int, observation, action []float32) {
 		s := seats.Of(w)[index]
-		if recording.Players[index] != teacher {
+		// An agent that was added in play is nobody's to show.
+		if index >= len(recording.Players) || recording.Players[index] != teacher {
 			return
 		}
 		if s.Decisions() == 0 {
