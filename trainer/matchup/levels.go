@@ -22,6 +22,7 @@ var defaultLevelTypes = []string{".yaml", ".yml", ".json", ".txt", ".tmx", ".tmj
 // WithLevels returns a scene with the levels at some paths, each that of a file
 // or of a folder of them. Each round plays one of them. With no path it returns the scene as it is.
 func WithLevels(scene *scenes.Definition, paths ...string) (*scenes.Definition, error) {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return path == "" })
 	switch {
 	case len(paths) == 0:
 		return scene, nil
