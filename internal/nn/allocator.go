@@ -31,11 +31,6 @@ func (a *allocator) dense(rows, cols int) kernel.Matrix {
 	return kernel.Dense(kernel.NewVector(rows*cols), rows, cols)
 }
 
-// shared returns a matrix whose rows are all the same memory.
-func (a *allocator) shared(rows, cols int) kernel.Matrix {
-	return kernel.Matrix{Data: a.dense(1, cols).Data, Rows: rows, Cols: cols}
-}
-
 // forTraining returns what alloc does, or the zero matrix in a pass for inference.
 func (a *allocator) forTraining(alloc func(rows, cols int) kernel.Matrix, rows, cols int) kernel.Matrix {
 	if !a.training {

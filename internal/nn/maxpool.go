@@ -3,7 +3,10 @@ package nn
 import "github.com/gymkhana/gymkhana/internal/kernel"
 
 // ResNet's pooling takes the maximum of squares of PoolSize, which are PoolStride apart.
-const PoolSize, PoolStride = 3, 2
+const (
+	PoolSize   = 3
+	PoolStride = 2
+)
 
 // maxPool finds each square's maximum in two steps: down its columns, then across those.
 type maxPool struct {
