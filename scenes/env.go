@@ -12,7 +12,7 @@ import (
 // Env returns the scene as the trainer steps it.
 func (d *Definition) Env() (*env.Env, error) {
 	if d.Connect != nil {
-		return d.Connect()
+		return d.Connect(d.Arguments)
 	}
 	w, err := NewWorld(d)
 	if err != nil {

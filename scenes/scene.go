@@ -108,7 +108,9 @@ type Definition struct {
 
 	// Connect, in place of New, reaches a game that is no Scene, such as one in
 	// another process. It can be trained and evaluated, but has no World.
-	Connect func() (*env.Env, error)
+	Connect func(arguments map[string]string) (*env.Env, error)
+	// Arguments are given to Connect. Each is JSON, under a key such as "env.gravity".
+	Arguments map[string]string
 
 	levels    []*Definition // of which each round plays one; nil if there is just New
 	original  *Definition   // the one that WithLevel was called on

@@ -16,7 +16,7 @@ var rows = [][]string{
 	{"cmd", "bench", "examples", "docs"},
 	{"game"},
 	{"trainer"},
-	{"scenes/builtin"},
+	{"bridge", "scenes/builtin"},
 	{"scenes/"},
 	{"scenes"},
 	{"internal/players"},

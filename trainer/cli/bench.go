@@ -26,6 +26,7 @@ type benchResult struct {
 }
 
 func (c *benchCommand) Run(a *app) error {
+	a.python.Hosts = int(c.Threads)
 	chosen := a.scenes
 	if c.Scene != "" {
 		scene, err := a.finder().Scene(c.Scene)

@@ -10,6 +10,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/gymkhana/gymkhana/bridge"
 	"github.com/gymkhana/gymkhana/internal/command"
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/files"
@@ -41,6 +42,7 @@ type commands struct {
 type app struct {
 	*command.Shell
 	scenes []*scenes.Definition
+	python *bridge.Python
 	json   bool
 }
 
@@ -61,11 +63,13 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, all ...*s
 	program := command.Program{
 		Name:        "train",
 		Description: "Train the agents of a game, as in: train " + names[0],
-		Hint:        "Scenes: " + strings.Join(names, ", "),
+		Hint:        "Scenes: " + strings.Join(names, ", ") + "; or gym:ID, or pettingzoo:MODULE",
 		Commands:    &line,
 	}
+	python := &bridge.Python{OnNotice: func(line string) { fmt.Fprintln(stderr, line) }}
+	defer python.Close()
 	return program.Run(ctx, args, stdout, stderr, func(shell *command.Shell) any {
-		return &app{Shell: shell, scenes: all, json: line.JSON}
+		return &app{Shell: shell, scenes: all, python: python, json: line.JSON}
 	})
 }
 
@@ -85,5 +89,5 @@ func readFile(path string) (config.File, error) {
 }
 
 func (a *app) finder() matchup.Finder {
-	return matchup.Finder{Scenes: a.scenes, ResultsDir: rundir.DefaultResults}
+	return matchup.Finder{Scenes: a.scenes, Elsewhere: a.python.Scene, ResultsDir: rundir.DefaultResults}
 }

@@ -25,6 +25,7 @@ func (f *matchFlags) resolve(a *app, scene string, players []string) (matchup.Ma
 	if f.Episodes < 1 || f.Episodes > maxEpisodes {
 		return matchup.Matchup{}, fault.Inputf("--episodes must be from 1 to %s", count(maxEpisodes))
 	}
+	a.python.Hosts = int(f.Threads)
 	return a.finder().Resolve(matchup.Request{Scene: scene, Levels: f.Level, Players: players, Sets: f.Set, Deterministic: f.Deterministic})
 }
 

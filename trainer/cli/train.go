@@ -68,6 +68,7 @@ func (c *trainCommand) request(a *app) (r run.Request, err error) {
 	if c.MaxTime < 0 || c.Target != nil && math.IsNaN(*c.Target) {
 		return r, fault.Inputf("--max-time must not be negative, and --target must be a number")
 	}
+	a.python.Hosts = int(c.Threads)
 	r.Scene, err = a.finder().Scene(c.Scene, c.Level...)
 	if err != nil {
 		return r, err

@@ -18,6 +18,8 @@ import (
 type Finder struct {
 	// Scenes are those that can be named, and whose shipped models can be, as SCENE/NAME.
 	Scenes []*scenes.Definition
+	// Elsewhere, unless nil, knows more scenes, as bridge.Python's Scene does. It is asked only for the user's own word.
+	Elsewhere func(name string) (*scenes.Definition, bool)
 	// ResultsDir, unless empty, holds runs that can be named by their ids.
 	ResultsDir string
 	// Given gives names a meaning that comes before any other.

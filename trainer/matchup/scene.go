@@ -14,6 +14,11 @@ import (
 
 // Scene returns the named scene, with the levels at some paths if there are any.
 func (f Finder) Scene(name string, levels ...string) (*scenes.Definition, error) {
+	if f.Elsewhere != nil {
+		if scene, ok := f.Elsewhere(name); ok {
+			return WithLevels(scene, levels...)
+		}
+	}
 	scene, err := scenes.Find(f.Scenes, name)
 	if err != nil {
 		return nil, fault.Input(err)

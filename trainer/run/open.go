@@ -195,7 +195,7 @@ func initPaths(c *config.Config) string {
 
 func (r *run) createFolder(idFromFile bool) (err error) {
 	fill := func(draft *folder.Folder) error { return r.saveWithDescription(checkpointsIn(draft)) }
-	id := cmp.Or(r.RunID, r.Scene.Name)
+	id := cmp.Or(r.RunID, defaultID(r.Scene.Name))
 	path := filepath.Join(r.ResultsDir, id)
 	// Such as the folder of the ML-Agents run that the file comes from.
 	foreign := files.Exists(path) && !rundir.IsRun(path)
@@ -216,6 +216,9 @@ func (r *run) createFolder(idFromFile bool) (err error) {
 	}
 	return fault.Inputf("%s exists; go on with it with --resume, move it aside with --force, or choose another --run-id", path)
 }
+
+// defaultID is a scene's name or, of a name like gym:ALE/Pong-v5, the last part.
+func defaultID(scene string) string { return scene[strings.LastIndexAny(scene, ":/")+1:] }
 
 func (r *run) finder() matchup.Finder {
 	return matchup.Finder{Scenes: r.Scenes, ResultsDir: r.ResultsDir, Given: r.Players}
