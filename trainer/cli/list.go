@@ -29,7 +29,13 @@ type listedParam struct {
 func (listCommand) Run(a *app) error {
 	var listed []listedScene
 	for _, d := range a.scenes {
-		scene := listedScene{d.Name, d.About, slices.Concat([]string{"random"}, d.Scripts(), d.Models()), d.Presets(), []listedParam{}}
+		scene := listedScene{
+			Name:    d.Name,
+			About:   d.About,
+			Players: slices.Concat([]string{"random"}, d.Scripts(), d.Models()),
+			Presets: d.Presets(),
+			Params:  []listedParam{},
+		}
 		for _, p := range d.Params {
 			scene.Params = append(scene.Params, listedParam{p.Name, p.Format(p.Default), describeValues(p), p.About})
 		}

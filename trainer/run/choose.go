@@ -123,11 +123,12 @@ func (r *run) fit(c candidate, given *config.Config) fit {
 		return r.fitOnceChanged(c, given) // the checkpoint has the last word
 	}
 	weights := c.info.Inputs[origin.Weights].Name
-	sameWeights := r.InitializeFrom != "" && filepath.Clean(r.InitializeFrom) == filepath.Clean(weights) || r.InitializeFrom == "" && weights == initPaths(before)
+	sameWeights := filepath.Clean(cmp.Or(r.InitializeFrom, initPaths(before))) == filepath.Clean(weights)
 	if r.InitializeFrom != "" && !sameWeights {
 		return r.fitOnceChanged(c, given)
 	}
-	if fresh := r.freshConfig(given, before); fresh != nil && sameSeed && sameLevel && sameWeights {
+	fresh := r.freshConfig(given, before)
+	if fresh != nil && sameSeed && sameLevel && sameWeights {
 		changes := config.Diff(before, fresh)
 		if len(changes) == 0 {
 			return same

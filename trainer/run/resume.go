@@ -133,7 +133,8 @@ func (r *run) announce(last *checkpoint, changes []config.Change) {
 	if r.InitializeFrom != "" {
 		r.notice("--initialize-from %s is ignored: %s", r.InitializeFrom, ownWeights)
 	}
-	if kept := last.Opponent; kept != nil && kept.Model != nil && kept.Name == r.trainer.Config().Run.Opponent {
+	kept := last.Opponent
+	if kept != nil && kept.Model != nil && kept.Name == r.trainer.Config().Run.Opponent {
 		now, err := r.finder().Player(r.Scene, kept.Name)
 		if err == nil && now.Model != nil && !bytes.Equal(now.Model.Encode(), r.saver.fixed.Opponent.Model) {
 			r.noticeOwnCopy(kept.Name)

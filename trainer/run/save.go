@@ -65,7 +65,12 @@ func (r *run) startSaving(kept []keep.Model) {
 func (r *run) offerModel(stopping bool) {
 	s := &r.saver
 	steps := r.trainer.Steps()
-	if !stopping && !s.models.MayWant(steps) || !s.models.Offer(r.trainer.StepsOf(), stopping) {
+	if !stopping && !s.models.MayWant(steps) {
+		return
+	}
+	// The last evaluation may have changed the final model since it was first offered.
+	final := stopping && r.trainer.Done()
+	if !s.models.Offer(r.trainer.StepsOf(), stopping) && !final {
 		return
 	}
 	file := r.trainer.Model().Encode()
