@@ -41,6 +41,7 @@ func (t *Trainer) Job(model *agents.Model) evaluate.Job {
 		Scene: t.evaluationScene, Params: EvaluationParams(t.scene, t.options.Config),
 		Player: agents.Player{Name: "in training", Model: model}, Rival: *t.options.Rival, AllRoles: true,
 		Episodes: asked.Episodes, Seed: geom.Mix(t.options.Seed, finalStream), Threads: t.options.Threads,
+		OnBusy: t.options.OnBusy,
 	}
 	if t.options.Config.Run.Team != "" {
 		job.Teams = t.teams

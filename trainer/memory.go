@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"runtime"
 	"slices"
 
@@ -17,6 +18,17 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/replay"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
+
+// MemoryError refuses a run that needs more bytes than [Options.MemoryLimit].
+type MemoryError struct {
+	Needed, Limit uint64
+	// Cause names the setting that takes most.
+	Cause string
+}
+
+func (e *MemoryError) Error() string {
+	return fmt.Sprintf("the run needs about %.3g GB of memory and can have %.3g; most of it is for %s", float64(e.Needed)/1e9, float64(e.Limit)/1e9, e.Cause)
+}
 
 // checkMemory refuses, before anything large is allocated, a run that cannot fit.
 func (t *Trainer) checkMemory(learning []env.Behavior) error {
@@ -85,7 +97,7 @@ func (t *Trainer) checkNeeds(needs map[string]float64) error {
 		return nil
 	}
 	largest := slices.MaxFunc(slices.Sorted(maps.Keys(needs)), func(a, b string) int { return cmp.Compare(needs[a], needs[b]) })
-	return fmt.Errorf("the run needs about %.1f GB of memory and can have %.1f; most of it is for %s", total/1e9, limit/1e9, largest)
+	return &MemoryError{Needed: uint64(min(total, math.MaxInt64)), Limit: t.options.MemoryLimit, Cause: largest}
 }
 
 const (

@@ -43,6 +43,8 @@ type Options struct {
 	OnHistogram func(behavior string, step int64, tag string, values []float64)
 	// OnNotice gets lines for the user, such as a change of lesson.
 	OnNotice func(line string)
+	// OnBusy is called very often, from any thread, for as long as the work gets anywhere.
+	OnBusy func()
 }
 
 // complete fills in what the options leave to the scene and the config.

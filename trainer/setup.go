@@ -46,6 +46,7 @@ func New(options Options) (*Trainer, error) {
 		return nil, err
 	}
 	t := &Trainer{options: options, scene: withFixedParams(options.Scene, options.Config), pool: parallel.New(options.Threads)}
+	t.pool.AfterRun = options.OnBusy
 	if err := t.setUp(); err != nil {
 		t.Close()
 		return nil, err
@@ -168,7 +169,7 @@ func (t *Trainer) start(selfPlay bool) (err error) {
 	t.curriculum = curriculum.New(t.game.Params, c.Parameters)
 	setup := collect.Setup{
 		Env: t.game, Copies: c.Run.Copies, Seed: geom.Mix(t.options.Seed, worldStream),
-		Teams: t.teams, Opponents: t.options.Opponents, Params: t.curriculum.Sample,
+		Teams: t.teams, Opponents: t.options.Opponents, Params: t.curriculum.Sample, OnBusy: t.options.OnBusy,
 	}
 	var pools []*config.SelfPlay
 	for _, b := range t.trainees {

@@ -246,7 +246,7 @@ func (t *Trainer) Slices() iter.Seq[error] {
 		wanted := true
 		pause := func() { wanted = wanted && yield(nil) }
 		t.pool.AfterRun = pause
-		defer func() { t.pool.AfterRun = nil }()
+		defer func() { t.pool.AfterRun = t.options.OnBusy }()
 		for wanted && !t.Done() {
 			if err := t.Advance(); err != nil {
 				if wanted {

@@ -12,8 +12,9 @@ import (
 type sweepCommand struct {
 	Study string `arg:"" help:"The study's file."`
 	studies.Overrides
-	ResultsDir string `placeholder:"DIR" help:"Where studies are kept (default: results)."`
-	Threads    uint16 `placeholder:"N" help:"Threads to use (default: all cores). The result is the same."`
+	ResultsDir string        `placeholder:"DIR" help:"Where studies are kept (default: results)."`
+	Threads    uint16        `placeholder:"N" help:"Threads to use (default: all cores). The result is the same."`
+	Memory     studies.Bytes `placeholder:"8GB" help:"Memory for all trials together (default: the machine's)."`
 }
 
 func (c *sweepCommand) Run(a *app) error {
@@ -24,7 +25,8 @@ func (c *sweepCommand) Run(a *app) error {
 	ctx, stop := a.UntilSignal()
 	defer stop()
 	summary, err := s.Run(ctx, a.scenes, studies.Options{
-		ResultsDir: c.ResultsDir, Threads: int(c.Threads), OnNotice: func(line string) { fmt.Fprintln(a.Stderr, line) },
+		ResultsDir: c.ResultsDir, Threads: int(c.Threads), Memory: uint64(c.Memory),
+		OnNotice: func(line string) { fmt.Fprintln(a.Stderr, line) },
 	})
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		return a.print(map[string]string{"id": s.ID(), "stopped": run.Interrupted}, func(w io.Writer) {

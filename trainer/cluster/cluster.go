@@ -3,7 +3,7 @@
 //	func main() { cluster.Main(mygame.Definition) }
 //
 // Temporal decides only where and when a task runs. What the tasks are, and all that
-// they produce, is in package study and its store. docs/reference/cluster.md is the manual.
+// they produce, is in the machinery of package study, and its store. docs/reference/cluster.md is the manual.
 package cluster
 
 import (
@@ -26,8 +26,11 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/machine"
 )
 
-// patience is how long a command waits for the first answer of the server or the store.
-const patience = 10 * time.Second
+// How long a command waits for the first answer of the server and of the store.
+const (
+	serverTimeout = 10 * time.Second
+	storeTimeout  = time.Minute
+)
 
 type commands struct {
 	Server string `placeholder:"HOST:PORT" help:"The Temporal server (default: that of Temporal's own settings, or localhost:7233)."`
@@ -77,7 +80,7 @@ func (a *app) dial() (client.Client, error) {
 	}
 	options.HostPort = cmp.Or(a.Server, options.HostPort, client.DefaultHostPort)
 	options.Logger = temporallog.NewStructuredLogger(slog.New(slog.NewTextHandler(a.log.Writer(), &slog.HandlerOptions{Level: slog.LevelWarn})))
-	ctx, cancel := context.WithTimeout(a.ctx, patience)
+	ctx, cancel := context.WithTimeout(a.ctx, serverTimeout)
 	defer cancel()
 	c, err := client.DialContext(ctx, options)
 	if err != nil {

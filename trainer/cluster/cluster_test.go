@@ -25,6 +25,7 @@ func isolate(t *testing.T, s3 string) {
 	}
 	for name, value := range map[string]string{
 		"TEMPORAL_CONFIG_FILE": "none.toml", "TEMPORAL_API_KEY": secret, "TEMPORAL_TLS": "false",
+		"AWS_CONFIG_FILE": "none", "AWS_SHARED_CREDENTIALS_FILE": "none",
 		"AWS_ENDPOINT_URL": s3, "AWS_REGION": "us-east-1", "AWS_ACCESS_KEY_ID": "tester", "AWS_SECRET_ACCESS_KEY": secret,
 	} {
 		t.Setenv(name, value)

@@ -6,13 +6,13 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strconv"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -29,6 +29,15 @@ func TestOnRealServers(t *testing.T) {
 	r := newRig(t)
 	t.Run("SameAsLocal", r.sameAsLocal)
 	t.Run("AnotherBuildRefuses", r.anotherBuildRefuses)
+	// These spend their time waiting, so they all run at once, however few the cores.
+	var waiting sync.WaitGroup
+	for name, test := range map[string]func(*testing.T){
+		"StalledDownload": r.stalledDownload, "SlowStore": r.slowStore, "FileTooLarge": r.fileTooLarge, "UnevenMemory": r.unevenMemory,
+		"DeadlyTrials": r.deadlyTrials, "Heartbeats": r.heartbeats, "AnotherQueue": r.anotherQueue, "TLS": r.overTLS,
+	} {
+		waiting.Go(func() { t.Run(name, test) })
+	}
+	waiting.Wait()
 	t.Run("Faults", func(sub *testing.T) { r.faults(sub, t) })
 
 	r.temporal.kill()
@@ -48,7 +57,7 @@ func TestOnRealServers(t *testing.T) {
 func summaryOf(t *testing.T, p *process) (s studies.Summary) {
 	t.Helper()
 	line := p.await(t, 1, `(?m)^(\{.*\}|(?:cluster|train): .*)\n`)
-	if err := json.Unmarshal([]byte(line), &s); err != nil || p.Wait() != nil {
+	if err := json.Unmarshal([]byte(line), &s); err != nil || p.wait() != 0 {
 		t.Fatal(line)
 	}
 	return s
@@ -99,7 +108,8 @@ func (r *rig) anotherBuildRefuses(t *testing.T) {
 	go func() { ended <- cluster.Run(ctx, r.flags(t, "shared", "worker"), io.Discard, io.Discard, &changed) }()
 	submit := r.cluster(t, "shared", "submit", "short.yaml", "--wait", "--json")
 	submit.await(t, 1, "different build")
-	if stop(); <-ended != 0 || len(must(filepath.Glob("shared/short-*/results"))) > 0 {
+	stop()
+	if <-ended != 0 || len(must(filepath.Glob("shared/short-*/results"))) > 0 {
 		t.Error("the worker did not stop cleanly, or did a task")
 	}
 	r.cluster(t, "shared", "worker")
@@ -144,8 +154,8 @@ func (r *rig) faults(t, outer *testing.T) {
 	asked := worker()
 	goesOn("a kill", killed.reached(), asked, 1)
 
-	if err := errors.Join(asked.Process.Signal(syscall.SIGTERM), asked.Wait()); err != nil {
-		t.Fatal(err)
+	if err := asked.Process.Signal(syscall.SIGTERM); err != nil || asked.wait() != 0 {
+		t.Fatal("the worker did not stop cleanly", err)
 	}
 	stalled := worker()
 	if left, from := asked.await(t, 1, stopped), stalled.await(t, 1, starts); left != from {

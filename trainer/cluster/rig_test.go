@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -31,29 +29,45 @@ func must[T any](value T, err error) T {
 
 // rig is a Temporal server and an S3 store on loopback, with the programs that use them.
 type rig struct {
-	dir, server string
-	temporal    *process
+	dir, server, s3 string
+	program         string   // the cluster command
+	env             []string // for the programs, beyond the test's own
+	temporal        *process
 	// storeAway makes the proxy in front of the store drop every connection.
-	storeAway atomic.Bool
+	storeAway *atomic.Bool
+}
+
+// with returns a rig whose programs get more variables.
+func (r *rig) with(env ...string) *rig {
+	own := *r
+	own.env = slices.Concat(r.env, env)
+	return &own
 }
 
 // process is a program that writes to a log, and ends with its test.
 type process struct {
 	*exec.Cmd
-	dir string
+	dir  string
+	done chan struct{}
 }
 
 func (r *rig) start(t *testing.T, program string, args ...string) *process {
 	t.Helper()
-	p := &process{exec.Command(program, args...), must(os.MkdirTemp(r.dir, filepath.Base(program)))}
+	p := &process{exec.Command(program, args...), must(os.MkdirTemp(r.dir, filepath.Base(program))), make(chan struct{})}
 	log := must(os.Create(filepath.Join(p.dir, "log")))
 	defer log.Close()
-	p.Stdout, p.Stderr, p.Env = log, log, append(os.Environ(), "TMPDIR="+p.dir, "TEMPORAL_VERSION_CHECK_DISABLED=1")
+	p.Stdout, p.Stderr = log, log
+	p.Env = slices.Concat(os.Environ(), []string{"TMPDIR=" + p.dir, "TEMPORAL_VERSION_CHECK_DISABLED=1"}, r.env)
 	if err := p.Start(); err != nil {
 		t.Fatal(err)
 	}
+	go func() {
+		defer close(p.done)
+		_ = p.Wait() // wait tells the status
+	}()
 	t.Cleanup(func() {
-		if p.kill(); t.Failed() {
+		p.kill()
+		if t.Failed() {
 			log := p.log()
 			t.Logf("%s ends:\n%s", p, log[max(len(log)-2000, 0):])
 		}
@@ -61,7 +75,24 @@ func (r *rig) start(t *testing.T, program string, args ...string) *process {
 	return p
 }
 
-func (p *process) kill() { _, _ = p.Process.Kill(), p.Wait() } // it may have ended
+func (p *process) wait() (status int) {
+	<-p.done
+	return p.ProcessState.ExitCode()
+}
+
+func (p *process) ended() bool {
+	select {
+	case <-p.done:
+		return true
+	default:
+		return false
+	}
+}
+
+func (p *process) kill() {
+	_ = p.Process.Kill() // it may have ended
+	p.wait()
+}
 
 func (p *process) log() string { return string(must(os.ReadFile(filepath.Join(p.dir, "log")))) }
 
@@ -97,19 +128,19 @@ func freePorts(count int) (ports []string) {
 
 func newRig(t *testing.T) *rig {
 	ports := freePorts(9)
-	r, s3 := &rig{dir: t.TempDir(), server: "127.0.0.1:" + ports[8]}, "127.0.0.1:"+ports[0]
+	s3 := "127.0.0.1:" + ports[0]
+	r := &rig{dir: t.TempDir(), server: "127.0.0.1:" + ports[8], s3: s3, storeAway: new(atomic.Bool)}
+	r.program = filepath.Join(r.dir, "cluster")
 	if out, err := exec.Command("go", "build", "-o", r.dir, "../../cmd/cluster", "../../cmd/train").CombinedOutput(); err != nil {
 		t.Fatal(err, string(out))
 	}
-	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: s3})
-	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+	store := front(t, s3, false, nil, func(w http.ResponseWriter, request *http.Request, next http.Handler) {
 		if r.storeAway.Load() {
 			panic(http.ErrAbortHandler)
 		}
-		proxy.ServeHTTP(w, request)
-	}))
-	t.Cleanup(front.Close)
-	isolate(t, front.URL) // SeaweedFS takes the same keys as its administrator's
+		next.ServeHTTP(w, request)
+	})
+	isolate(t, store.URL) // SeaweedFS takes the same keys as its administrator's
 	args := strings.Fields(`server -s3 -dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -s3.port.iceberg=0
 		-master.volumeSizeLimitMB=256 -volume.max=32 -volume.minFreeSpace=0 -filer.localSocket=filer.sock -s3.localSocket=s3.sock`)
 	for i, service := range []string{"s3", "master", "volume", "filer"} {
@@ -138,7 +169,7 @@ func (r *rig) startTemporal(t *testing.T) {
 
 // cluster starts the command on a queue of the test's own.
 func (r *rig) cluster(t *testing.T, store string, args ...string) *process {
-	return r.start(t, filepath.Join(r.dir, "cluster"), r.flags(t, store, args...)...)
+	return r.start(t, r.program, r.flags(t, store, args...)...)
 }
 
 func (r *rig) flags(t *testing.T, store string, args ...string) []string {

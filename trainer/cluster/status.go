@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,10 +26,11 @@ type statusCommand struct {
 	ID string `arg:"" optional:"" help:"One study. With --store, its table so far is shown too."`
 }
 
-// standing is what the server knows of a study.
-type standing struct {
+// studyStatus is what the server knows of a study.
+type studyStatus struct {
 	ID    string `json:"id"`
 	State string `json:"state"`
+	Queue string `json:"queue"`
 	// Running describes the tasks under way, and Waiting counts the rest of the round's.
 	Running []string `json:"running"`
 	Waiting int      `json:"waiting"`
@@ -44,15 +46,16 @@ func (c *statusCommand) Run(a *app) error {
 	defer server.Close()
 	status := struct {
 		Workers []string         `json:"workers"`
-		Studies []standing       `json:"studies"`
+		Studies []studyStatus    `json:"studies"`
 		Table   *studies.Summary `json:"table,omitempty"`
-	}{Workers: []string{}, Studies: []standing{}}
-	queue, err := server.DescribeTaskQueue(a.ctx, a.Queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
+	}{Workers: []string{}, Studies: []studyStatus{}}
+	workers, err := workersOf(a.ctx, server, a.Queue)
 	if err != nil {
 		return err
 	}
-	for _, poller := range queue.Pollers {
-		status.Workers = append(status.Workers, poller.Identity)
+	for _, identity := range workers {
+		name, _ := splitIdentity(identity)
+		status.Workers = append(status.Workers, name)
 	}
 	ids := []string{c.ID}
 	if c.ID == "" {
@@ -71,7 +74,7 @@ func (c *statusCommand) Run(a *app) error {
 		status.Studies = append(status.Studies, s)
 	}
 	return a.print(status, func(w io.Writer) {
-		fmt.Fprintf(w, "Workers heard from lately: %d. Studies: %d.\n", len(status.Workers), len(status.Studies))
+		fmt.Fprintf(w, "Workers heard from lately on the queue %s: %d. Studies: %d.\n", a.Queue, len(status.Workers), len(status.Studies))
 		for _, s := range status.Studies {
 			fmt.Fprintf(w, "\n%s\n", strings.Join(append([]string{s.line()}, s.Running...), "\n  "))
 		}
@@ -80,6 +83,22 @@ func (c *statusCommand) Run(a *app) error {
 			status.Table.Print(w)
 		}
 	})
+}
+
+// workersOf returns the identities of the workers that have polled a queue in the last five minutes.
+func workersOf(ctx context.Context, server client.Client, queue string) (identities []string, err error) {
+	// A worker with no slot free asks only for workflow tasks.
+	for _, kind := range []enums.TaskQueueType{enums.TASK_QUEUE_TYPE_WORKFLOW, enums.TASK_QUEUE_TYPE_ACTIVITY} {
+		described, err := server.DescribeTaskQueue(ctx, queue, kind)
+		if err != nil {
+			return nil, err
+		}
+		for _, poller := range described.Pollers {
+			identities = append(identities, poller.Identity)
+		}
+	}
+	slices.Sort(identities)
+	return slices.Compact(identities), nil
 }
 
 func (a *app) table(id string) (*studies.Summary, error) {
@@ -99,36 +118,38 @@ func latestStudies(ctx context.Context, server client.Client) (ids []string, err
 		PageSize: listed, Query: fmt.Sprintf("WorkflowType = '%s' AND ExecutionStatus != 'ContinuedAsNew'", studyWorkflow),
 	})
 	for _, info := range list.GetExecutions() {
-		if id := info.Execution.WorkflowId; !slices.Contains(ids, id) {
+		id := info.Execution.WorkflowId
+		if !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
 	}
 	return ids, err
 }
 
-func describe(ctx context.Context, server client.Client, id string) (standing, error) {
+func describe(ctx context.Context, server client.Client, id string) (studyStatus, error) {
 	described, err := server.DescribeWorkflow(ctx, id, "")
 	if errors.As(err, new(*serviceerror.NotFound)) {
-		return standing{}, fault.Inputf("the server knows no study %q; cluster status lists them", id)
+		return studyStatus{}, fault.Inputf("the server knows no study %q; cluster status lists them", id)
 	} else if err != nil {
-		return standing{}, err
+		return studyStatus{}, err
 	}
 	about := described.RawResponse
-	s := standing{ID: id, State: strings.ToLower(about.WorkflowExecutionInfo.Status.String()), Running: []string{}}
-	for _, task := range about.PendingActivities {
-		if task.State != enums.PENDING_ACTIVITY_STATE_STARTED {
-			if s.Waiting++; task.LastFailure != nil {
-				s.Problem = task.LastFailure.Message
-			}
+	info := about.WorkflowExecutionInfo
+	s := studyStatus{ID: id, State: strings.ToLower(info.Status.String()), Queue: info.TaskQueue, Running: []string{}}
+	for _, pending := range about.PendingActivities {
+		if pending.State != enums.PENDING_ACTIVITY_STATE_STARTED {
+			s.Waiting++
+			s.Problem = cmp.Or(pending.LastFailure.GetMessage(), s.Problem)
 			continue
 		}
-		var progress *studies.Progress // stays nil before a first heartbeat, and while there is no training
-		_ = converter.GetDefaultDataConverter().FromPayloads(task.HeartbeatDetails, &progress)
+		var last report // stays empty before a first heartbeat
+		_ = converter.GetDefaultDataConverter().FromPayloads(pending.HeartbeatDetails, &last)
 		what := "a task"
-		if progress != nil {
-			what = progress.String()
+		if last.Progress != nil {
+			what = last.Progress.String()
 		}
-		s.Running = append(s.Running, fmt.Sprintf("%s on %s, attempt %d", what, task.LastWorkerIdentity, task.Attempt))
+		worker, _ := splitIdentity(pending.LastWorkerIdentity)
+		s.Running = append(s.Running, fmt.Sprintf("%s on %s, attempt %d", what, worker, pending.Attempt))
 	}
 	if about.PendingWorkflowTask != nil && len(about.PendingActivities) == 0 {
 		s.Waiting++
@@ -136,8 +157,8 @@ func describe(ctx context.Context, server client.Client, id string) (standing, e
 	return s, nil
 }
 
-func (s standing) line() string {
-	line := s.ID + ": " + s.State
+func (s studyStatus) line() string {
+	line := fmt.Sprintf("%s: %s on the queue %s", s.ID, s.State, s.Queue)
 	if len(s.Running)+s.Waiting > 0 {
 		line += fmt.Sprintf(", with %d tasks under way and %d waiting for a worker", len(s.Running), s.Waiting)
 	}

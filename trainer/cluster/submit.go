@@ -15,20 +15,24 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/internal/studies"
 )
 
-// lookEvery is how often a waiting submit asks how the study is going.
-const lookEvery = 5 * time.Second
+const (
+	// lookEvery is how often a waiting submit asks how the study is going.
+	lookEvery = 5 * time.Second
+	// minSilence leaves a heartbeat two seconds to arrive.
+	minSilence = 6 * time.Second
+)
 
 type submitCommand struct {
-	Study string `arg:"" help:"The study's file."`
+	Study string `arg:"" help:"The study's file, or a scene, for a search of its settings."`
 	studies.Overrides
 	Wait       bool          `help:"Wait for the end, and fetch the results."`
 	ResultsDir string        `placeholder:"DIR" help:"Where --wait puts the results (default: results)."`
-	Silence    time.Duration `default:"30s" help:"How long a worker may go unheard before its task goes to another."`
+	Silence    time.Duration `default:"30s" help:"How long a task may go unheard, or without progress, before it goes to another worker."`
 }
 
 func (c *submitCommand) Run(a *app) error {
-	if c.Silence < 2*heartbeatEvery {
-		return fault.Inputf("--silence must be at least %v, the time of two heartbeats", 2*heartbeatEvery)
+	if c.Silence < minSilence || c.Silence > 24*time.Hour {
+		return fault.Inputf("--silence must be from %v to 24h", minSilence)
 	}
 	s, err := studies.Load(c.Study, a.scenes, c.Overrides)
 	if err != nil {
@@ -50,15 +54,16 @@ func (c *submitCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	round, err := runner.Next(a.ctx)
+	round, err := runner.Resume(a.ctx, func(line string) { a.log.Println(line) })
 	if err == nil && len(round.Open) > 0 { // the results of one that is over need no worker
-		err = c.start(a, server, order{s.ID(), build(), c.Silence})
+		err = c.run(a, server, submission{s.ID(), build(), c.Silence})
 	}
-	if !c.Wait && err == nil || a.ctx.Err() != nil && errors.Is(err, errDetached) {
+	if err == nil && !c.Wait || errors.Is(err, errDetached) {
 		return a.print(map[string]string{"id": s.ID()}, func(w io.Writer) {
 			fmt.Fprintf(w, "%s is on the cluster. See cluster status; the same command with --wait fetches its results.\n", s.ID())
 		})
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	dir, err := s.Dir(c.ResultsDir)
@@ -74,51 +79,68 @@ func (c *submitCommand) Run(a *app) error {
 
 var errDetached = errors.New("stopped waiting")
 
-// start starts the study's workflow, or finds it running, and waits if asked to.
-func (c *submitCommand) start(a *app, server client.Client, o order) error {
-	execute := func(ctx context.Context) (client.WorkflowRun, error) {
-		return server.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
-			ID: o.ID, TaskQueue: a.Queue, WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
-		}, studyWorkflow, o)
-	}
-	running, err := execute(a.ctx)
+// start starts the study's workflow, or finds it running on the same queue.
+func (a *app) start(server client.Client, s submission) (client.WorkflowRun, error) {
+	options := client.StartWorkflowOptions{ID: s.ID, TaskQueue: a.Queue, WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING}
+	running, err := server.ExecuteWorkflow(a.ctx, options, studyWorkflow, s)
 	if err != nil {
-		return fmt.Errorf("the Temporal server did not take the study: %w", err)
-	} else if !c.Wait {
-		return nil
+		return nil, fmt.Errorf("the Temporal server did not take the study: %w", err)
 	}
-	a.log.Printf("waiting for %s, which goes on if this command is stopped", o.ID)
+	status, err := describe(a.ctx, server, s.ID)
+	if err == nil && status.Queue != a.Queue {
+		return nil, fault.Inputf("%s is already running on the queue %s, not %s. Add --queue %[2]s, or stop it first: temporal workflow terminate -w %[1]s",
+			s.ID, status.Queue, a.Queue)
+	}
+	return running, err
+}
+
+// run starts the study, and waits for its end if asked to.
+func (c *submitCommand) run(a *app, server client.Client, s submission) error {
+	running, err := a.start(server, s)
+	if err != nil || !c.Wait {
+		return err
+	}
+	a.log.Printf("waiting for %s, which goes on if this command is stopped", s.ID)
 	ctx, stop := context.WithCancel(a.ctx)
 	defer stop()
-	go watch(ctx, a, server, o.ID)
+	go watch(ctx, a, server, s.ID)
 	for {
-		if err == nil {
+		if running != nil {
 			err = running.Get(ctx, nil)
 		}
-		if ended := (*temporal.WorkflowExecutionError)(nil); errors.As(err, &ended) {
-			return fmt.Errorf("%s was ended on the server (%w); submit it again to go on", o.ID, ended.Unwrap())
-		} else if err == nil {
+		if cause, ok := errors.AsType[*temporal.ApplicationError](err); ok {
+			return errors.New(cause.Message())
+		}
+		if ended, ok := errors.AsType[*temporal.WorkflowExecutionError](err); ok {
+			return fmt.Errorf("%s was ended on the server (%w); submit it again to go on", s.ID, ended.Unwrap())
+		}
+		if err == nil {
 			return nil
-		} else if ctx.Err() != nil {
+		}
+		if ctx.Err() != nil {
 			return errDetached
 		}
 		// A server that comes back without its database has forgotten the study, but the store has not.
 		a.log.Printf("lost the server (%v); trying again", err)
 		time.Sleep(time.Second)
-		running, err = execute(ctx)
+		running, err = a.start(server, s)
 	}
 }
 
 // watch prints how a study is going, whenever that changes.
 func watch(ctx context.Context, a *app, server client.Client, id string) {
-	for last, ticks := "", time.Tick(lookEvery); ; {
+	ticker := time.NewTicker(lookEvery)
+	defer ticker.Stop()
+	last := ""
+	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-ticks:
+		case <-ticker.C:
 		}
-		if s, err := describe(ctx, server, id); err == nil && s.line() != last {
-			last = s.line()
+		status, err := describe(ctx, server, id)
+		if err == nil && status.line() != last {
+			last = status.line()
 			a.log.Println(last)
 		}
 	}

@@ -17,19 +17,20 @@ const (
 	workActivity  = "Work"
 )
 
-// order is a study to run. With a ticket's numbers, it is all that a workflow's history holds.
-type order struct {
+// submission is a study to run. With a task's numbers, it is all that a workflow's history holds.
+type submission struct {
 	ID string
 	// Build is the version of the program that submitted it, if that has one.
 	Build string
-	// Silence is how long a worker may go unheard before its task is given to another.
+	// Silence is how long a task may go unheard, or without progress, before it is given to another worker.
 	Silence time.Duration
 }
 
-// ticket is one task of an order.
-type ticket struct {
-	Order       order
-	Round, Task int
+// task is one of a round of a submission.
+type task struct {
+	Study submission `json:"Order"`
+	Round int
+	Index int `json:"Task"`
 }
 
 // build returns the version that go build stamps on the main module. go run stamps none.
@@ -41,27 +42,33 @@ func build() string {
 }
 
 // runStudy is the workflow. It keeps no state of its own, so it can start afresh after any round.
-func runStudy(ctx workflow.Context, o order) error {
+func runStudy(ctx workflow.Context, s submission) error {
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		StartToCloseTimeout: 365 * 24 * time.Hour,
-		HeartbeatTimeout:    o.Silence,
-		// A trial's own failure is a result. So an error is one of a worker or the store, and is retried without end.
+		HeartbeatTimeout:    s.Silence,
+		// A trial's own failure is a result. So an error is one of a worker or the store, and only a worker ends the retries.
 		RetryPolicy: &temporal.RetryPolicy{BackoffCoefficient: 1.5, MaximumInterval: 15 * time.Second},
 	})
 	for !workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
 		var round studies.Round
-		if err := workflow.ExecuteActivity(ctx, nextActivity, o).Get(ctx, &round); err != nil || len(round.Open) == 0 {
+		err := workflow.ExecuteActivity(ctx, nextActivity, s).Get(ctx, &round)
+		if err != nil || len(round.Open) == 0 {
 			return err
 		}
-		var tasks []workflow.Future
-		for _, task := range round.Open {
-			tasks = append(tasks, workflow.ExecuteActivity(ctx, workActivity, ticket{o, round.Number, task}))
+		var running []workflow.Future
+		for _, index := range round.Open {
+			running = append(running, workflow.ExecuteActivity(ctx, workActivity, task{s, round.Number, index}))
 		}
-		for _, task := range tasks {
-			if err := task.Get(ctx, nil); err != nil {
-				return err
+		// The others finish even if one cannot, so that their work is kept.
+		var first error
+		for _, future := range running {
+			if err := future.Get(ctx, nil); first == nil {
+				first = err
 			}
 		}
+		if first != nil {
+			return first
+		}
 	}
-	return workflow.NewContinueAsNewError(ctx, studyWorkflow, o)
+	return workflow.NewContinueAsNewError(ctx, studyWorkflow, s)
 }

@@ -43,6 +43,8 @@ type Job struct {
 	AllRoles bool
 	// MaxDecisions, unless zero, cuts an episode short as a time-out once it has stopped for that many.
 	MaxDecisions int
+	// OnBusy, unless nil, is called after each moment of play.
+	OnBusy func()
 }
 
 // Check reports whether the job's players can play its scene.

@@ -122,6 +122,9 @@ func (s *Session) addWorker(copies int) error {
 func (s *Session) Advance() (*Result, error) {
 	until := time.Now().Add(slice)
 	s.pool.Run(len(s.workers), func(i, _ int) { s.workers[i].play(until) })
+	if s.job.OnBusy != nil {
+		s.job.OnBusy()
+	}
 	playing := 0
 	for _, w := range s.workers {
 		if w.err != nil {

@@ -245,7 +245,9 @@ func (r *run) newTrainer(options trainer.Options, keptDemos map[string][]byte) e
 	options.Finder = r.finder()
 	options.Scene = r.Scene
 	options.Threads = r.Threads
-	options.MemoryLimit = machine.Memory()
+	options.MemoryLimit = cmp.Or(r.MemoryLimit, machine.Memory())
+	options.EvaluationLevel = cmp.Or(options.EvaluationLevel, r.EvaluationLevel)
+	options.OnBusy = r.OnBusy
 	options.Opponents = r.Opponents
 	options.OnNotice = r.OnNotice
 	options.OnSummary = r.writeMetrics

@@ -33,6 +33,8 @@ import (
 // Request describes a run. Only Scene is needed; the rest mirrors the flags of train.
 type Request struct {
 	Scene *scenes.Definition
+	// EvaluationLevel, unless empty, is the text to use in place of the file at run.evaluation.level.
+	EvaluationLevel string
 	// Scenes are those whose shipped models a player's name may refer to.
 	Scenes []*scenes.Definition
 	// Players gives names a meaning that comes before any other.
@@ -46,6 +48,8 @@ type Request struct {
 	// Seed is the config's if nil, and otherwise 1.
 	Seed    *uint64
 	Threads int
+	// MemoryLimit refuses a run that would need more bytes. It is the machine's if zero.
+	MemoryLimit uint64
 
 	// RunID is a new one after the scene's name if empty or, with Resume, the scene's
 	// latest run that the rest of the request describes.
@@ -64,6 +68,8 @@ type Request struct {
 	OnProgress func(trainer.Status)
 	// OnCheckpoint is called after each save of new steps, while the folder is at rest. An error ends the run.
 	OnCheckpoint func(steps int64) error
+	// OnBusy is that of [trainer.Options].
+	OnBusy func()
 }
 
 // Outcome is what a run came to.

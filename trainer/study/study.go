@@ -49,6 +49,8 @@ type Options struct {
 	ResultsDir string
 	// Threads is one for each core if zero. It never changes the result.
 	Threads int
+	// Memory is the bytes for all trials together, and the machine's if zero.
+	Memory uint64
 	// OnNotice, unless nil, gets lines for the user, one at a time.
 	OnNotice func(line string)
 }

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// seats is how many opponents are drawn for a member's round. A run meets as many of them as it has groups of copies.
-	seats = 32
+	// opponentDraws is how many opponents are drawn for a member's round. A run meets as many of them as it has groups of copies.
+	opponentDraws = 32
 	// leastWeight keeps an opponent that is always beaten from being forgotten.
 	leastWeight = 0.02
 )
@@ -67,7 +67,8 @@ func (s *spec) anchors() (anchors []player) {
 
 // peers returns the other members' models or, while there are none, the anchors.
 func (s *spec) peers(st *state, of *entry) []player {
-	if others := st.members(of); others != nil {
+	others := st.members(of)
+	if others != nil {
 		return others
 	}
 	return s.anchors()
@@ -75,7 +76,8 @@ func (s *spec) peers(st *state, of *entry) []player {
 
 func (st *state) members(except *entry) (models []player) {
 	for _, e := range st.Entries {
-		if t := e.Trials[0]; e != except && t.scored() {
+		t := e.Trials[0]
+		if e != except && t.scored() {
 			models = append(models, player{Name: fmt.Sprintf("%s at step %d", t.Name, t.Steps), Model: t.Model})
 		}
 	}
@@ -83,15 +85,15 @@ func (st *state) members(except *entry) (models []player) {
 }
 
 // drawOpponents plays the member against each of the pool, and draws most often those who beat it.
-func (w *work) drawOpponents(ctx context.Context) ([]agents.Player, error) {
-	pool, err := w.fetchAll(ctx, w.Pool)
+func (a *attempt) drawOpponents(ctx context.Context) ([]agents.Player, error) {
+	pool, err := a.fetchAll(ctx, a.Pool)
 	if err != nil || len(pool) == 0 {
 		return nil, err
 	}
-	seed := geom.Mix(w.Trial.Seed, poolStream, uint64(w.Part))
+	seed := geom.Mix(a.Trial.Seed, poolStream, uint64(a.Part))
 	records := make([]evaluate.Record, len(pool))
-	if w.Trial.Model != "" {
-		results, err := w.play(ctx, w.Trial.Model, pool, w.Games, seed)
+	if a.Trial.Model != "" {
+		results, err := a.play(ctx, a.Trial.Model, pool, a.Games, seed)
 		if err != nil {
 			return nil, err
 		}
@@ -100,14 +102,14 @@ func (w *work) drawOpponents(ctx context.Context) ([]agents.Player, error) {
 		}
 	}
 	var opponents []agents.Player
-	for _, i := range drawSeats(records, geom.Rand(seed)) {
+	for _, i := range drawByLosses(records, geom.Rand(seed)) {
 		opponents = append(opponents, pool[i])
 	}
 	return opponents, nil
 }
 
-// drawSeats weights each opponent by the square of the share that it won, a draw being half.
-func drawSeats(records []evaluate.Record, random geom.Rand) (drawn []int) {
+// drawByLosses weights each opponent by the square of the share that it won, a draw being half.
+func drawByLosses(records []evaluate.Record, random geom.Rand) (drawn []int) {
 	var total float64
 	var ends []float64
 	for _, r := range records {
@@ -115,7 +117,7 @@ func drawSeats(records []evaluate.Record, random geom.Rand) (drawn []int) {
 		total += float64(lost*lost) + leastWeight
 		ends = append(ends, total)
 	}
-	for range seats {
+	for range opponentDraws {
 		i, _ := slices.BinarySearch(ends, random.Float()*total)
 		drawn = append(drawn, i)
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/bundle"
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
@@ -16,6 +17,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/evaluate"
 	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/demos"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/machine"
 	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
@@ -37,7 +39,8 @@ func Load(path string, all []*scenes.Definition, overrides Overrides) (*Study, e
 		return nil, fault.Input(err)
 	}
 	s := &Study{files: map[string][]byte{}}
-	if s.spec, err = parse(path, file.Data); err != nil {
+	s.spec, err = parse(path, file.Data)
+	if err != nil {
 		return nil, fault.Input(err)
 	}
 	if len(overrides.Seeds) > 0 {
@@ -46,7 +49,7 @@ func Load(path string, all []*scenes.Definition, overrides Overrides) (*Study, e
 	if err := s.checkSize(); err != nil {
 		return nil, fault.Inputf("%s: %w", path, err)
 	}
-	s.Players, s.Demos = map[string]player{}, map[string]string{}
+	s.Players, s.Demos, s.Levels = map[string]player{}, map[string]string{}, map[string]string{}
 	for i := range s.Recipes {
 		r := &s.Recipes[i]
 		r.Sets = slices.Concat(r.Sets, overrides.Sets)
@@ -65,7 +68,8 @@ func (s *Study) checkSize() error {
 		}
 	}
 	if s.FreshSeeds < 0 {
-		if s.FreshSeeds = 0; settings > 1 && (s.Kind == grid || s.Kind == search) {
+		s.FreshSeeds = 0
+		if settings > 1 && (s.Kind == grid || s.Kind == search) {
 			s.FreshSeeds = len(s.Seeds)
 		}
 	}
@@ -83,14 +87,21 @@ func (s *Study) checkSize() error {
 // checkRecipe fills in a recipe's defaults, loads its variants, and takes in the players that they name.
 func (s *Study) checkRecipe(index int, all []*scenes.Definition) error {
 	r := &s.Recipes[index]
+	if err := r.readLevels(all); err != nil {
+		return err
+	}
 	scene, err := r.scene(all)
 	if err != nil {
 		return err
 	}
 	if r.Config.Name == "" {
-		if r.Config, err = trainer.Preset(scene, cmp.Or(r.preset, trainer.DefaultPreset)); err != nil {
+		r.Config, err = trainer.Preset(scene, cmp.Or(r.preset, trainer.DefaultPreset))
+		if err != nil {
 			return err
 		}
+	}
+	if err := r.evaluateOften(scene); err != nil {
+		return err
 	}
 	var first *config.Config
 	demos := imitate.Library{}
@@ -99,7 +110,7 @@ func (s *Study) checkRecipe(index int, all []*scenes.Definition) error {
 		if err != nil {
 			return err
 		}
-		for name := range playersOf(c) {
+		for _, name := range playersOf(c) {
 			if err := s.addPlayer(index, name, all, scene); err != nil {
 				return err
 			}
@@ -107,7 +118,11 @@ func (s *Study) checkRecipe(index int, all []*scenes.Definition) error {
 		if err := s.addDemos(demos, c, all); err != nil {
 			return err
 		}
-		if first = cmp.Or(first, c); s.Kind == population {
+		if err := s.addLevel(scene, c.Run.Evaluation.Level); err != nil {
+			return err
+		}
+		first = cmp.Or(first, c)
+		if s.Kind == population {
 			for _, change := range config.Diff(first, c) {
 				if change.Fixed {
 					return fmt.Errorf("a population cannot vary %s, which is fixed once a run has begun; use a search", change.Key)
@@ -126,6 +141,55 @@ func (s *Study) checkRecipe(index int, all []*scenes.Definition) error {
 	build, err := fingerprint(scene)
 	s.Builds = append(s.Builds, build)
 	return err
+}
+
+// readLevels makes one Level of the recipe's files and folders.
+func (r *recipe) readLevels(all []*scenes.Definition) error {
+	if r.levels == nil {
+		return nil
+	}
+	scene, err := matchup.Finder{Scenes: all}.Scene(r.Scene, r.levels...)
+	if err != nil {
+		return err
+	}
+	// A study's id is a hash of a plain file's own bytes.
+	r.Level, err = readFile(r.levels[0])
+	if err != nil || bundle.Is(scene.Level) {
+		r.Level.Data = []byte(scene.Level)
+	}
+	return nil
+}
+
+// evaluationsPerRun is how finely the steps to a target are measured, unless the config says.
+const evaluationsPerRun = 40
+
+// evaluateOften gives a recipe with a target enough evaluations to tell its settings apart.
+func (r *recipe) evaluateOften(scene *scenes.Definition) error {
+	if r.Score.Target == nil {
+		return nil
+	}
+	c, err := r.load(scene, nil)
+	if err != nil || c.Run.Evaluation.Interval > 0 {
+		return err
+	}
+	var steps int64
+	for _, b := range c.Behaviors {
+		steps += b.MaxSteps / evaluationsPerRun
+	}
+	r.Sets = append(r.Sets, fmt.Sprintf("run.evaluation.interval=%d", max(steps, 1)))
+	return nil
+}
+
+func (s *Study) addLevel(scene *scenes.Definition, path string) error {
+	if _, known := s.Levels[path]; known || path == "" {
+		return nil
+	}
+	withLevel, err := matchup.WithLevels(scene, path)
+	if err != nil {
+		return fmt.Errorf("run.evaluation.level: %w", err)
+	}
+	s.Levels[path] = withLevel.Level
+	return nil
 }
 
 // variants returns every setting of a grid, and otherwise the middle one and from there each end and choice of each axis.
@@ -157,7 +221,7 @@ func (s *Study) addPlayer(recipe int, name string, all []*scenes.Definition, sce
 	if err != nil {
 		return err
 	}
-	p := player{Name: name, Script: found.Script}
+	p := player{Name: name, Script: found.Script, Handicap: found.Handicap}
 	if found.Model != nil {
 		data := found.Model.Encode()
 		p.Model = modelName(data)
@@ -190,19 +254,8 @@ func (s *spec) isStage(name string) func(recipe) bool {
 	return func(r recipe) bool { return s.Kind == chain && r.Name == name }
 }
 
-// checkStart sets up a trainer as the first trial will, with chance in place of other players, and settles the score.
+// checkStart finds what would keep the first trial from starting, and settles the score.
 func (s *Study) checkStart(r *recipe, scene *scenes.Definition, c *config.Config) error {
-	chance := agents.Player{Name: "random"}
-	options := trainer.Options{Scene: scene, Config: c, Threads: 1, Rival: &chance, Demos: map[string][]byte{}, Initial: map[string]*agents.Model{}}
-	for path, name := range s.Demos {
-		options.Demos[path] = s.files[name]
-	}
-	for name := range c.Behaviors {
-		options.Initial[name] = nil
-	}
-	if c.Run.Opponent != "" || s.Kind == league {
-		options.Opponent = &chance
-	}
 	game, err := scene.Env()
 	if err != nil {
 		return err
@@ -211,13 +264,8 @@ func (s *Study) checkStart(r *recipe, scene *scenes.Definition, c *config.Config
 	if !contest && (s.Kind == league || r.Score.Measure == wins || r.Score.Opponent != "") {
 		return fmt.Errorf("%s has one team, so it has no league, wins or opponent", scene.Name)
 	}
-	t, err := trainer.New(options)
-	if err != nil {
+	if err := s.checkTrainer(scene, c); err != nil {
 		return err
-	}
-	defer t.Close()
-	if self := (agents.Player{Model: t.Model()}); s.Kind == league && (evaluate.Job{Scene: t.Scene(), Player: self, Rival: self}).Check() != nil {
-		return errors.New("a league needs teams of the same behaviours, so that its members can play each other")
 	}
 	if contest {
 		r.Score.Measure = cmp.Or(r.Score.Measure, wins)
@@ -226,5 +274,27 @@ func (s *Study) checkStart(r *recipe, scene *scenes.Definition, c *config.Config
 		}
 	}
 	r.Score.Measure, r.Score.Episodes = cmp.Or(r.Score.Measure, reward), cmp.Or(r.Score.Episodes, defaultEpisodes)
+	return nil
+}
+
+func (s *Study) checkTrainer(scene *scenes.Definition, c *config.Config) error {
+	demos := map[string][]byte{}
+	for path, name := range s.Demos {
+		demos[path] = s.files[name]
+	}
+	options := s.probe(scene, c, demos)
+	options.MemoryLimit = machine.Memory()
+	t, err := trainer.New(options)
+	if errors.As(err, new(*trainer.MemoryError)) { // the machine that trains it may be larger
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer t.Close()
+	self := agents.Player{Model: t.Model()}
+	if s.Kind == league && (evaluate.Job{Scene: t.Scene(), Player: self, Rival: self}).Check() != nil {
+		return errors.New("a league needs teams of the same behaviours, so that its members can play each other")
+	}
 	return nil
 }

@@ -42,6 +42,7 @@ func TestMistakesAreNamed(t *testing.T) {
 
 		echo + "seeds: 1000\ngrid: {a: [1, 2, 3, 4], b: [1, 2, 3]}":            "limit of 10000 trials",
 		echo + "population: {vary: {network_settings.hidden_units: [8, 16]}}":  "cannot vary Task.network_settings.hidden_units",
+		echo + "score: {target: 1}\nchain: [{name: a}]":                        "score.target is for a grid or a search",
 		"scene: duel\nseeds: 2\nleague:":                                       "takes one seed",
 		"scene: duel\nleague: {anchors: [nobody]}":                             `unknown player "nobody"`,
 		"scene: duel\nchain: [{name: a}, {name: a}]":                           "a name of its own",

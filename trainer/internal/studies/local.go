@@ -14,15 +14,18 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/files"
 	"github.com/gymkhana/gymkhana/internal/rundir"
 	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/trainer"
+	"github.com/gymkhana/gymkhana/trainer/internal/runs/folder"
 	"github.com/gymkhana/gymkhana/trainer/internal/studies/store"
 )
+
+// The folders that a study on one machine has in its own.
+const storeDir, scratchDir = "store", "running"
 
 // Options says how to run a study in this process.
 type Options struct {
@@ -30,6 +33,8 @@ type Options struct {
 	ResultsDir string
 	// Threads is one for each core if zero. It never changes the result.
 	Threads int
+	// Memory is the bytes for all trials together, and the machine's if zero.
+	Memory uint64
 	// OnNotice, unless nil, gets lines for the user, one at a time.
 	OnNotice func(line string)
 }
@@ -42,14 +47,15 @@ func (s *Study) Dir(results string) (string, error) {
 	}
 	// Its own comes first, since an earlier name may have been freed since.
 	entries, err := os.ReadDir(results)
-	for _, entry := range entries {
-		dir := filepath.Join(results, entry.Name())
-		if owner, _ := os.ReadFile(filepath.Join(dir, rundir.StudyIDFile)); string(owner) == id {
-			return dir, nil
-		}
-	}
 	if err != nil {
 		return "", err
+	}
+	for _, entry := range entries {
+		dir := filepath.Join(results, entry.Name())
+		owner, _ := os.ReadFile(filepath.Join(dir, rundir.StudyIDFile)) // most folders have none
+		if string(owner) == id {
+			return dir, nil
+		}
 	}
 	dir, err := files.FirstFree(filepath.Join(results, s.Name), "", func(dir string) error { return os.Mkdir(dir, 0o777) })
 	if err != nil {
@@ -65,53 +71,55 @@ func (s *Study) Run(ctx context.Context, all []*scenes.Definition, options Optio
 	if err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(dir, ".lock"))
-	if locked, err := lock.TryLock(); err != nil {
-		return nil, err
-	} else if !locked {
-		return nil, fault.Inputf("%s is in use: another process is running this study", dir)
-	}
-	defer lock.Close()
-	folder, scratch := store.Folder(filepath.Join(dir, "store")), filepath.Join(dir, "running")
-	defer os.RemoveAll(scratch)
-	if err := errors.Join(os.RemoveAll(scratch), os.Mkdir(scratch, 0o777), os.MkdirAll(string(folder), 0o777)); err != nil {
-		return nil, err
-	}
-	if err := s.Submit(ctx, folder); err != nil {
-		return nil, err
-	}
-	runner, err := Open(ctx, folder, s.ID(), all)
+	held, err := folder.Open(filepath.Split(dir))
 	if err != nil {
 		return nil, err
 	}
-	l := &local{Runner: runner, scratch: scratch, threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), onNotice: options.OnNotice}
-	for first := true; ; first = false {
-		round, err := runner.Next(ctx)
-		switch {
-		case err != nil:
-			return nil, err
-		case first && len(round.Open) == 0:
-			l.notice("the study in %s is over; to run it afresh, remove that folder", dir)
-		case first:
-			l.notice("the study is in %s; the same command resumes it", dir)
-		}
-		if len(round.Open) == 0 {
-			return runner.Conclude(ctx, dir)
-		}
+	defer held.Close()
+	if err := errors.Join(held.RemoveAll(scratchDir), held.Mkdir(scratchDir, 0o777), held.MkdirAll(storeDir, 0o777)); err != nil {
+		return nil, err
+	}
+	defer func() { _ = held.RemoveAll(scratchDir) }() // or else the next run does
+	kept := store.Folder{Within: held.Root, Path: storeDir}
+	if err := s.Submit(ctx, kept); err != nil {
+		return nil, err
+	}
+	l := &local{folder: held, threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), memory: NewMemory(options.Memory), onNotice: options.OnNotice}
+	l.Runner, err = Open(ctx, kept, s.ID(), all)
+	if err != nil {
+		return nil, err
+	}
+	round, err := l.Resume(ctx, l.notice)
+	if err != nil {
+		return nil, err
+	}
+	if len(round.Open) == 0 {
+		l.notice(fmt.Sprintf("the study in %s is over; to run it afresh, remove that folder", dir))
+	} else {
+		l.notice(fmt.Sprintf("the study is in %s; the same command resumes it", dir))
+	}
+	for len(round.Open) > 0 {
 		if err := l.play(ctx, round); err != nil {
 			return nil, err
 		}
+		round, err = l.Next(ctx)
+		if err != nil {
+			return nil, err
+		}
 	}
+	return l.Conclude(ctx, held.Path())
 }
 
 // local runs the rounds of one study, and tells how they go.
 type local struct {
 	*Runner
-	scratch  string
+	folder   *folder.Folder
 	threads  int
+	memory   *Memory
 	onNotice func(string)
 
 	mutex   sync.Mutex
+	round   Round
 	running map[int]Progress
 	done    int
 	shown   time.Time
@@ -121,7 +129,8 @@ type local struct {
 const quiet = 10 * time.Second
 
 func (l *local) play(ctx context.Context, round Round) error {
-	l.running, l.done, l.shown = map[int]Progress{}, round.Tasks-len(round.Open), time.Now()
+	l.round, l.running = round, map[int]Progress{}
+	l.done, l.shown = round.Tasks-len(round.Open), time.Now()
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(l.threads)
 	for place, task := range round.Open {
@@ -130,37 +139,53 @@ func (l *local) play(ctx context.Context, round Round) error {
 		if place >= len(round.Open)-rest {
 			threads = l.threads / rest
 		}
-		group.Go(func() error {
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-			line, err := l.Work(ctx, Job{round.Number, task, threads, l.scratch, func(p Progress) { l.progress(round, task, p) }})
-			l.mutex.Lock()
-			defer l.mutex.Unlock()
-			if delete(l.running, task); err == nil {
-				l.done++
-				l.notice("round %d, %d of %d: %s", round.Number, l.done, round.Tasks, line)
-			}
-			return err
-		})
+		group.Go(func() error { return l.work(ctx, task, threads) })
 	}
 	return group.Wait()
 }
 
-func (l *local) progress(round Round, task int, p Progress) {
+func (l *local) work(ctx context.Context, task, threads int) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	line, err := l.Work(ctx, Job{
+		Round: l.round.Number, Task: task, Threads: threads, Memory: l.memory, Scratch: filepath.Join(l.folder.Path(), scratchDir),
+		OnProgress: func(p Progress) { l.progress(task, p) },
+	})
+	if tooLarge, ok := errors.AsType[*trainer.MemoryError](err); ok {
+		line, err = l.SetAside(ctx, l.round.Number, task, tooLarge.Error())
+	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.running[task] = p; time.Since(l.shown) > quiet {
-		var parts []string
-		for _, task := range slices.Sorted(maps.Keys(l.running)) {
-			parts = append(parts, l.running[task].String())
-		}
-		l.notice("round %d, %d of %d: training %s", round.Number, l.done, round.Tasks, strings.Join(parts, ", "))
+	delete(l.running, task)
+	if err == nil {
+		l.done++
+		l.noticeInRound(line)
 	}
+	return err
 }
 
-func (l *local) notice(format string, args ...any) {
-	if l.shown = time.Now(); l.onNotice != nil {
-		l.onNotice(fmt.Sprintf(format, args...))
+func (l *local) progress(task int, p Progress) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.running[task] = p
+	if time.Since(l.shown) < quiet {
+		return
+	}
+	var parts []string
+	for _, task := range slices.Sorted(maps.Keys(l.running)) {
+		parts = append(parts, l.running[task].String())
+	}
+	l.noticeInRound("training " + strings.Join(parts, ", "))
+}
+
+func (l *local) noticeInRound(line string) {
+	l.notice(fmt.Sprintf("round %d, %d of %d: %s", l.round.Number, l.done, l.round.Tasks, line))
+}
+
+func (l *local) notice(line string) {
+	l.shown = time.Now()
+	if l.onNotice != nil {
+		l.onNotice(line)
 	}
 }

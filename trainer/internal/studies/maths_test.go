@@ -11,8 +11,8 @@ import (
 )
 
 func TestIntervalsMatchTheTables(t *testing.T) {
-	half := &evaluate.Result{Episodes: 50, MeanReward: 1, Interval: [2]float64{-2, 4}, Record: &evaluate.Record{Wins: 25}}
-	most := &evaluate.Result{Episodes: 50, MeanReward: 3, Interval: [2]float64{-1, 7}, Record: &evaluate.Record{Wins: 45}}
+	half := &evaluate.Result{Episodes: 50, MeanReward: 1, Interval: [2]float64{-2, 4}, Range: [2]float64{-9, 9}, Record: &evaluate.Record{Wins: 25}}
+	most := &evaluate.Result{Episodes: 50, MeanReward: 3, Interval: [2]float64{-1, 7}, Range: [2]float64{-9, 9}, Record: &evaluate.Record{Wins: 45}}
 	for got, want := range map[Score][3]float64{
 		meanOf([]float64{1, 2, 3}):                      {2, -0.4841, 4.4841},  // t is 4.3027 for 2 degrees of freedom
 		scoreOf(wins, []*evaluate.Result{half, most}):   {0.7, 0.6042, 0.7811}, // Wilson's for 70 of 100
@@ -27,8 +27,8 @@ func TestIntervalsMatchTheTables(t *testing.T) {
 func TestALeagueMeetsThoseWhoBeatItMostOften(t *testing.T) {
 	var met [3]float64
 	for seed := range geom.Rand(1000) {
-		for _, i := range drawSeats([]evaluate.Record{{Wins: 9}, {Wins: 3, Draws: 3, Losses: 3}, {Losses: 9}}, seed) {
-			met[i] += 1.0 / (1000 * seats)
+		for _, i := range drawByLosses([]evaluate.Record{{Wins: 9}, {Wins: 3, Draws: 3, Losses: 3}, {Losses: 9}}, seed) {
+			met[i] += 1.0 / (1000 * opponentDraws)
 		}
 	}
 	for i, weight := range []float64{0.0225, 0.27, 0.9225} { // 0.05, 0.5 and 0.95 squared, plus 0.02
@@ -58,8 +58,8 @@ func TestTPEClosesInOnAPeak(t *testing.T) {
 		}
 	}
 	// Chance would be 0.34 away, and right a quarter of the time.
-	if t.Logf("%.3f away, right %.2f of the time", distance, right); distance > 0.15 || right < 0.5 {
-		t.Fail()
+	if distance > 0.15 || right < 0.5 {
+		t.Errorf("%.3f away, right %.2f of the time", distance, right)
 	}
 }
 

@@ -1,7 +1,6 @@
 package studies
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -31,7 +30,7 @@ type state struct {
 type phase int
 
 const (
-	training phase = iota
+	choosing phase = iota
 	confirming
 	over
 )
@@ -57,12 +56,18 @@ type trial struct {
 	result
 }
 
-// result is what a task came to. Run and Model are names in the store.
+// result is what a task came to. Run and Model are names in the store, and Chunks the folders there of Run's chunks.
 type result struct {
 	Run, Model string
+	Chunks     []string `json:",omitempty"`
 	Steps      int64
 	Score      Score
-	Failure    string `json:",omitempty"`
+	Played     *Played `json:",omitempty"`
+	// Reached says that the run ended at the recipe's target.
+	Reached bool `json:",omitempty"`
+	// With SetAside, the Failure was the machines' and not the trial's.
+	Failure  string `json:",omitempty"`
+	SetAside bool   `json:",omitempty"`
 }
 
 // task takes a trial to the end of one part of its run, and scores it.
@@ -89,7 +94,7 @@ func (s *spec) advance(st *state, results []*result) {
 		trials[t.Trial.Name].result = *results[i]
 	}
 	st.Round, st.Tasks = st.Round+1, nil
-	if st.Phase == training {
+	if st.Phase == choosing {
 		random := geom.Rand(geom.Mix(s.Seeds[0], planStream, uint64(st.Round)))
 		switch s.Kind {
 		case grid:
@@ -105,7 +110,8 @@ func (s *spec) advance(st *state, results []*result) {
 		}
 	}
 	if len(st.Tasks) == 0 {
-		if st.Phase++; st.Phase == confirming {
+		st.Phase++
+		if st.Phase == confirming {
 			s.planConfirmation(st)
 		}
 	}
@@ -127,7 +133,8 @@ func (s *spec) planGrid(st *state) {
 }
 
 func (s *spec) planChain(st *state) {
-	if stage := len(st.Entries); stage < len(s.Recipes) {
+	stage := len(st.Entries)
+	if stage < len(s.Recipes) {
 		st.Entries = append(st.Entries, newEntry(s.Recipes[stage].Name, stage, nil, s.Seeds))
 		s.train(st, st.Entries[stage])
 	}
@@ -166,11 +173,11 @@ func newEntry(name string, recipe int, sets []string, seeds []uint64) *entry {
 	return e
 }
 
-// train hands out the next part of each of an entry's trials that has not failed.
+// train hands out the next part of each of an entry's trials that has neither failed nor reached its target.
 func (s *spec) train(st *state, e *entry) {
 	e.Part++
 	for _, t := range e.Trials {
-		if t.Failure == "" {
+		if t.Failure == "" && !t.Reached {
 			st.Tasks = append(st.Tasks, s.newTask(st, e, t))
 		}
 	}
@@ -181,7 +188,8 @@ func (s *spec) newTask(st *state, e *entry, t *trial) task {
 	switch {
 	case s.Kind == chain:
 		for _, stage := range st.Entries[:e.Recipe] {
-			if earlier := stage.Trials[slices.Index(e.Trials, t)]; earlier.scored() {
+			earlier := stage.Trials[slices.Index(e.Trials, t)]
+			if earlier.scored() {
 				next.Stages = append(next.Stages, player{Name: stage.Name, Model: earlier.Model})
 			}
 		}
@@ -201,70 +209,15 @@ func (st *state) trials() (all []*trial) {
 	return all
 }
 
-// runs returns the run folders in the store that the state refers to.
-func (st *state) runs() map[string]bool {
+// stored returns the archives of runs, and the folders of their chunks, that the state refers to.
+func (st *state) stored() map[string]bool {
 	names := map[string]bool{}
 	for _, t := range st.trials() {
 		names[t.Run] = true
+		for _, dir := range t.Chunks {
+			names[dir] = true
+		}
 	}
 	delete(names, "")
 	return names
-}
-
-func (t *trial) scored() bool { return t.Model != "" && t.Failure == "" }
-
-func (e *entry) failures() (count int) {
-	for _, t := range e.Trials {
-		if t.Failure != "" {
-			count++
-		}
-	}
-	return count
-}
-
-// score is the mean of the trials that have one, with its interval over the seeds or, given one seed, over the episodes.
-func (e *entry) score() (score Score, ok bool) {
-	var means []float64
-	for _, t := range e.Trials {
-		if t.scored() {
-			score, means = t.Score, append(means, t.Score.Mean)
-		}
-	}
-	if len(means) > 1 {
-		score = meanOf(means)
-	}
-	return score, means != nil
-}
-
-// ranked puts the best first: the fewest failures, then those that a search took furthest, then the highest score.
-func ranked(entries []*entry) []*entry {
-	return slices.SortedStableFunc(slices.Values(entries), func(a, b *entry) int {
-		scoreA, okA := a.score()
-		scoreB, okB := b.score()
-		if okA != okB && a.failures() == b.failures() { // one has yet to start
-			return b.Part - a.Part
-		}
-		return cmp.Or(a.failures()-b.failures(), len(b.Curve)-len(a.Curve), cmp.Compare(scoreB.Mean, scoreA.Mean))
-	})
-}
-
-// winner returns the best entry, in a chain the last that has a model, and its best trial. Both are nil if all failed.
-func (s *spec) winner(st *state) (*entry, *trial) {
-	order := ranked(st.Entries)
-	if s.Kind == chain {
-		order = slices.Clone(st.Entries)
-		slices.Reverse(order)
-	}
-	for _, e := range order {
-		var best *trial
-		for _, t := range e.Trials {
-			if t.scored() && (best == nil || t.Score.Mean > best.Score.Mean) {
-				best = t
-			}
-		}
-		if best != nil {
-			return e, best
-		}
-	}
-	return nil, nil
 }

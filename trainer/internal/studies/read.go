@@ -3,14 +3,13 @@ package studies
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"math"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gymkhana/gymkhana/internal/files"
 	"github.com/gymkhana/gymkhana/internal/settings"
 	"github.com/gymkhana/gymkhana/trainer/config"
 )
@@ -22,12 +21,7 @@ type reader struct {
 }
 
 func readFile(path string) (config.File, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return config.File{}, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, settings.MaxFileSize+1))
+	data, err := files.ReadUpTo(path, settings.MaxFileSize)
 	if len(data) > settings.MaxFileSize {
 		err = fmt.Errorf("%s is larger than the limit of %d bytes", path, settings.MaxFileSize)
 	}
@@ -82,6 +76,9 @@ func (r *reader) study(root *settings.Node) spec {
 		r.Fail(root, "width and fresh_seeds are for a grid or a search, not for a %s", s.Kind)
 	}
 	r.body(body, &s)
+	if s.Kind != grid && s.Kind != search && slices.ContainsFunc(s.Recipes, func(c recipe) bool { return c.Score.Target != nil }) {
+		r.Fail(body, "score.target is for a grid or a search, not for a %s", s.Kind)
+	}
 	if slices.ContainsFunc(s.Recipes, func(c recipe) bool { return c.Scene == "" }) {
 		r.Fail(root, "the study names no scene")
 	}
@@ -124,7 +121,7 @@ func (r *reader) recipe(c *recipe, block *settings.Node) []settings.Setting {
 	}
 	return []settings.Setting{
 		custom("scene", func(n *settings.Node) { c.Scene = strings.ToLower(r.text(n)) }),
-		custom("level", func(n *settings.Node) { c.Level = r.file(n) }),
+		custom("level", func(n *settings.Node) { c.levels = r.paths(n) }),
 		custom("config", func(n *settings.Node) { c.Config, c.preset = r.file(n), "" }),
 		custom("preset", func(n *settings.Node) { c.Config, c.preset = config.File{}, strings.ToLower(r.text(n)) }),
 		custom("set", func(n *settings.Node) {
@@ -136,21 +133,36 @@ func (r *reader) recipe(c *recipe, block *settings.Node) []settings.Setting {
 			settings.Count("episodes", &c.Score.Episodes, 2, 1_000_000),
 			custom("opponent", func(n *settings.Node) { c.Score.Opponent = r.text(n) }),
 			settings.Choice("measure", &c.Score.Measure, reward, wins),
+			custom("target", func(n *settings.Node) {
+				c.Score.Target = new(float64)
+				settings.Number(n.Key, c.Score.Target, -1e18, 1e18).Read(&r.Reader, n)
+			}),
 		),
 	}
 }
 
-// file reads the file that n names, from the study's own folder.
+// paths reads one path or a list of them, from the study's own folder.
+func (r *reader) paths(n *settings.Node) (paths []string) {
+	items := []*settings.Node{n}
+	if n.Is(settings.ListKind) {
+		items = r.List(n, 1, settings.MaxItems)
+	}
+	for _, item := range items {
+		paths = append(paths, r.locate(r.text(item)))
+	}
+	return paths
+}
+
+func (r *reader) locate(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(r.path), path)
+}
+
 func (r *reader) file(n *settings.Node) config.File {
-	path := r.text(n)
-	if path == "" {
-		return config.File{}
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(r.path), path)
-	}
-	file, err := readFile(path)
-	if err != nil {
+	file, err := readFile(r.locate(r.text(n)))
+	if err != nil && !r.Faulty(n) {
 		r.Fail(n, "%v", err)
 	}
 	return file

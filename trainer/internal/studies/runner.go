@@ -5,9 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
-	"slices"
-	"sync"
+	"strings"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -22,11 +21,10 @@ const readers = 16
 // Runner advances a study in a store. Its methods may be called from many goroutines and processes at once.
 type Runner struct {
 	spec
-	shelf
+	storedFiles
 	scenes []*scenes.Definition // of each recipe
 
-	mutex  sync.Mutex
-	cached *state // a round's state never changes, so its tasks share one reading
+	cached atomic.Pointer[state] // a round's state never changes, so its tasks share one reading
 }
 
 // Round is the present round of a study.
@@ -39,7 +37,7 @@ type Round struct {
 
 // Submit puts the study in a store. If it is there already, its work so far is kept.
 func (s *Study) Submit(ctx context.Context, in store.Store) error {
-	into := shelf{in, s.ID()}
+	into := storedFiles{in, s.ID()}
 	for name, data := range s.files {
 		if err := into.put(ctx, name, data); err != nil {
 			return err
@@ -48,7 +46,7 @@ func (s *Study) Submit(ctx context.Context, in store.Store) error {
 	if err := into.put(ctx, specFile, encode(s.spec)); err != nil {
 		return err
 	}
-	err := in.Create(ctx, into.id+"/"+specFile, encode(s.spec))
+	err := into.create(ctx, specFile, encode(s.spec))
 	if err == nil {
 		return errors.New("the store lets a file be written twice, so it cannot keep results safe; an S3 store must honour If-None-Match")
 	}
@@ -60,10 +58,12 @@ func Open(ctx context.Context, in store.Store, id string, all []*scenes.Definiti
 	if !plainID.MatchString(id) {
 		return nil, fault.Inputf("%.90q is not the id of a study", id)
 	}
-	r := &Runner{shelf: shelf{in, id}}
-	if err := r.decode(ctx, specFile, &r.spec); errors.Is(err, fs.ErrNotExist) {
+	r := &Runner{storedFiles: storedFiles{in, id}}
+	err := r.decode(ctx, specFile, &r.spec)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.Inputf("the store has no study %s; give every command the same --store", id)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	if r.Version != version {
@@ -77,9 +77,11 @@ func Open(ctx context.Context, in store.Store, id string, all []*scenes.Definiti
 		if err != nil {
 			return nil, err
 		}
-		if build, err := fingerprint(scene); err != nil {
+		build, err := fingerprint(scene)
+		if err != nil {
 			return nil, err
-		} else if build != r.Builds[i] {
+		}
+		if build != r.Builds[i] {
 			return nil, fmt.Errorf("this program has a different build of %s (%s) from the one that submitted %s (%s)", scene.Name, build, id, r.Builds[i])
 		}
 		r.scenes = append(r.scenes, scene)
@@ -104,21 +106,32 @@ func (r *Runner) Next(ctx context.Context) (Round, error) {
 		if err != nil || round.Open != nil || st.Phase == over {
 			return round, err
 		}
-		before := st.runs()
+		before := st.stored()
 		r.advance(st, results)
-		if err := r.put(ctx, roundFile(st.Round), encode(st)); err != nil {
+		if err := r.putRound(ctx, st, before); err != nil {
 			return Round{}, err
 		}
-		// The round before is kept for whoever has just seen its name.
-		kept := st.runs()
-		maps.DeleteFunc(before, func(name string, _ bool) bool { return kept[name] })
-		r.discard(ctx, slices.AppendSeq([]string{roundFile(max(st.Round-2, 0))}, maps.Keys(before))...)
 	}
 }
 
-func roundFile(round int) string      { return fmt.Sprintf("rounds/%08d.json", round) }
-func taskName(round, task int) string { return fmt.Sprintf("%08d-%04d", round, task) }
-func resultFile(task string) string   { return "results/" + task + ".json" }
+// putRound stores a new round's state, and discards what only the state before referred to.
+func (r *Runner) putRound(ctx context.Context, st *state, before map[string]bool) error {
+	if err := r.put(ctx, roundFile(st.Round), encode(st)); err != nil {
+		return err
+	}
+	r.discard(ctx, roundFile(max(st.Round-2, 0))) // the round before is kept for whoever has just seen its name
+	kept := st.stored()
+	for name := range before {
+		switch {
+		case kept[name]:
+		case strings.HasPrefix(name, chunkDir("")):
+			r.discardDir(ctx, name)
+		default:
+			r.discard(ctx, name)
+		}
+	}
+	return nil
+}
 
 // latest returns the state of the present round, and an empty one before the first.
 func (r *Runner) latest(ctx context.Context) (*state, error) {
@@ -147,18 +160,18 @@ func (r *Runner) results(ctx context.Context, st *state) ([]*result, error) {
 	return results, group.Wait()
 }
 
-func (r *Runner) readTask(ctx context.Context, round, index int) (task, error) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	if r.cached == nil || r.cached.Round != round {
-		st := new(state)
+// roundWith returns the state of a round, which must have a task of that index.
+func (r *Runner) roundWith(ctx context.Context, round, index int) (*state, error) {
+	st := r.cached.Load()
+	if st == nil || st.Round != round {
+		st = new(state)
 		if err := r.decode(ctx, roundFile(round), st); err != nil {
-			return task{}, err
+			return nil, err
 		}
-		r.cached = st
+		r.cached.Store(st)
 	}
-	if index < 0 || index >= len(r.cached.Tasks) {
-		return task{}, fmt.Errorf("round %d of %s has no task %d", round, r.id, index)
+	if index < 0 || index >= len(st.Tasks) {
+		return nil, fmt.Errorf("round %d of %s has no task %d", round, r.id, index)
 	}
-	return r.cached.Tasks[index], nil
+	return st, nil
 }

@@ -65,6 +65,28 @@ func scoreOf(measure string, results []*evaluate.Result) Score {
 	return Score{Mean: won / episodes, Interval: [2]float64{centre - margin, centre + margin}}.within(shares)
 }
 
+// Played describes the episodes behind a score.
+type Played struct {
+	// Task names the scene, with its level and parameters.
+	Task     string `json:"task"`
+	Episodes int    `json:"episodes"`
+	TimeOuts int    `json:"time_outs"`
+	// Sides has each team's figures, in a contest against one player.
+	Sides []evaluate.Side `json:"sides,omitempty"`
+}
+
+func playedIn(results []*evaluate.Result) *Played {
+	played := &Played{Task: results[0].Task.String()}
+	if len(results) == 1 {
+		played.Sides = results[0].Sides
+	}
+	for _, r := range results {
+		played.Episodes += r.Episodes
+		played.TimeOuts += r.TimeOuts
+	}
+	return played
+}
+
 // ranges returns, for each recipe, the range of the scores of all trials that were scored as its own are.
 // A few seeds often give an interval far wider than anything that can happen.
 func (r *Runner) ranges(st *state) [][2]float64 {

@@ -27,12 +27,16 @@ func (s *spec) planSearch(st *state, random *geom.Rand) {
 		}
 	}
 	for _, e := range st.Entries {
-		if !e.Stopped && e.Part < s.Parts {
+		reached, _ := e.reached()
+		finished := e.Part == s.Parts || reached == len(e.Trials)
+		if !e.Stopped && !finished {
 			e.Stopped = e.failures() > 0 || e.Curve[e.Part-1] < medianAt(st.Entries, e.Part-1)
 		}
-		if e.Stopped || e.Part == s.Parts {
+		switch {
+		case e.setAside(): // which says nothing of its settings
+		case e.Stopped || finished:
 			ended = append(ended, e)
-		} else {
+		default:
 			running = append(running, e)
 		}
 	}
@@ -40,7 +44,9 @@ func (s *spec) planSearch(st *state, random *geom.Rand) {
 	for len(running) < s.Width && len(st.Entries) < s.Size {
 		point := propose(s.Axes, ended, random)
 		e := newEntry(numbered(len(st.Entries)), 0, setsAt(s.Axes, point), s.Seeds)
-		e.Point, st.Entries, running = point, append(st.Entries, e), append(running, e)
+		e.Point = point
+		st.Entries = append(st.Entries, e)
+		running = append(running, e)
 	}
 	for _, e := range running {
 		s.train(st, e)
@@ -75,7 +81,8 @@ func propose(axes []axis, ranked []*entry, random *geom.Rand) []float64 {
 		best := 0.0
 		for range draws {
 			place := good.draw(random)
-			if ratio := good.at(place) / bad.at(place); ratio > best {
+			ratio := good.at(place) / bad.at(place)
+			if ratio > best {
 				best, point[i] = ratio, place
 			}
 		}
@@ -94,7 +101,8 @@ func newDensity(a axis, index int, entries []*entry) density {
 	for _, e := range entries {
 		places = append(places, e.Point[index])
 	}
-	if n := len(a.Choices); n > 0 {
+	n := len(a.Choices)
+	if n > 0 {
 		for choice := range n {
 			places = append(places, (float64(choice)+0.5)/float64(n))
 		}
@@ -113,7 +121,8 @@ func (d density) draw(random *geom.Rand) float64 {
 		if d.Choices != nil {
 			return d.Mus[i]
 		}
-		if place := d.Mus[i] + float64(d.Sigmas[i]*random.Normal()); place >= 0 && place <= 1 {
+		place := d.Mus[i] + float64(d.Sigmas[i]*random.Normal())
+		if place >= 0 && place <= 1 {
 			return place
 		}
 	}

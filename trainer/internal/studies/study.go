@@ -13,7 +13,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 
+	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
@@ -55,6 +57,8 @@ type spec struct {
 	// Players and Demos lead from all that the study's configs name into the store, so that a worker never opens a path.
 	Players map[string]player
 	Demos   map[string]string
+	// Levels holds the text of each run.evaluation.level, by its path.
+	Levels map[string]string `json:",omitempty"`
 	// Builds holds the fingerprint of each recipe's scene.
 	Builds []string
 
@@ -76,12 +80,16 @@ type recipe struct {
 	Sets          []string
 	Score         scoring
 
+	// Until the study is loaded, these stand for Config and Level.
 	preset string
+	levels []string
 }
 
 type scoring struct {
 	Measure, Opponent string
 	Episodes          int
+	// Target, unless nil, ends a run whose evaluation reaches it. The fewer steps that takes, the better.
+	Target *float64 `json:",omitempty"`
 }
 
 // The measures.
@@ -93,7 +101,8 @@ const (
 // player is an agents.Player whose model, if it has one, is in the store under that name.
 type player struct {
 	Name          string
-	Script, Model string `json:",omitempty"`
+	Script, Model string  `json:",omitempty"`
+	Handicap      float64 `json:",omitempty"`
 }
 
 var (
@@ -143,11 +152,42 @@ func demosOf(c *config.Config) (paths []string) {
 }
 
 // playersOf returns the names of the players that a config uses.
-func playersOf(c *config.Config) map[string]bool {
-	names := map[string]bool{c.Run.Opponent: true, c.Run.Evaluation.Opponent: true, c.Checkpoint.InitializeFrom: true}
+func playersOf(c *config.Config) []string {
+	names := []string{c.Run.Opponent, c.Run.Evaluation.Opponent, c.Checkpoint.InitializeFrom}
 	for _, b := range c.Behaviors {
-		names[b.InitPath] = true
+		names = append(names, b.InitPath)
 	}
-	delete(names, "")
-	return names
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
+}
+
+// evaluationScene returns the scene with the level that a config is evaluated on.
+func (s *spec) evaluationScene(scene *scenes.Definition, c *config.Config) (*scenes.Definition, error) {
+	path := c.Run.Evaluation.Level
+	text, known := s.Levels[path]
+	switch {
+	case path == "":
+		return scene, nil
+	case !known:
+		return nil, fmt.Errorf("it needs %s, of which the study has no copy", path)
+	case text == "":
+		return scene.WithOwnLevel(), nil
+	}
+	return scene.WithLevel(path, []byte(text))
+}
+
+// probe returns the options of a trainer that is set up as a trial's is, with chance in place of other players.
+func (s *spec) probe(scene *scenes.Definition, c *config.Config, demos map[string][]byte) trainer.Options {
+	chance := &agents.Player{Name: "random"}
+	options := trainer.Options{
+		Scene: scene, Config: c, Threads: 1, Rival: chance, Demos: demos,
+		Initial: map[string]*agents.Model{}, EvaluationLevel: s.Levels[c.Run.Evaluation.Level],
+	}
+	for name := range c.Behaviors {
+		options.Initial[name] = nil
+	}
+	if c.Run.Opponent != "" || s.Kind == league {
+		options.Opponent = chance
+	}
+	return options
 }

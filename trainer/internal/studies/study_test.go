@@ -111,7 +111,7 @@ func TestOrderRepeatsAndFailuresOfTheStoreChangeNoResult(t *testing.T) {
 	for kind, text := range kinds {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
-			want, kept := sweep(t, text), &flaky{Store: store.Folder(t.TempDir())}
+			want, kept := sweep(t, text), &flaky{Store: store.Folder{Path: t.TempDir()}}
 			runner := submit(t, small+text, kept)
 			kept.every.Store(7)
 			for {
@@ -180,7 +180,7 @@ func checkKind(t *testing.T, kind string, s *studies.Summary) {
 
 func TestAStalledAttemptCannotReplaceAResult(t *testing.T) {
 	dir := t.TempDir()
-	runner := submit(t, small+"  checkpoint_interval: 200\nscene: echo", store.Folder(dir))
+	runner := submit(t, small+"  checkpoint_interval: 200\nscene: echo", store.Folder{Path: dir})
 	must(runner.Next(t.Context()))
 	results := func() (texts []string) {
 		for _, path := range must(filepath.Glob(filepath.Join(dir, "*", "results", "*"))) {
@@ -240,7 +240,7 @@ func TestFailedTrialsAreRecordedAndTheRestGoOn(t *testing.T) {
 }
 
 func TestAnotherBuildOfTheSceneIsRefused(t *testing.T) {
-	s, kept := must(load(t, "scene: echo")), store.Folder(t.TempDir())
+	s, kept := must(load(t, "scene: echo")), store.Folder{Path: t.TempDir()}
 	if err := s.Submit(t.Context(), kept); err != nil {
 		t.Fatal(err)
 	}
@@ -271,11 +271,11 @@ func TestTasksNeedNoneOfTheFilesThatAStudyNames(t *testing.T) {
 
 func TestNothingLeadsOutOfTheStore(t *testing.T) {
 	outside, ctx := t.TempDir(), t.Context()
-	kept := store.Folder(filepath.Join(outside, "store"))
+	kept := store.Folder{Path: filepath.Join(outside, "store")}
 	if _, err := kept.Read(ctx, "a"); err == nil || errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a store that is away passes for an empty one: %v", err)
 	}
-	if err := os.Mkdir(string(kept), 0o777); err != nil {
+	if err := os.Mkdir(kept.Path, 0o777); err != nil {
 		t.Fatal(err)
 	}
 	if kept.Create(ctx, "../a", nil) == nil || kept.Create(ctx, filepath.Join(outside, "a"), nil) == nil {

@@ -1,41 +1,35 @@
 package studies
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
-	"golang.org/x/sync/errgroup"
 
-	"github.com/gymkhana/gymkhana/internal/files"
-	"github.com/gymkhana/gymkhana/internal/rundir"
-	"github.com/gymkhana/gymkhana/trainer/config"
-	"github.com/gymkhana/gymkhana/trainer/report"
+	"github.com/gymkhana/gymkhana/trainer/evaluate"
 )
 
-const (
-	// plotted is how many rows the report draws, one for each of its colours, and printed how many a terminal gets.
-	plotted, printed = 7, 20
-)
+// printed is how many rows a terminal gets.
+const printed = 20
 
 // Summary is what a study has come to.
 type Summary struct {
 	Version int    `json:"version"`
 	ID      string `json:"id"`
+	// Round is the last that the summary takes in.
+	Round int `json:"round"`
 	// Measure is reward or wins.
 	Measure string `json:"measure"`
-	Trials  int    `json:"trials"`
-	Failed  int    `json:"failed"`
+	// Target, unless nil, is the score that the rows are ranked by their steps to.
+	Target *float64 `json:"target,omitempty"`
+	Trials int      `json:"trials"`
+	// Failed includes SetAside: the trials that no machine could do, which the same command tries again.
+	Failed   int `json:"failed"`
+	SetAside int `json:"set_aside"`
 	// Rows has the best first, but a chain's stages in their order.
 	Rows []Row `json:"rows"`
 
@@ -43,6 +37,7 @@ type Summary struct {
 	Winner       string     `json:"winner"`
 	BestScore    float64    `json:"best_score"`
 	BestInterval [2]float64 `json:"best_interval"`
+	Played       *Played    `json:"played,omitempty"`
 	// Retrained is the best row's settings on fresh seeds, if the study asks for those.
 	Retrained *Row `json:"retrained,omitempty"`
 
@@ -51,6 +46,8 @@ type Summary struct {
 	Model  string `json:"model"`
 	Config string `json:"config"`
 	Report string `json:"report"`
+
+	isChain bool
 }
 
 // Row is one setting, stage or member.
@@ -59,6 +56,9 @@ type Row struct {
 	Settings []string `json:"settings"`
 	// Score is nil if no trial has one. Its interval is over the seeds or, given one, over the episodes.
 	Score *Score `json:"score"`
+	// Reached counts the trials that reached the target, and StepsToTarget is the mean of their steps.
+	Reached       int     `json:"reached,omitempty"`
+	StepsToTarget float64 `json:"steps_to_target,omitempty"`
 	// Stopped says that a search gave the setting up early.
 	Stopped bool    `json:"stopped"`
 	Trials  []Trial `json:"trials"`
@@ -70,6 +70,7 @@ type Trial struct {
 	Seed    uint64  `json:"seed"`
 	Steps   int64   `json:"steps"`
 	Score   float64 `json:"score"`
+	Played  *Played `json:"played,omitempty"`
 	Failure string  `json:"failure,omitempty"`
 }
 
@@ -83,7 +84,8 @@ func (r *Runner) Standings(ctx context.Context) (*Summary, error) {
 }
 
 func (r *Runner) standings(st *state) *Summary {
-	s := &Summary{Version: version, ID: r.id, Measure: r.Recipes[len(r.Recipes)-1].Score.Measure}
+	scoring := r.Recipes[len(r.Recipes)-1].Score
+	s := &Summary{Version: version, ID: r.id, Round: st.Round, Measure: scoring.Measure, Target: scoring.Target, isChain: r.Kind == chain}
 	order := st.Entries
 	if r.Kind != chain {
 		order = ranked(order)
@@ -93,13 +95,20 @@ func (r *Runner) standings(st *state) *Summary {
 		s.Rows = append(s.Rows, *r.row(e, ranges))
 		s.Trials += len(e.Trials)
 		s.Failed += e.failures()
+		for _, t := range e.Trials {
+			if t.SetAside {
+				s.SetAside++
+			}
+		}
 	}
 	return s
 }
 
 func (r *Runner) row(e *entry, ranges [][2]float64) *Row {
 	row := &Row{Name: e.Name, Settings: append([]string{}, e.Sets...), Stopped: e.Stopped}
-	switch recipe := r.Recipes[e.Recipe]; {
+	row.Reached, row.StepsToTarget = e.reached()
+	recipe := r.Recipes[e.Recipe]
+	switch {
 	case r.Kind == chain:
 		row.Settings = []string{strings.TrimSuffix(fmt.Sprintf("%s in %s against %s", recipe.Score.Measure, recipe.Scene, recipe.Score.Opponent), " against ")}
 	case recipe.Name != "":
@@ -109,171 +118,121 @@ func (r *Runner) row(e *entry, ranges [][2]float64) *Row {
 		row.Score = new(score.within(ranges[e.Recipe]))
 	}
 	for _, t := range e.Trials {
-		row.Trials = append(row.Trials, Trial{t.Name, t.Seed, t.Steps, t.Score.Mean, t.Failure})
+		row.Trials = append(row.Trials, Trial{t.Name, t.Seed, t.Steps, t.Score.Mean, t.Played, t.Failure})
 	}
 	return row
-}
-
-// Conclude writes the results of a study that is over into its folder: each run,
-// the best model with its config, the report, and the Summary as results.json.
-func (r *Runner) Conclude(ctx context.Context, dir string) (*Summary, error) {
-	st, err := r.latest(ctx)
-	if err != nil {
-		return nil, err
-	} else if st.Phase != over {
-		return nil, fmt.Errorf("%s is not over", r.id)
-	}
-	winner, best := r.winner(st)
-	if best == nil {
-		first := st.Entries[0].Trials[0]
-		return nil, fmt.Errorf("every trial failed, such as %s: %s", first.Name, first.Failure)
-	}
-	s, again := r.standings(st), st.Rescored.Trials[0]
-	if again.Failure != "" {
-		return nil, fmt.Errorf("the winner, %s, failed when it was scored again: %s", best.Name, again.Failure)
-	}
-	s.Winner, s.BestScore, s.BestInterval = best.Name, again.Score.Mean, again.Score.Interval
-	if st.Retrained != nil {
-		s.Retrained = r.row(st.Retrained, r.ranges(st))
-	}
-	s.Dir, s.Model, s.Config, s.Report = dir, filepath.Join(dir, rundir.BestModel), filepath.Join(dir, "best.yaml"), filepath.Join(dir, "report.html")
-	st.Rescored = nil // it has no run of its own
-	if err := r.fetchRuns(ctx, st, dir); err != nil {
-		return nil, err
-	}
-	model, err := r.get(ctx, best.Model)
-	if err != nil {
-		return nil, err
-	}
-	settings, err := r.winningConfig(st, winner, best, dir)
-	if err != nil {
-		return nil, err
-	}
-	var page bytes.Buffer
-	if err := (report.Page{Runs: s.plottedRuns(), Notes: s.verdict(), Table: s.table(len(s.Rows))}).Write(&page); err != nil {
-		return nil, err
-	}
-	results := map[string][]byte{s.Model: model, s.Config: settings, s.Report: page.Bytes(), filepath.Join(dir, rundir.StudyResultsFile): s.JSON()}
-	level := r.scenes[winner.Recipe].Level
-	if level != "" {
-		results[filepath.Join(dir, rundir.LevelFile)] = []byte(level)
-	}
-	for path, data := range results {
-		if files.Exists(path) {
-			continue // the user may have changed it
-		}
-		if err := files.Write(path, data); err != nil {
-			return nil, err
-		}
-	}
-	return s, nil
-}
-
-// makeOnce has fill make a folder, whole or not at all. One that exists is left, as the user may have changed it.
-func makeOnce(path string, fill func(scratch string) error) error {
-	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	scratch := path + unfinished
-	if err := cmp.Or(os.RemoveAll(scratch), fill(scratch)); err != nil {
-		return err
-	}
-	return files.Retry(func() error { return os.Rename(scratch, path) })
-}
-
-func (r *Runner) fetchRuns(ctx context.Context, st *state, dir string) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(readers)
-	for _, t := range st.trials() {
-		if t.Run != "" {
-			group.Go(func() error {
-				return makeOnce(filepath.Join(dir, rundir.TrialDir, filepath.Base(t.Name)), func(scratch string) error { return r.unpack(ctx, t.Run, scratch, false) })
-			})
-		}
-	}
-	return group.Wait()
-}
-
-// winningConfig returns the winner's config for train, in which a chain's stages are the folders of their runs.
-func (r *Runner) winningConfig(st *state, winner *entry, best *trial, dir string) ([]byte, error) {
-	c, err := r.Recipes[winner.Recipe].load(r.scenes[winner.Recipe], winner.Sets)
-	if err != nil {
-		return nil, err
-	}
-	locate := func(name string) string {
-		if stage := slices.IndexFunc(r.Recipes, r.isStage(name)); stage >= 0 {
-			return filepath.Join(dir, rundir.TrialDir, st.Entries[stage].Trials[slices.Index(winner.Trials, best)].Name)
-		}
-		return name
-	}
-	c.Run.Opponent, c.Run.Evaluation.Opponent = locate(c.Run.Opponent), locate(c.Run.Evaluation.Opponent)
-	c.Checkpoint, c.Seed = config.Checkpoint{InitializeFrom: locate(c.Checkpoint.InitializeFrom)}, int64(best.Seed)
-	if r.scenes[winner.Recipe].Level != "" {
-		c.Level = rundir.LevelFile
-	}
-	for name, b := range c.Behaviors {
-		b.InitPath = locate(b.InitPath)
-		c.Behaviors[name] = b
-	}
-	return c.YAML(), nil
-}
-
-func (s *Summary) plottedRuns() (dirs []string) {
-	rows := slices.DeleteFunc(slices.Clone(s.Rows), func(row Row) bool { return row.Score == nil })
-	for _, row := range rows[:min(len(rows), plotted)] {
-		for _, t := range row.Trials {
-			if t.Failure == "" {
-				dirs = append(dirs, filepath.Join(s.Dir, rundir.TrialDir, t.Name))
-			}
-		}
-	}
-	return dirs
 }
 
 // table returns a heading and the first rows.
 func (s *Summary) table(rows int) [][]string {
 	table := [][]string{{"#", "name", "score", "95% interval", "steps", "settings", "notes"}}
 	for i, row := range s.Rows[:min(len(s.Rows), rows)] {
-		var mean, interval, failure string
-		var steps, failed int64
+		var mean, interval string
 		if row.Score != nil {
-			mean, interval = fmt.Sprintf("%.4g", row.Score.Mean), fmt.Sprintf("%.4g to %.4g", row.Score.Interval[0], row.Score.Interval[1])
+			mean = fmt.Sprintf("%.4g", row.Score.Mean)
+			interval = fmt.Sprintf("%.4g to %.4g", row.Score.Interval[0], row.Score.Interval[1])
 		}
-		for _, t := range row.Trials {
-			if steps = max(steps, t.Steps); t.Failure != "" {
-				failed, failure = failed+1, t.Failure
-			}
-		}
-		note := ""
-		if failed > 0 {
-			note = fmt.Sprintf("%d of %d failed: %s", failed, len(row.Trials), failure)
-		} else if row.Stopped {
-			note = "stopped early"
-		}
-		table = append(table, []string{fmt.Sprint(i + 1), row.Name, mean, interval, humanize.Comma(steps), strings.Join(row.Settings, " "), note})
+		table = append(table, []string{fmt.Sprint(i + 1), row.Name, mean, interval, humanize.Comma(row.steps()), strings.Join(row.Settings, " "), s.notes(row)})
 	}
 	return table
 }
 
+// steps returns those to the target or, if that was not reached, those of the longest trial.
+func (row Row) steps() (steps int64) {
+	if row.Reached > 0 {
+		return int64(row.StepsToTarget)
+	}
+	for _, t := range row.Trials {
+		steps = max(steps, t.Steps)
+	}
+	return steps
+}
+
+func (s *Summary) notes(row Row) string {
+	var notes []string
+	var failure string
+	var failed, timeOuts, episodes int
+	for _, t := range row.Trials {
+		if t.Failure != "" {
+			failed++
+			failure = t.Failure
+		} else if t.Played != nil {
+			timeOuts += t.Played.TimeOuts
+			episodes += t.Played.Episodes
+		}
+	}
+	if s.Target != nil && failed < len(row.Trials) {
+		notes = append(notes, fmt.Sprintf("%d of %d reached %g", row.Reached, len(row.Trials), *s.Target))
+	}
+	if failed > 0 {
+		notes = append(notes, fmt.Sprintf("%d of %d failed: %s", failed, len(row.Trials), failure))
+	} else if row.Stopped {
+		notes = append(notes, "stopped early")
+	}
+	if timeOuts > 0 {
+		notes = append(notes, fmt.Sprintf("%d of %d episodes timed out", timeOuts, episodes))
+	}
+	return strings.Join(notes, "; ")
+}
+
 func (s *Summary) verdict() []string {
 	lines := []string{fmt.Sprintf("%s has %d trials, of which %d failed.", s.ID, s.Trials, s.Failed)}
-	isCut := func(row Row) bool {
-		return row.Score != nil && len(row.Trials) > 1 && row.Score.Range != shares && (row.Score.Interval[0] == row.Score.Range[0] || row.Score.Interval[1] == row.Score.Range[1])
+	if s.SetAside > 0 {
+		lines = append(lines, fmt.Sprintf("Of those, %d were only set aside, and the same command tries them again.", s.SetAside))
 	}
-	if slices.ContainsFunc(s.Rows, isCut) {
-		lines = append(lines, "An interval ends at the lowest or highest reward of any episode, where so few seeds would put it beyond.")
+	if !s.isChain && s.tasks() > 1 {
+		lines = append(lines, "The rows were scored on different tasks. To score all on one, set run.evaluation.parameters.")
 	}
 	if s.Winner != "" {
-		lines = append(lines, fmt.Sprintf("The winner is %s. Its %s on fresh episodes: %v.", s.Winner, s.Measure, Score{Mean: s.BestScore, Interval: s.BestInterval}))
+		lines = append(lines, fmt.Sprintf("The winner is %s. Its %s on fresh episodes%s: %v.", s.Winner, s.Measure, s.Played.where(), Score{Mean: s.BestScore, Interval: s.BestInterval}))
+		lines = append(lines, s.Played.roles()...)
 	}
-	if again := s.Retrained; again != nil && again.Score != nil {
+	again := s.Retrained
+	if again == nil {
+		return lines
+	}
+	if again.Score != nil {
 		lines = append(lines, fmt.Sprintf("Its settings, trained again on fresh seeds: %v.", again.Score))
 	}
-	if again := s.Retrained; again != nil {
-		for _, t := range again.Trials {
-			if t.Failure != "" {
-				lines = append(lines, fmt.Sprintf("On the fresh seed %d they failed: %s.", t.Seed, t.Failure))
+	if again.Score != nil && s.Target != nil {
+		lines = append(lines, fmt.Sprintf("Of those %d, %d reached %g, at step %s.", len(again.Trials), again.Reached, *s.Target, humanize.Comma(again.steps())))
+	}
+	for _, t := range again.Trials {
+		if t.Failure != "" {
+			lines = append(lines, fmt.Sprintf("On the fresh seed %d they failed: %s.", t.Seed, t.Failure))
+		}
+	}
+	return lines
+}
+
+// tasks counts the different tasks that trials were scored on.
+func (s *Summary) tasks() int {
+	tasks := map[string]bool{}
+	for _, row := range s.Rows {
+		for _, t := range row.Trials {
+			if t.Played != nil {
+				tasks[t.Played.Task] = true
 			}
+		}
+	}
+	return len(tasks)
+}
+
+func (p *Played) where() string {
+	if p == nil {
+		return ""
+	}
+	return " of " + p.Task
+}
+
+// roles returns a line for each team, if they have different roles.
+func (p *Played) roles() (lines []string) {
+	if p == nil || !slices.ContainsFunc(p.Sides, func(side evaluate.Side) bool { return side.Role != p.Sides[0].Role }) {
+		return nil
+	}
+	for _, side := range p.Sides {
+		if side.Episodes > 0 {
+			lines = append(lines, fmt.Sprintf("As %s it won %d, lost %d and drew %d.", side.Role, side.Wins, side.Losses, side.Draws))
 		}
 	}
 	return lines
@@ -286,7 +245,8 @@ func (s *Summary) Print(out io.Writer) {
 		fmt.Fprintln(w, strings.Join(row, "\t"))
 	}
 	w.Flush()
-	if more := len(s.Rows) - printed; more > 0 {
+	more := len(s.Rows) - printed
+	if more > 0 {
 		fmt.Fprintf(out, "and %d more rows\n", more)
 	}
 	fmt.Fprintf(out, "\n%s\n", strings.Join(s.verdict(), "\n"))

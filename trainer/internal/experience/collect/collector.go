@@ -36,6 +36,8 @@ type Setup struct {
 	Opponents []agents.Player
 	// Params, unless nil, sets the parameters of an episode. Any thread may call it.
 	Params func(values []float64, r *geom.Rand)
+	// OnBusy, unless nil, is called after each turn of a group, from its thread.
+	OnBusy func()
 }
 
 // Collector holds the copies of a game.

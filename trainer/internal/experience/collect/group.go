@@ -178,6 +178,9 @@ func (g *Group) collect(quotas []int) error {
 		if err := g.step(); err != nil {
 			return err
 		}
+		if g.setup.OnBusy != nil {
+			g.setup.OnBusy()
+		}
 	}
 	return nil
 }
