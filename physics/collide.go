@@ -29,6 +29,7 @@ func (m *manifold) collide(a, b *Shape) {
 			normal = between.Scale(1 / distance)
 		}
 		m.single(a, b, a.center, b.center, normal)
+	case !a.Bounds().Grow(skin).Overlaps(b.Bounds()):
 	case len(b.edges) == 1:
 		onA, normal, distance := closestOn(a.edges, b.center)
 		if distance < reach {

@@ -43,8 +43,9 @@ type Shape struct {
 	// Otherwise such shapes act as one surface.
 	Seams bool
 
-	leaf           int32 // 1 + the node of the index that holds it, or below 0 while it is pending
-	surfaceContact int32 // 1 + the place of its last in space.surfaceContacts, or 0
+	leaf           int32     // 1 + the node of the index that holds it, or below 0 while it is pending
+	surfaceContact int32     // 1 + the place of its last in space.surfaceContacts, or 0
+	bounds         geom.Rect // unless it is centered
 	local          []edge
 	localCenter    geom.Vec
 }
@@ -193,11 +194,10 @@ func (s *Shape) AppendVertices(vertices []geom.Vec) []geom.Vec {
 
 // Bounds returns the smallest upright rectangle that holds the shape.
 func (s *Shape) Bounds() geom.Rect {
-	box := nowhere
-	for i := range s.edges {
-		box = union(box, geom.Rect{Min: s.edges[i].start, Max: s.edges[i].start})
+	if s.centered {
+		return geom.Rect{Min: s.center, Max: s.center}.Grow(s.radius)
 	}
-	return box.Grow(s.radius)
+	return s.bounds
 }
 
 // Remove takes the shape off its body and ends its contacts. It is safe in a callback, and a second call does nothing.
@@ -247,10 +247,13 @@ func (s *Shape) transform() {
 	}
 	heading := s.body.Heading()
 	s.center = position.Add(s.localCenter.Rotate(heading))
+	box, edges := nowhere, s.edges[:len(s.local)]
 	for i := range s.local {
-		s.edges[i].start = position.Add(s.local[i].start.Rotate(heading))
-		s.edges[i].along = s.local[i].along.Rotate(heading)
+		corner := position.Add(s.local[i].start.Rotate(heading))
+		edges[i].start, edges[i].along = corner, s.local[i].along.Rotate(heading)
+		box = union(box, geom.Rect{Min: corner, Max: corner})
 	}
+	s.bounds = box.Grow(s.radius)
 }
 
 // place follows the body during a step, and keeps the path from lastCenter inside the loose box.
@@ -262,7 +265,7 @@ func (s *Shape) place() {
 		swept = geom.Rect{Min: p, Max: p}.Grow(s.radius + skin)
 	} else {
 		s.transform()
-		swept = s.Bounds().Grow(skin)
+		swept = s.bounds.Grow(skin)
 		swept = union(swept, shifted(swept, s.lastCenter.Sub(s.center)))
 	}
 	if !holds(&s.loose, swept) && !s.removed {

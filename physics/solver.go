@@ -15,6 +15,7 @@ type row struct {
 	friction                                         float64
 	normalImpulse, tangentImpulse, biasImpulse       float64 // impulses so far
 	point                                            *point
+	island                                           int32
 }
 
 // converged is the share of the impulses below which a pass has changed nothing but rounding.
@@ -34,7 +35,7 @@ func (s *Space) solve(dt float64) {
 			}
 		}
 	}
-	// One equation is solved exactly by one pass.
+	// One frictionless point is solved exactly, and so adds no energy.
 	simple := len(s.rows) == 1 && s.rows[0].friction == 0 && s.joints.count() == 0
 	for _, c := range s.contacts {
 		if !simple && c.solid() {
@@ -59,22 +60,22 @@ func (s *Space) solve(dt float64) {
 	for _, j := range s.working {
 		j.warmStart(ratio)
 	}
-	passes := s.Iterations
-	if simple {
-		passes = min(passes, 1)
-	}
-	for range passes {
-		settled := relax(rows)
-		relaxJoints(s.working)
-		if settled && s.joints.count() == 0 {
-			break
+	switch {
+	case s.joints.count() > 0:
+		for range s.Iterations {
+			relax(rows)
+			relaxJoints(s.working)
 		}
+	case len(rows) >= manyRows:
+		s.relaxIslands()
+	default:
+		relaxUntilSettled(rows, s.Iterations)
 	}
 	if len(s.budgets) > 0 {
 		s.limitEnergy()
 	}
-	for i := range rows {
-		r := &rows[i]
+	for i := range s.rows {
+		r := &s.rows[i]
 		r.point.normalImpulse, r.point.tangentImpulse = r.normalImpulse, r.tangentImpulse
 	}
 

@@ -68,6 +68,8 @@ type Space struct {
 	targets         []target
 	shifted         []edge
 	vertices        []geom.Vec
+	sortedRows      []row
+	islandEnds      []int32
 	rows            []row
 	working         []*Joint
 	budgets         budgets
@@ -122,6 +124,11 @@ func (s *Space) Step(dt float64) {
 	}
 	s.stepping = true
 	s.move(dt)
+	for _, c := range s.characters.items {
+		if !c.disabled {
+			c.step(dt)
+		}
+	}
 	s.updatePairs()
 	if len(s.pairs) > 0 {
 		s.preventTunnelling()
@@ -151,11 +158,6 @@ func (s *Space) move(dt float64) {
 		for _, shape := range b.shapes.items {
 			shape.lastCenter = shape.center
 			shape.place()
-		}
-	}
-	for _, c := range s.characters.items {
-		if !c.disabled {
-			c.step(dt)
 		}
 	}
 }

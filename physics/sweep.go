@@ -72,6 +72,9 @@ func (o obstacle) stopBody(round int) {
 // sweep notes whether one shape of a pair is in the other's way.
 func (s *Space) sweep(p *pair, maySlide bool) {
 	mover, other := p.a, p.b
+	if mover.Filter.rejects(other.Filter) {
+		return
+	}
 	if mover.body.kind != Dynamic || other.body.kind == Dynamic && other.core < mover.core {
 		mover, other = other, mover
 	}
@@ -85,7 +88,7 @@ func (s *Space) sweep(p *pair, maySlide bool) {
 		return
 	}
 	if move == (geom.Vec{}) || !canPush(mover, other) || touching && (p.contact.ignored || p.contact.skipped) ||
-		mover.Filter.rejects(other.Filter) || mover.absent() || other.absent() {
+		mover.absent() || other.absent() {
 		return
 	}
 	stop, coreMeets := sweepCore(mover, other, move)
@@ -116,6 +119,9 @@ func sweepCore(mover, other *Shape, move geom.Vec) (stopping, bool) {
 	}
 	if other.body.kind == Dynamic {
 		radius -= float64(other.radius / 2)
+	}
+	if !other.loose.Overlaps(geom.Rect{Min: from, Max: from}.Grow(mover.core + math.Abs(move.X) + math.Abs(move.Y))) {
+		return stopping{}, false
 	}
 	length := move.Len()
 	_, _, clearance := closestOn(other.edges, from)
