@@ -77,6 +77,20 @@ func (c *Canvas) look(view geom.Rect, flip float64) {
 	c.clip, c.saved = Around(c.viewport.Center(), size.Scale(c.frame.scale)), c.saved[:0]
 }
 
+// Follow returns the view of a given size that is centred on target, as nearly as it can be while it stays
+// within bounds. Along an axis where bounds are the smaller, it is centred on them. Give it to Camera.
+func Follow(target, size geom.Vec, bounds geom.Rect) geom.Rect {
+	middle, room := bounds.Center(), bounds.Size().Sub(size).Scale(0.5)
+	limit := func(offset, most float64) float64 { return max(min(offset, max(most, 0)), -max(most, 0)) }
+	return Around(middle.Add(geom.V(limit(target.X-middle.X, room.X), limit(target.Y-middle.Y, room.Y))), size)
+}
+
+// View returns an upright rectangle, in the present units, that holds all that can be drawn on.
+func (c *Canvas) View() geom.Rect {
+	low, high := c.clip.Min, c.clip.Max
+	return boundsOf([]geom.Vec{c.FromPixels(low), c.FromPixels(high), c.FromPixels(geom.V(low.X, high.Y)), c.FromPixels(geom.V(high.X, low.Y))})
+}
+
 // Clip cuts what follows to an area in pixels, until the next camera or viewport.
 func (c *Canvas) Clip(area geom.Rect) { c.clip = area }
 

@@ -60,6 +60,15 @@ func (c Color) Mix(other Color, share float64) (mixed Color) {
 	return mixed
 }
 
+// Tint returns c with each part, and its opacity, multiplied by that of another colour.
+func (c Color) Tint(by Color) (tinted Color) {
+	c, by = c^Transparent, by^Transparent
+	for shift := 0; shift < 32; shift += 8 {
+		tinted |= Color(blend(0, uint8(c>>shift), uint32(uint8(by>>shift)))) << shift
+	}
+	return tinted ^ Transparent
+}
+
 // toByte takes 0 to 1 to 0 to 255. NaN gives 0.
 func toByte(share float64) uint32 {
 	if share > 0 {

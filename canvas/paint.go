@@ -152,14 +152,17 @@ func (p *painter) trace(s *Shape, bounds geom.Rect) {
 }
 
 func (p *painter) sprite(s *Shape) {
-	pixels, size := s.Sprite.pixels, s.Sprite.Size()
+	size := s.Sprite.Size()
 	for y := p.area.Min.Y; y < p.area.Max.Y; y++ {
 		for x := p.area.Min.X; x < p.area.Max.X; x++ {
 			at := p.center(x, y).Sub(s.Center).Unrotate(s.Axis).Add(s.Half)
 			u, v := at.X/(2*s.Half.X)*size.X, at.Y/(2*s.Half.Y)*size.Y
 			if u >= 0 && u < size.X && v >= 0 && v < size.Y {
-				texel := pixels.NRGBAAt(int(u), int(v))
-				p.setColor(RGB(texel.R, texel.G, texel.B) | Color(^texel.A)<<24)
+				color := s.Sprite.colorAt(u, v)
+				if s.Color != White {
+					color = color.Tint(s.Color)
+				}
+				p.setColor(color)
 				p.run(y, x, x+1, 1)
 			}
 		}

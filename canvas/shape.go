@@ -22,7 +22,8 @@ const (
 type Shape struct {
 	Kind Kind
 	// Graded makes the colour run from Color at the top of Bounds to Bottom.
-	Graded        bool
+	Graded bool
+	// Color is also the tint of a sprite.
 	Color, Bottom Color
 	// Center is a glyph's origin on the baseline, and the middle of anything else.
 	Center geom.Vec

@@ -78,6 +78,8 @@ func drawEveryShape(c *canvas.Canvas) {
 	c.Gradient(geom.R(-9, -9, -6, 9), 1, canvas.White, canvas.Blue.Fade(0))
 	c.Tiles(geom.R(3, 4, 9, 8), map[rune]*canvas.Sprite{'x': sprite}, "x ", "xx")
 	c.Sprite(sprite, geom.V(-2, 5), geom.V(-5, 3), 0.5)
+	c.TintedSprite(sprite.Part(image.Rect(1, 0, 3, 2)), geom.V(-7.5, 0), geom.V(4, 6), 0, canvas.Yellow.Fade(0.8))
+	c.Sprite(sprite.Part(image.Rect(0, 0, 2, 2)).Smooth(), geom.V(-7.5, -5), geom.V(5, 5), 0)
 	c.Arc(geom.V(6, 0), 2.5, 0.8, 0.3, 4, canvas.Orange)
 	c.Glow(geom.V(6, 0), 2, canvas.White)
 	c.Outline(geom.R(-5, -7, 0, -4), 1, 0.4, canvas.Green)

@@ -46,7 +46,9 @@ func newAtlas() *atlas {
 
 func (r *Renderer) glyph(s *canvas.Shape) {
 	origin := geom.V(math.Round(s.Center.X), math.Round(s.Center.Y))
-	l := letter{glyph: s.Glyph, size: min(math.Ceil(s.Radius*4-0.01)/4, largestLetter)}
+	extent := s.Bounds().Size().Scale(1 / s.Radius)
+	largest := math.Floor(min(largestLetter, (atlasSide-8)/max(extent.X, extent.Y))) // a font may have very wide letters
+	l := letter{glyph: s.Glyph, size: min(math.Ceil(s.Radius*4-0.01)/4, largest)}
 	if l.size < smallLetter {
 		l.shift = math.Round((s.Center.X-origin.X)*2.99) / 3
 	}
@@ -54,8 +56,8 @@ func (r *Renderer) glyph(s *canvas.Shape) {
 	if !ok {
 		p = r.letters.add(l, r.flush)
 	}
-	scale := max(s.Radius/largestLetter, 1)
-	r.quad(&canvas.Shape{Center: origin.Add(p.offset.Scale(scale)), Axis: geom.V(1, 0)}, p.source.Size().Scale(scale/2), p.source, picture, s.Color)
+	scale := max(s.Radius/largest, 1)
+	r.quad(&canvas.Shape{Center: origin.Add(p.offset.Scale(scale)), Axis: geom.V(1, 0)}, p.source.Size().Scale(scale/2), p.source, picture(p.source, false), s.Color)
 }
 
 // add paints a letter. When the atlas is full it calls flush, and starts again.
@@ -79,6 +81,6 @@ func (a *atlas) add(l letter, flush func()) place {
 	to := pixels.Rect.Add(a.next)
 	a.image.SubImage(to).(*ebiten.Image).WritePixels(pixels.Pix)
 	a.next.X, a.bottom = to.Max.X, max(a.bottom, to.Max.Y)
-	a.places[l] = place{geom.R(float64(to.Min.X), float64(to.Min.Y), float64(to.Max.X), float64(to.Max.Y)), corner.Add(size.Scale(0.5))}
+	a.places[l] = place{rectOf(to), corner.Add(size.Scale(0.5))}
 	return a.places[l]
 }

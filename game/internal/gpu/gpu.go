@@ -15,11 +15,21 @@ import (
 //go:embed shape.kage
 var shaderSource []byte
 
-// What the shader is told in place of a shape.
-var (
-	picture = [4]float64{0, 0, -1, 0}
-	solid   = [4]float64{1, 1, 0, 0}
-)
+// solid is what the shader is told in place of a shape, for the inside of a polygon.
+var solid = [4]float64{1, 1, 0, 0}
+
+// picture is what it is told for an area of a texture.
+func picture(area geom.Rect, smooth bool) [4]float64 {
+	half := area.Size().Scale(0.5)
+	if smooth {
+		half.Y = -half.Y
+	}
+	return [4]float64{area.Center().X, area.Center().Y, -half.X, half.Y}
+}
+
+func rectOf(r image.Rectangle) geom.Rect {
+	return geom.R(float64(r.Min.X), float64(r.Min.Y), float64(r.Max.X), float64(r.Max.Y))
+}
 
 // mostSprites bounds the textures of a scene that makes new sprites as it goes.
 const mostSprites = 4096
@@ -64,7 +74,8 @@ func (r *Renderer) Draw(screen *ebiten.Image, c *canvas.Canvas) {
 		case canvas.GlyphShape:
 			r.glyph(s)
 		case canvas.SpriteShape:
-			r.quad(s, s.Half, geom.Rect{Max: s.Sprite.Size()}, picture, canvas.White)
+			_, area, smooth := s.Sprite.Source()
+			r.quad(s, s.Half, rectOf(area), picture(rectOf(area), smooth), s.Color)
 		default:
 			r.figure(s)
 		}
@@ -72,16 +83,16 @@ func (r *Renderer) Draw(screen *ebiten.Image, c *canvas.Canvas) {
 	r.flush()
 }
 
+// texture returns that of a sprite's whole sheet, so that a level's tiles are drawn in one batch.
 func (r *Renderer) texture(s *canvas.Sprite) *ebiten.Image {
-	if r.sprites[s] == nil {
+	sheet, _, _ := s.Source()
+	if r.sprites[sheet] == nil {
 		if len(r.sprites) == mostSprites {
 			clear(r.sprites)
 		}
-		if r.sprites[s] = r.letters.image; !s.Image().Bounds().Empty() {
-			r.sprites[s] = ebiten.NewImageFromImage(s.Image())
-		}
+		r.sprites[sheet] = ebiten.NewImageFromImage(sheet.Image())
 	}
-	return r.sprites[s]
+	return r.sprites[sheet]
 }
 
 func (r *Renderer) flush() {
