@@ -22,6 +22,9 @@ type Rays struct {
 	Name string
 	// Body gives the fan its origin and heading.
 	Body *physics.Body
+	// Look stands in for Body in a game that has no physics.Space. For each observation it says where
+	// the rays start, and adds what they may hit. Each thing added costs time, so leave out those far away.
+	Look func(g *Geometry)
 	// Tags are the values of physics.Shape.Tag that the agent can tell apart.
 	Tags []string
 	// PerSide is the number of rays on each side of the one ahead.
@@ -37,9 +40,10 @@ type Rays struct {
 	// Sensors makes the rays see sensor shapes too.
 	Sensors bool
 
-	ray   physics.Ray
-	fan   *physics.Fan
-	slots []int // for each of the fan's shapes, the number that a ray sets on hitting it
+	geometry Geometry
+	ray      physics.Ray
+	fan      *physics.Fan
+	slots    []int // for each of the fan's shapes, the number that a ray sets on hitting it
 }
 
 func (r *Rays) degrees() float64 { return cmp.Or(r.Degrees, 70) }
@@ -60,8 +64,12 @@ func (r *Rays) Observe(dst []float32) {
 	if r.fan == nil {
 		r.spread()
 	}
-	r.ray.From, r.ray.Direction = r.Body.Position(), r.Body.Heading()
-	r.fan.Cast(r.Body.Space(), &r.ray)
+	body := r.Body
+	if r.Look != nil {
+		body = r.geometry.fill(r.Look)
+	}
+	r.ray.From, r.ray.Direction = body.Position(), body.Heading()
+	r.fan.Cast(body.Space(), &r.ray)
 	// Looking up each shape once leaves the rays no branch to guess wrongly.
 	// One with another tag points at the fraction, which is written last.
 	missed, fraction := len(r.Tags), len(r.Tags)+1

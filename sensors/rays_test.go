@@ -74,3 +74,37 @@ func TestStackIsOldestFirstAndStartsWithZeros(t *testing.T) {
 		t.Errorf("after Reset: %v", got)
 	}
 }
+
+func TestRaysSeeAGamesOwnGeometry(t *testing.T) {
+	random := geom.Rand(1)
+	var space *physics.Space
+	var eye *physics.Body
+	own := &sensors.Rays{Tags: []string{"wall", "coin"}, PerSide: 6, Degrees: 170, Radius: 0.2, Look: func(g *sensors.Geometry) {
+		space = physics.NewSpace()
+		eye = space.AddKinematicBody()
+		eye.SetPosition(geom.V(random.Range(-9, 9), 0))
+		eye.SetAngle(random.Range(-3, 3))
+		g.From(eye.Position(), eye.Angle())
+		for range random.Int(200) {
+			at := geom.V(random.Range(-30, 30), random.Range(-30, 30))
+			switch random.Int(3) {
+			case 0:
+				g.Circle("coin", at, 0.5)
+				space.Ground.AddCircle(0.5, at).Tag = "coin"
+			case 1:
+				g.Rect("wall", geom.R(at.X, at.Y, at.X+1, at.Y+2))
+				space.Ground.AddPolygon(0, at, at.Add(geom.V(1, 0)), at.Add(geom.V(1, 2)), at.Add(geom.V(0, 2))).Tag = "wall"
+			default:
+				g.Polygon("fence", at, at.Scale(1.2))
+				space.Ground.AddSegment(at, at.Scale(1.2), 0)
+			}
+		}
+	}}
+	for range 100 {
+		got := observation(own)
+		want := observation(&sensors.Rays{Body: eye, Tags: own.Tags, PerSide: 6, Degrees: 170, Radius: 0.2})
+		if !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	}
+}
