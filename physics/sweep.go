@@ -96,7 +96,8 @@ func (s *Space) sweep(p *pair, maySlide bool) {
 		s.stopAt(stop, mover, other, touching, maySlide)
 	}
 	// Turning is not swept. Where it goes on in contact, the solver knows better.
-	if len(mover.edges) > 1 && maySlide && !(touching && (mover.turned() || other.turned())) {
+	turnsInContact := touching && (mover.turned() || other.turned())
+	if len(mover.edges) > 1 && maySlide && !turnsInContact {
 		stop, ok := s.sweepOutline(mover, other, move, coreMeets)
 		if ok {
 			s.stopAt(stop, mover, other, touching, maySlide)

@@ -23,7 +23,7 @@ var rows = [][]string{
 	{"internal/seats"},
 	{"env", "internal/brains"},
 	{"agents"},
-	{"sensors"},
+	{"sensors", "tilemap"},
 	{"physics", "canvas"},
 	{"internal/policy"},
 	{"assets", "geom"},
