@@ -86,6 +86,9 @@ func (w *World) Param(name string) float64 {
 // Ticks returns how many ticks of the episode have begun.
 func (w *World) Ticks() int { return w.ticks }
 
+// MaxTicks returns the length at which an episode of this round's level times out.
+func (w *World) MaxTicks() int { return w.maxTicks }
+
 // Dt returns the length of a tick in seconds.
 func (w *World) Dt() float64 { return 1 / w.rate }
 

@@ -11,30 +11,32 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
-// levelWatcher loads a level again when it is saved.
+// levelWatcher loads levels again when one is saved.
 type levelWatcher struct {
-	path  string
+	paths []string
 	scene *scenes.Definition // as first loaded
-	// The folder's stamp when the level was loaded, and at the last look.
+	// The folders' stamp when the levels were loaded, and at the last look.
 	loaded, seen string
 }
 
-func newLevelWatcher(path string, scene *scenes.Definition) *levelWatcher {
-	w := &levelWatcher{path: path, scene: scene}
+func newLevelWatcher(paths []string, scene *scenes.Definition) *levelWatcher {
+	w := &levelWatcher{paths: paths, scene: scene}
 	w.loaded = w.stamp()
 	return w
 }
 
-// stamp changes with any file of the level's folder, since a level may use its neighbours, such as a tile set.
+// stamp changes with any file in a level's folder, since a level may use its neighbours, such as a tile set.
 func (w *levelWatcher) stamp() string {
-	entries, err := os.ReadDir(w.path)
-	if err != nil {
-		entries, _ = os.ReadDir(filepath.Dir(w.path)) // loading says what is wrong
-	}
 	var stamp strings.Builder
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && !info.IsDir() {
-			fmt.Fprintln(&stamp, info.Name(), info.Size(), info.ModTime().UnixNano())
+	for _, path := range w.paths {
+		entries, err := os.ReadDir(path)
+		if err != nil {
+			entries, _ = os.ReadDir(filepath.Dir(path)) // loading says what is wrong
+		}
+		for _, entry := range entries {
+			if info, err := entry.Info(); err == nil && !info.IsDir() {
+				fmt.Fprintln(&stamp, info.Name(), info.Size(), info.ModTime().UnixNano())
+			}
 		}
 	}
 	return stamp.String()
@@ -54,7 +56,7 @@ func (w *levelWatcher) poll(shown *scenes.Definition) (*scenes.Definition, error
 		return nil, nil
 	}
 	w.loaded = w.seen
-	scene, err := matchup.WithLevels(w.scene, w.path)
+	scene, err := matchup.WithLevels(w.scene, w.paths...)
 	if err != nil || scene.Level == shown.Level {
 		return nil, err
 	}

@@ -3,13 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
-	"os"
 
 	"github.com/gymkhana/gymkhana/game/internal/match"
 	"github.com/gymkhana/gymkhana/game/internal/ui"
 	"github.com/gymkhana/gymkhana/internal/fault"
+	"github.com/gymkhana/gymkhana/internal/files"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
@@ -19,7 +18,7 @@ type playCommand struct {
 	Players []string `arg:"" optional:"" help:"For each team: keyboard, random, a script, a shipped model, a model file or a run's folder. By default you play the shipped model."`
 
 	Set    []string `placeholder:"KEY=VALUE" sep:"none" help:"Set a parameter of the scene."`
-	Level  string   `placeholder:"FILE" help:"A level of your own, which is loaded again whenever it is saved."`
+	Level  []string `placeholder:"FILE" sep:"none" help:"A level of your own, or a folder of them, loaded again whenever it is saved. May be repeated."`
 	Seed   *uint64  `placeholder:"N" help:"The seed of the first match; drawn at random if left out."`
 	Record string   `placeholder:"FILE" help:"Save each match as a replay, numbering the files after the first."`
 	viewFlags
@@ -33,14 +32,14 @@ func (c *playCommand) Run(e *env) error {
 	if err := c.check(); err != nil {
 		return fault.Input(err)
 	}
-	if c.Scene == "" && len(e.Scenes) == 1 && (c.Output != "" || c.Level != "" || c.Set != nil) {
+	if c.Scene == "" && (c.Output != "" || c.Level != nil || c.Set != nil) {
+		if len(e.Scenes) > 1 {
+			return fault.Inputf("--output, --level and --set need a scene, as in: play %s", e.Scenes[0].Name)
+		}
 		c.Scene = e.Scenes[0].Name
 	}
 	app := e.newApp(seed)
 	if c.Scene == "" {
-		if c.Output != "" || c.Level != "" || c.Set != nil {
-			return fault.Inputf("--output, --level and --set need a scene, as in: play %s", e.Scenes[0].Name)
-		}
 		app.Open("")
 		return c.open(e, app, c.Record)
 	}
@@ -59,11 +58,11 @@ func (c *playCommand) Run(e *env) error {
 }
 
 func (c *playCommand) start(e *env, app *ui.App, seed uint64) (*match.Match, error) {
-	scene, err := matchup.Finder{Scenes: e.Scenes}.Scene(c.Scene, c.Level)
+	scene, err := matchup.Finder{Scenes: e.Scenes}.Scene(c.Scene, c.Level...)
 	if err != nil {
 		return nil, err
 	}
-	if c.Level != "" {
+	if c.Level != nil {
 		app.Reload = newLevelWatcher(c.Level, scene).poll
 	}
 	find, players := match.Typed(e.Scenes), c.Players
@@ -88,7 +87,7 @@ type replayCommand struct {
 }
 
 func (c *replayCommand) Run(e *env) error {
-	data, err := readFile(c.File)
+	data, err := files.ReadUpTo(c.File, scenes.MaxReplayBytes)
 	if err := errors.Join(err, c.check()); err != nil {
 		return fault.Input(err)
 	}
@@ -110,16 +109,6 @@ func (c *replayCommand) Run(e *env) error {
 	for m.Step() {
 	}
 	return report(e, m)
-}
-
-// readFile stops just past the size limit of a replay, which is above a level's. Their readers report it.
-func readFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, scenes.MaxReplayBytes+1))
 }
 
 // report prints where a match stands, or returns why it stopped.

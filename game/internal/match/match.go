@@ -10,7 +10,6 @@ import (
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/canvas"
-	"github.com/gymkhana/gymkhana/game/internal/input"
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/players"
 	"github.com/gymkhana/gymkhana/internal/seats"
@@ -38,21 +37,13 @@ type Match struct {
 	// Err is why the match stopped early, if it did.
 	Err error
 
+	drivers players.Drivers
+	added   map[role]players.Policy // for the agents that are added in play
 	pointer pointer
 	replay  *scenes.Replay
 	owed    float64     // ticks that are due, and the fraction of the next
 	rest    float64     // ticks for which the episode's end has been shown
 	past    [][]float64 // for each team, its reward and then its stats in the earlier episodes
-}
-
-// Seat is an agent's seat, with whoever decides for it.
-type Seat struct {
-	*seats.Seat
-	// Driver holds the last observation. It is nil in a replay.
-	Driver *players.Driver
-	// Controller is set for a person, and Network for a model.
-	Controller *input.Controller
-	Network    *players.Network
 }
 
 // New starts a match, or says why a player does not fit.
@@ -61,23 +52,15 @@ func New(s Setup) (*Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	var people []*Seat
-	for i, p := range s.Players {
-		if IsPerson(p) {
-			people = append(people, &m.Seats[i])
-		} else if err := m.Replace(i, p); err != nil {
-			return nil, err
-		}
-	}
-	_, pointing := m.World.Scene().(scenes.Picker)
-	for person, seat := range people {
-		if seat.Controller, err = input.NewController(seat.Behavior, person, len(people), pointing); err != nil {
-			return nil, err
-		}
-		seat.Driver = players.NewDriver(seat.Seat, seat.Controller.Policy(seat.Seat), s.Seed)
-	}
 	m.guard(func() { m.World.Reset(s.Seed) })
-	return m, m.Err
+	if m.Err != nil {
+		return nil, m.Err
+	}
+	m.findSeats()
+	if err := m.seatPlayers(); err != nil {
+		return nil, err
+	}
+	return m, nil
 }
 
 // Replay starts a recorded match.
@@ -96,7 +79,11 @@ func Replay(all []*scenes.Definition, r *scenes.Recording) (*Match, error) {
 	}
 	m.Recording = r
 	m.guard(func() { m.replay, m.Err = m.World.Replay(r.Log) })
-	return m, m.Err
+	if m.Err != nil {
+		return nil, m.Err
+	}
+	m.findSeats()
+	return m, nil
 }
 
 func prepare(s Setup) (*Match, error) {
@@ -109,30 +96,10 @@ func prepare(s Setup) (*Match, error) {
 	}
 	s.Players = slices.Clone(s.Players)
 	m := &Match{Setup: s, World: w}
-	for _, seat := range seats.Of(w) {
-		m.Seats = append(m.Seats, Seat{Seat: seat})
-	}
 	for range w.Teams() {
 		m.past = append(m.past, make([]float64, 1+len(w.Stats())))
 	}
 	return m, nil
-}
-
-// Replace hands a seat to a player who is not a person, from its next decision on.
-func (m *Match) Replace(index int, p agents.Player) error {
-	seat := &m.Seats[index]
-	game := m.World.Describe()
-	policy, err := players.PolicyOf(p, game, game.Seats[index])
-	if err != nil {
-		return err
-	}
-	m.Players[index] = p
-	seat.Driver = players.NewDriver(seat.Seat, policy, m.Seed)
-	seat.Network = players.NetworkOf(policy)
-	if seat.Network != nil {
-		seat.Network.WithValues = true
-	}
-	return nil
 }
 
 // guard turns a panic in the scene into the match's error.
@@ -148,11 +115,6 @@ func (m *Match) guard(run func()) {
 // Over reports whether nothing is left to play.
 func (m *Match) Over() bool {
 	return m.Err != nil || m.World.RoundOver() || m.replay != nil && m.replay.Done()
-}
-
-// HasPeople reports whether a person has a seat.
-func (m *Match) HasPeople() bool {
-	return slices.ContainsFunc(m.Seats, func(s Seat) bool { return s.Controller != nil })
 }
 
 // Advance plays the ticks that fall within some seconds of the game's time.
@@ -190,13 +152,9 @@ func (m *Match) step() bool {
 		}
 	}
 	m.guard(m.tick)
+	m.followPeople()
 	m.Events = append(m.Events, m.World.Events()...)
 	return m.Err == nil
-}
-
-// Waiting reports whether the match stands still until the seat's person moves.
-func (s Seat) Waiting() bool {
-	return s.Controller != nil && s.Deciding() && !s.Controller.Ready(s.Seat)
 }
 
 func (m *Match) tick() {
@@ -210,14 +168,9 @@ func (m *Match) tick() {
 	case w.Ended():
 		w.Next()
 	default:
-		for _, s := range m.Seats {
-			if s.Controller != nil {
-				s.Controller.Steer(s.Seat)
-			}
-			if err := s.Driver.Decide(); err != nil {
-				m.Err = w.Blame(err)
-				return
-			}
+		if err := m.decide(); err != nil {
+			m.Err = w.Blame(err)
+			return
 		}
 		m.Err = w.Tick()
 	}

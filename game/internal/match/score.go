@@ -1,7 +1,6 @@
 package match
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/gymkhana/gymkhana/scenes"
@@ -53,7 +52,7 @@ func (m *Match) Winner() int {
 
 // SecondsLeft returns the time until the episode times out.
 func (m *Match) SecondsLeft() float64 {
-	limit := cmp.Or(m.Scene.MaxTicks, 5000)
+	limit := m.World.MaxTicks()
 	if limiter, ok := m.World.Scene().(scenes.TimeLimiter); ok {
 		limit = min(limit, limiter.TimeLimit())
 	}

@@ -8,10 +8,10 @@ import (
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
-// seatsByTeam returns the indices of a world's seats, the first team's first.
+// seatsByTeam returns the indices of the seats that a world was built with, the first team's first.
 func seatsByTeam(w *scenes.World) (order []int) {
 	for team := range w.Teams() {
-		for i, s := range seats.Of(w) {
+		for i, s := range w.Describe().Seats {
 			if s.Team == team {
 				order = append(order, i)
 			}

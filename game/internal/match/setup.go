@@ -118,6 +118,10 @@ func worldFor(d *scenes.Definition, players []agents.Player, sets []string) (_ *
 // seat returns a player for each seat, with no name where none was given.
 func seat(w *scenes.World, named []agents.Player) ([]agents.Player, error) {
 	players := make([]agents.Player, len(seats.Of(w)))
+	inPlayFirst := slices.Concat(
+		slices.DeleteFunc(slices.Clone(seats.Of(w)), func(s *seats.Seat) bool { return s.Template }),
+		slices.DeleteFunc(slices.Clone(seats.Of(w)), func(s *seats.Seat) bool { return !s.Template }),
+	)
 	// People come first, since anyone else takes all that is left of a team.
 	for _, people := range []bool{true, false} {
 		for i, p := range named {
@@ -125,9 +129,10 @@ func seat(w *scenes.World, named []agents.Player) ([]agents.Player, error) {
 				continue
 			}
 			seated := false
-			for j, s := range seats.Of(w) {
-				if (s.Team == i || w.Teams() == 1) && players[j].Name == "" && (!seated || !people) {
-					players[j], seated = p, true
+			for _, s := range inPlayFirst {
+				free := players[s.Index].Name == "" && (s.Team == i || w.Teams() == 1)
+				if free && (!seated || !people) {
+					players[s.Index], seated = p, true
 				}
 			}
 			if !seated {

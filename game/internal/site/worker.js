@@ -4,6 +4,10 @@
 
 importScripts("wasm_exec.js");
 
+// Ebitengine sets up its canvas as the program starts. A worker has no page, so it gets one on which all is ignored.
+const inert = new Proxy(() => {}, { get: () => inert, set: () => true, apply: () => inert });
+Object.assign(self, { window: inert, document: inert, Document: class { get hidden() { return true; } } });
+
 /** Lets the trainer send its next report. */
 let allowReport = () => {};
 

@@ -117,9 +117,10 @@ func (a *App) accept(p *play) {
 func (a *App) seatChooser(p *play, m *match.Match, seat int, row geom.Rect) {
 	s, y := m.Seats[seat], row.Center().Y
 	label := fmt.Sprintf("Seat %d", seat+1)
-	if len(m.Scene.Guide.Seats) == len(m.Seats) {
+	switch {
+	case len(m.Scene.Guide.Seats) == len(m.Seats):
 		label = m.Scene.Guide.Seats[seat]
-	} else if len(m.World.Describe().Behaviors) > 1 {
+	case slices.ContainsFunc(m.Seats, func(other match.Seat) bool { return other.Kind != s.Kind }):
 		label = s.Behavior.Name
 	}
 	picker := geom.R(row.Min.X+row.Size().X*0.32, row.Min.Y, row.Max.X, row.Max.Y)

@@ -59,7 +59,7 @@ func (a *App) show(m *match.Match) {
 	if m.HasPeople() && !a.SkipMenu {
 		p.countdown = countdownSeconds
 	}
-	p.watched = max(slices.IndexFunc(m.Seats, func(s match.Seat) bool { return s.Network != nil }), 0)
+	p.watched = max(slices.IndexFunc(m.Seats, func(s match.Seat) bool { return s.Network != nil && !s.Template }), 0)
 }
 
 // change is show for a match that may have failed to start.
@@ -278,7 +278,7 @@ func (a *App) showStage(p *play, r geom.Rect) {
 func (a *App) markPeople(p *play) {
 	locator, ok := p.World.Scene().(scenes.Locator)
 	for i, s := range p.Seats {
-		if ok && s.Controller != nil {
+		if ok && s.Controller != nil && s.Present() {
 			a.mark(locator.Locate(&s.Agent), seatName(p.Match, i), canvas.Team(s.Team))
 		}
 	}

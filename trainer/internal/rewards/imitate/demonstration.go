@@ -79,18 +79,25 @@ func FromReplay(all []*scenes.Definition, recording *scenes.Recording) (d Demons
 		return nil, err
 	}
 	teacher := recording.Players[max(slices.Index(recording.Players, "keyboard"), 0)]
-	latest := map[int]int{} // each seat's episode in d
+	var shown []*seats.Seat
+	for i, name := range recording.Players {
+		if name == teacher {
+			shown = append(shown, seats.Of(w)[i])
+		}
+	}
+	latest := map[*seats.Seat]int{} // each seat's episode in d
 	size := 0
 	replay.OnDecision = func(index int, observation, action []float32) {
 		s := seats.Of(w)[index]
-		// An agent that was added in play is nobody's to show.
-		if index >= len(recording.Players) || recording.Players[index] != teacher {
+		if !slices.Contains(shown, s) {
 			return
 		}
-		if s.Decisions() == 0 {
-			latest[index], d = len(d), append(d, Episode{Behavior: s.Behavior.Name, Layout: s.Layout})
+		// A person may take over an agent in the middle of its episode.
+		if _, begun := latest[s]; !begun || s.Decisions() == 0 {
+			latest[s] = len(d)
+			d = append(d, Episode{Behavior: s.Behavior.Name, Layout: s.Layout})
 		}
-		e, mask := &d[latest[index]], make([]bool, s.Layout.Choices())
+		e, mask := &d[latest[s]], make([]bool, s.Layout.Choices())
 		if err = errors.Join(err, s.Mask(mask)); size > MaxBytes {
 			err = ErrTooLarge
 		}
@@ -98,11 +105,13 @@ func FromReplay(all []*scenes.Definition, recording *scenes.Recording) (d Demons
 		size += 4 * len(observation)
 	}
 	replay.OnSteer = func(index int, action []float32) {
-		if recording.Players[index] == teacher {
-			d[latest[index]].amend(seats.Of(w)[index], action)
+		s := seats.Of(w)[index]
+		if episode, begun := latest[s]; begun {
+			d[episode].amend(s, action)
 		}
 	}
 	for err == nil && !replay.Done() {
+		seats.Follow(shown, seats.Of(w)[len(recording.Players):])
 		failed := replay.Step()
 		err = errors.Join(err, failed)
 	}
