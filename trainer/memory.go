@@ -17,6 +17,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/replay"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/plan"
 )
 
 // MemoryError refuses a run that needs more bytes than [Options.MemoryLimit].
@@ -31,46 +32,46 @@ func (e *MemoryError) Error() string {
 }
 
 // checkMemory refuses, before anything large is allocated, a run that cannot fit.
-func (t *Trainer) checkMemory(learning []env.Behavior) error {
-	c := t.options.Config
+func (t *Trainer) checkMemory() error {
 	needs := map[string]float64{}
-	for _, behavior := range learning {
-		b, layout := c.Behaviors[behavior.Name], behavior.Layout
-		row := collect.ObservationBytes(layout) + 8*layout.ActionSize() + layout.Choices() + 80
-		sequence := 1
-		if memory := b.Network.Memory; memory != nil {
-			row, sequence = row+8*memory.MemorySize, memory.SequenceLength
+	for _, b := range t.trainees {
+		row := collect.ObservationBytes(b.layout) + 8*b.layout.ActionSize() + b.layout.Choices() + 80
+		if b.settings.Network.Memory != nil {
+			row += 8 * b.settings.Network.Memory.MemorySize
 		}
-		needs["buffer_size"] += 1.25 * float64(row) * float64(rolloutSteps(b))
-		if rolloutSteps(b) != b.Hyperparameters.BufferSize {
-			needs["buffer_size"] += replay.Bytes(layout, b.Hyperparameters.BufferSize)
-		}
-		needs["copies"] += 3 * float64(row) * float64(c.Run.Copies) * float64(len(t.game.Seats))
-
-		networks := []config.Network{b.Network, b.Network}
-		if b.TrainerType == "sac" {
-			networks = append(networks, b.Network, b.Network)
-		}
-		for _, signal := range []*config.Signal{b.RewardSignals.Curiosity, b.RewardSignals.RND, b.RewardSignals.GAIL} {
-			if signal != nil {
-				networks = append(networks, signal.Network, signal.Network)
-			}
-		}
-		for i, settings := range networks {
-			net, err := nn.New(learn.Body(layout, settings, brains.Space(layout).PolicySize()))
-			if err != nil {
-				return fmt.Errorf("behaviour %s: %w", behavior.Name, err)
-			}
-			// The weights, their packed twins, two moments, each shard's gradient, the best model and a checkpoint.
-			size := 4 * float64(net.Size())
-			needs["hidden_units and num_layers"] += size*float64(12+learn.Shards(b.Hyperparameters.BatchSize)) +
-				float64(t.pool.Workers())*float64(net.PassBytes(learn.ChunkRows(b.Hyperparameters.BatchSize, sequence), true))
-			if i == 0 && b.SelfPlay != nil {
-				needs["self_play.window"] += 3 * size * float64(min(int64(b.SelfPlay.Window), 1+b.MaxSteps/b.SelfPlay.SaveSteps))
-			}
+		needs["buffer_size"] += 1.25*float64(row)*float64(b.plan.RolloutSteps) + replay.Bytes(b.layout, b.plan.ReplaySteps)
+		needs["copies"] += 3 * float64(row) * float64(t.options.Config.Run.Copies) * float64(len(t.game.Seats))
+		if err := t.addNetworkNeeds(needs, b); err != nil {
+			return fmt.Errorf("behaviour %s: %w", b.name, err)
 		}
 	}
 	return t.checkNeeds(needs)
+}
+
+func (t *Trainer) addNetworkNeeds(needs map[string]float64, b *trainee) error {
+	networks := slices.Repeat([]config.Network{b.settings.Network}, b.plan.Networks)
+	signals := b.settings.RewardSignals
+	for _, signal := range []*config.Signal{signals.Curiosity, signals.RND, signals.GAIL} {
+		if signal != nil {
+			networks = append(networks, signal.Network, signal.Network)
+		}
+	}
+	sharding := learn.NewSharding(b.plan.BatchSize, plan.Architecture(b.layout, b.settings.Network).SequenceLength)
+	for i, network := range networks {
+		net, err := nn.New(plan.Architecture(b.layout, network).Spec(brains.Space(b.layout).PolicySize()))
+		if err != nil {
+			return err
+		}
+		// The weights, their packed twins, two moments, each shard's gradient, the best model and a checkpoint.
+		size := 4 * float64(net.Size())
+		passes := float64(t.pool.Workers()) * float64(net.PassBytes(sharding.ChunkRows, true))
+		needs["hidden_units and num_layers"] += size*float64(12+sharding.Shards) + passes
+		selfPlay := b.settings.SelfPlay
+		if i == 0 && selfPlay != nil {
+			needs["self_play.window"] += 3 * size * float64(min(int64(selfPlay.Window), 1+b.settings.MaxSteps/selfPlay.SaveSteps))
+		}
+	}
+	return nil
 }
 
 // checkNeeds adds the copies themselves to needs, which holds bytes by the setting that causes them.

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/gymkhana/gymkhana/agents"
-	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/scenes"
@@ -15,6 +14,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/internal/curriculum"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/plan"
 	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
 	"github.com/gymkhana/gymkhana/trainer/internal/selfplay"
 )
@@ -107,23 +107,27 @@ func withFixedParams(scene *scenes.Definition, c *config.Config) *scenes.Definit
 // addTrainees gives a learner to each behaviour in the teams that learn.
 func (t *Trainer) addTrainees() error {
 	c := t.options.Config
-	var learning []env.Behavior
 	for i, behavior := range t.game.Behaviors {
 		seats := t.learningSeats(i)
 		if seats == 0 {
 			continue
 		}
-		learning = append(learning, behavior)
+		settings := c.Behaviors[behavior.Name]
+		p, err := plan.For(behavior, settings)
+		if err != nil {
+			return fmt.Errorf("behaviour %s: %w", behavior.Name, err)
+		}
+		b := &trainee{name: behavior.Name, layout: behavior.Layout, settings: settings, plan: p}
+		t.trainees = append(t.trainees, b)
 		if c.Run.Copies == 0 {
-			c.Run.Copies = defaultCopies(c.Behaviors[behavior.Name], float64(seats)/float64(len(t.teams)))
+			c.Run.Copies = b.defaultCopies(float64(seats) / float64(len(t.teams)))
 		}
 	}
-	if err := t.checkMemory(learning); err != nil {
+	if err := t.checkMemory(); err != nil {
 		return err
 	}
-	for i, behavior := range learning {
-		b := &trainee{name: behavior.Name, settings: c.Behaviors[behavior.Name]}
-		learner, err := newLearner(b.name, behavior.Layout, b.settings, t.demos, geom.Mix(t.options.Seed, learnerStream, uint64(i)), t.pool)
+	for i, b := range t.trainees {
+		learner, err := b.plan.NewLearner(geom.Mix(t.options.Seed, learnerStream, uint64(i)), t.pool, t.demos)
 		if err != nil {
 			return fmt.Errorf("behaviour %s: %w", b.name, err)
 		}
@@ -133,15 +137,14 @@ func (t *Trainer) addTrainees() error {
 		if err := t.initialize(b); err != nil {
 			return err
 		}
-		t.trainees = append(t.trainees, b)
 	}
 	t.wanted = make([]int, len(t.trainees))
 	return nil
 }
 
 // defaultCopies fills a buffer with one trajectory from each agent.
-func defaultCopies(settings config.Behavior, agentsPerCopy float64) int {
-	trajectories := rolloutSteps(settings) / min(max(settings.TimeHorizon, 16), 128)
+func (b *trainee) defaultCopies(agentsPerCopy float64) int {
+	trajectories := b.plan.RolloutSteps / min(max(b.settings.TimeHorizon, 16), 128)
 	return min(max(int(float64(trajectories)/agentsPerCopy)/8*8, 8), 1024)
 }
 
@@ -174,7 +177,7 @@ func (t *Trainer) start(selfPlay bool) (err error) {
 	var pools []*config.SelfPlay
 	for _, b := range t.trainees {
 		setup.Brains = append(setup.Brains, b.brain)
-		setup.Linkers = append(setup.Linkers, learn.LinkerOf(b.learner))
+		setup.Linkers = append(setup.Linkers, b.plan.Linker)
 		pools = append(pools, b.settings.SelfPlay)
 	}
 	t.collector, err = collect.New(setup, t.pool)

@@ -44,7 +44,7 @@ func (t *Trainer) Status() Status {
 	}
 	for i, b := range t.trainees {
 		status.Updates += b.learner.Updates()
-		status.NextSteps += int64(b.learner.Appetite() + t.options.Config.Run.Copies)
+		status.NextSteps += int64(b.plan.RolloutSteps + t.options.Config.Run.Copies)
 		if t.asymmetric {
 			status.Roles = append(status.Roles, t.role(i))
 		}

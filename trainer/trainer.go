@@ -25,6 +25,7 @@ import (
 	"iter"
 	"math"
 
+	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/parallel"
@@ -33,6 +34,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/internal/curriculum"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/plan"
 	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
 	"github.com/gymkhana/gymkhana/trainer/internal/saved"
 	"github.com/gymkhana/gymkhana/trainer/internal/selfplay"
@@ -71,7 +73,9 @@ type Trainer struct {
 type trainee struct {
 	saved.Progress
 	name     string
+	layout   *agents.Layout
 	settings config.Behavior
+	plan     *plan.Plan
 	learner  learn.Learner
 	brain    brains.Brain
 	rollouts []*collect.Rollout
@@ -153,7 +157,7 @@ func (t *Trainer) collect() error {
 	for i, b := range t.trainees {
 		t.wanted[i] = 0
 		if !b.done() {
-			missing := max(b.learner.Appetite()-b.held, 1)
+			missing := max(b.plan.RolloutSteps-b.held, 1)
 			t.wanted[i] = int(min(int64(missing), b.settings.MaxSteps-b.brain.Steps))
 		}
 	}
@@ -172,7 +176,7 @@ func (t *Trainer) update(index int, b *trainee) error {
 		if b.held > before {
 			b.Idle = 0
 		}
-		if b.held < b.learner.Appetite() && !b.done() {
+		if b.held < b.plan.RolloutSteps && !b.done() {
 			return nil
 		}
 		if err := b.learner.Update(b.rollouts, progress, b.Stats); err != nil {

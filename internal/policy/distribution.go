@@ -15,14 +15,14 @@ const leastLogit = -30
 // and a normal distribution for each axis. The zero value is ready for Set.
 type Distribution struct {
 	outputs              []float32
+	branches             []int
 	width, choices, axes int
 	probs, logs          []float32
 }
 
 // Set takes outputs in rows of the given width, and each row's mask.
 func (d *Distribution) Set(s *Space, outputs []float32, width int, forbidden []bool) {
-	d.outputs, d.width, d.choices, d.axes = outputs, width, s.Choices, s.Axes
-	d.probs, d.logs = buffer.Resize(d.probs, len(forbidden)), buffer.Resize(d.logs, len(forbidden))
+	d.reset(s, outputs, width, len(forbidden))
 	for at, row := 0, 0; at < len(forbidden); row++ {
 		logits := outputs[row*width:]
 		for _, n := range s.Branches {
@@ -39,11 +39,17 @@ func (d *Distribution) Set(s *Space, outputs []float32, width int, forbidden []b
 	}
 }
 
+func (d *Distribution) reset(s *Space, outputs []float32, width, cells int) {
+	d.outputs, d.width = outputs, width
+	d.branches, d.choices, d.axes = s.Branches, s.Choices, s.Axes
+	d.probs = buffer.Resize(d.probs, cells)
+	d.logs = buffer.Resize(d.logs, cells)
+}
+
 // SetGreedy is Set for action values. In each branch the allowed actions share
 // the chance epsilon, and those of the highest value share the rest.
 func (d *Distribution) SetGreedy(s *Space, values []float32, width int, forbidden []bool, epsilon float32) {
-	d.outputs, d.width, d.choices, d.axes = values, width, s.Choices, 0
-	d.probs, d.logs = buffer.Resize(d.probs, len(forbidden)), buffer.Resize(d.logs, len(forbidden))
+	d.reset(s, values, width, len(forbidden))
 	for at, row := 0, 0; at < len(forbidden); row++ {
 		q := values[row*width:]
 		for _, n := range s.Branches {
@@ -66,7 +72,8 @@ func greedy(probs, logs, q []float32, forbidden []bool, epsilon float32) {
 	}
 	low := epsilon / allowed
 	high := low + (1-epsilon)/ties
-	logLow, logHigh := max(float32(math.Log(float64(low))), leastLogit), float32(math.Log(float64(high)))
+	logLow := max(float32(math.Log(float64(low))), leastLogit)
+	logHigh := float32(math.Log(float64(high)))
 	for i := range q {
 		switch {
 		case forbidden[i]:

@@ -76,6 +76,18 @@ func (h Head) Axis(draw float32) float32 {
 	return draw / AxisRange
 }
 
+// Played returns an axis as the scene gets it, from -1 to 1.
+func (h Head) Played(draw float32) float32 { return min(max(h.Axis(draw), -1), 1) }
+
+// DrawFor returns a raw draw that sets an axis to a value or, as tanh never reaches 1, very near it.
+func (h Head) DrawFor(axis float32) float32 {
+	if h == SquashedHead {
+		x := float64(min(max(axis, -0.995), 0.995))
+		return float32(geom.Log((1+x)/(1-x)) / 2)
+	}
+	return axis * AxisRange
+}
+
 // ActionValues turns one row of outputs into action values, in place, and returns them.
 // With a DuelingHead, Q(s, a) = V(s) + A(s, a) - the mean of A(s, ·).
 func (h Head) ActionValues(s *Space, outputs []float32) []float32 {

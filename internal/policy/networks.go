@@ -24,6 +24,21 @@ func (s *Space) ActionSize() int { return len(s.Branches) + s.Axes }
 // a mean for each axis, then the logarithm of each axis's deviation.
 func (s *Space) PolicySize() int { return s.Choices + 2*s.Axes }
 
+// EncodedSize returns how many numbers Encode writes.
+func (s *Space) EncodedSize() int { return s.Choices + s.Axes }
+
+// Encode writes an action as the input of a network: each branch one-hot, then what axis makes of each draw.
+func (s *Space) Encode(dst, action []float32, axis func(draw float32) float32) {
+	clear(dst[:s.Choices])
+	for b, n := range s.Branches {
+		dst[int(action[b])] = 1
+		dst = dst[n:]
+	}
+	for i, draw := range action[len(s.Branches):] {
+		dst[i] = axis(draw)
+	}
+}
+
 // Networks is the inside of an agents.Brain.
 type Networks struct {
 	Space *Space

@@ -46,10 +46,10 @@ func (n *Normalizer) Apply(dst, src []float32) { kernel.Normalize(dst, src, n.Me
 
 // Set makes m the moments of rows of the given size.
 func (m *Moments) Set(rows []float32, size int) {
-	m.Count, m.Mean, m.Squares = int64(len(rows)/size), buffer.Resize(m.Mean, size), buffer.Resize(m.Squares, size)
+	m.Count = int64(len(rows) / size)
+	m.Mean = buffer.Zeros(m.Mean, size)
+	m.Squares = buffer.Zeros(m.Squares, size)
 	sums, squares := m.Mean, m.Squares[:len(m.Mean)]
-	clear(sums)
-	clear(squares)
 	if m.Count == 0 {
 		return
 	}
@@ -87,8 +87,9 @@ func (n *Normalizer) Add(more *Moments) {
 func (n *Normalizer) refresh() {
 	m := &n.Moments
 	for i := range m.Mean {
+		n.Mean[i] = float32(m.Mean[i])
 		// One imagined observation of variance 1 keeps a constant input from dividing by zero.
-		n.Mean[i], n.Scale[i] = float32(m.Mean[i]), float32(math.Sqrt(float64(m.Count+1)/(m.Squares[i]+1)))
+		n.Scale[i] = float32(math.Sqrt(float64(m.Count+1) / (m.Squares[i] + 1)))
 	}
 }
 

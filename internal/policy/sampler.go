@@ -136,7 +136,7 @@ func (s *Sampler) draw(actions []float32, row int, r *geom.Rand) {
 		logDeviation := head.LogDeviation(logDeviations[i])
 		s.Draws[at] = mean + float32(noise*geom.Exp(float64(logDeviation)))
 		s.LogProbs[at] = NormalLogProb(float32(noise), logDeviation)
-		actions[at] = min(max(head.Axis(s.Draws[at]), -1), 1)
+		actions[at] = head.Played(s.Draws[at])
 		at++
 	}
 }

@@ -9,6 +9,7 @@ type Setting struct {
 	Read  func(r *Reader, n *Node) // nil for a key that is read elsewhere
 	Write func() *Node             // nil, or returning nil, for a key that is left out
 	Inner func() []Setting         // the table of a block; nil for a plain value
+	Value func() any               // a float64, a bool or a string; nil for other settings
 	Rule  Rule
 }
 

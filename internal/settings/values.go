@@ -1,6 +1,8 @@
 package settings
 
 import (
+	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -31,6 +33,7 @@ func Count[T int | int64](key string, v *T, low, high T) Setting {
 			}
 		},
 		Write: func() *Node { return NewScalar(Place{}, key, strconv.FormatInt(int64(*v), 10)) },
+		Value: func() any { return float64(*v) },
 	}
 }
 
@@ -49,6 +52,7 @@ func Number(key string, v *float64, low, high float64) Setting {
 			}
 		},
 		Write: func() *Node { return NewNumber(key, *v) },
+		Value: func() any { return *v },
 	}
 }
 
@@ -100,6 +104,7 @@ func Flag(key string, v *bool) Setting {
 			*v = on
 		},
 		Write: func() *Node { return NewScalar(Place{}, key, strconv.FormatBool(*v)) },
+		Value: func() any { return *v },
 	}
 }
 
@@ -150,5 +155,15 @@ func Choice[T ~string](key string, v *T, valid ...string) Setting {
 			}
 		},
 		Write: func() *Node { return NewScalar(Place{}, key, string(*v)) },
+		Value: func() any { return string(*v) },
 	}
+}
+
+// FromValues returns a block of Go's numbers, bools and strings, sorted by key.
+func FromValues(key string, values map[string]any) *Node {
+	block := NewBlock(Place{}, key)
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		block.Children = append(block.Children, NewScalar(Place{}, key, fmt.Sprint(values[key])))
+	}
+	return block
 }

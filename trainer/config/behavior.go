@@ -5,12 +5,14 @@ import (
 	"strings"
 
 	"github.com/gymkhana/gymkhana/internal/settings"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
 
 // Upper limits that several settings share.
 const (
-	maxSteps   = 1e18
-	maxBuffer  = 100_000_000
+	maxSteps   = learn.MaxSteps
+	maxBuffer  = learn.MaxBuffer
 	maxWidth   = 8192
 	maxLessons = 1000
 )
@@ -25,15 +27,15 @@ func defaultBehavior(trainer string) Behavior {
 	return Behavior{
 		TrainerType: trainer, MaxSteps: 500_000, TimeHorizon: 64, SummaryFreq: 50_000,
 		CheckpointInterval: 500_000, KeepCheckpoints: 5,
-		Hyperparameters: trainerTypes[trainer].defaults,
+		Hyperparameters: defaultHyperparameters(trainer),
 		Network:         defaultNetwork,
 	}
 }
 
 func (b *Behavior) table() []settings.Setting {
 	return append([]settings.Setting{
-		settings.Fixed(trainerSetting(&b.TrainerType)),
-		settings.Block("hyperparameters", b.Hyperparameters.table(b.TrainerType)...),
+		settings.Fixed(settings.Choice("trainer_type", &b.TrainerType, learners.Names(nil)...)),
+		b.Hyperparameters.setting(b.TrainerType),
 		settings.Block("network_settings", b.Network.table()...),
 		settings.FixedPresence(settings.Block("reward_signals", b.RewardSignals.table()...)),
 		settings.FixedPresence(settings.Optional("self_play", &b.SelfPlay, defaultSelfPlay, (*SelfPlay).table)),
@@ -126,7 +128,7 @@ func (s *Signal) intrinsicSettings() []settings.Setting {
 // behavior reads one behaviour's block, after defaults and overrides are merged into it.
 func (r *reader) behavior(n *settings.Node) Behavior {
 	trainer := trainerOf(n)
-	if _, ok := trainerTypes[trainer]; !ok {
+	if _, ok := learners.Find(trainer); !ok {
 		// The table refuses the type. Its hyperparameters cannot be judged.
 		trainer, n = defaultTrainer, n.Without("hyperparameters")
 	}
@@ -147,24 +149,25 @@ func (r *reader) behavior(n *settings.Node) Behavior {
 	}
 	r.checkSizes(n, b)
 	r.checkDemos(n)
-	r.checkExtras(n, trainer)
+	r.checkSupport(n, trainer)
 	return b
 }
 
 // checkSizes refuses sizes that are fine alone but do not fit together.
 func (r *reader) checkSizes(n *settings.Node, b Behavior) {
-	h, batch := b.Hyperparameters, n.Get("hyperparameters", "batch_size")
-	if h.BufferSize > 0 && h.BatchSize > h.BufferSize {
+	batchSize, bufferSize := b.Hyperparameters.count("batch_size"), b.Hyperparameters.count("buffer_size")
+	batch := n.Get("hyperparameters", "batch_size")
+	if bufferSize > 0 && batchSize > bufferSize {
 		r.FailTogether([]*settings.Node{batch, n.Get("hyperparameters", "buffer_size"), n},
-			"batch_size (%d) must not exceed buffer_size (%d)", h.BatchSize, h.BufferSize)
+			"batch_size (%d) must not exceed buffer_size (%d)", batchSize, bufferSize)
 	}
 	m, memory := b.Network.Memory, n.Get("network_settings", "memory")
 	if m != nil && m.MemorySize%2 != 0 {
 		r.Fail(memory.Get("memory_size"), "memory_size must be even, not %d", m.MemorySize)
 	}
-	if m != nil && trainerTypes[b.TrainerType].extras && m.SequenceLength > h.BatchSize {
+	if m != nil && methodOf(b.TrainerType).Supports.Memory && m.SequenceLength > batchSize {
 		r.FailTogether([]*settings.Node{memory.Get("sequence_length"), batch, memory},
-			"sequence_length (%d) must not exceed batch_size (%d)", m.SequenceLength, h.BatchSize)
+			"sequence_length (%d) must not exceed batch_size (%d)", m.SequenceLength, batchSize)
 	}
 }
 
@@ -180,10 +183,9 @@ func trainerOf(n *settings.Node) string {
 // withSchedules gives a behaviour's omitted beta and epsilon schedules that of
 // its learning rate.
 func withSchedules(n *settings.Node) *settings.Node {
-	trainer := trainerTypes[trainerOf(n)]
 	source := n.Get("hyperparameters", "learning_rate_schedule")
-	schedule := string(trainer.defaults.LearningRateSchedule)
-	if source != nil && slices.Contains([]Schedule{Linear, Constant}, Schedule(strings.ToLower(source.Text))) {
+	schedule, _ := defaultHyperparameters(trainerOf(n))["learning_rate_schedule"].(string)
+	if source != nil && slices.Contains([]learn.Schedule{learn.Linear, learn.Constant}, learn.Schedule(strings.ToLower(source.Text))) {
 		schedule = source.Text
 	}
 	return withSchedule(n, schedule)
@@ -193,7 +195,7 @@ func withSchedules(n *settings.Node) *settings.Node {
 func withSchedule(n *settings.Node, schedule string) *settings.Node {
 	omitted := settings.NewBlock(n.Place, "hyperparameters")
 	for _, key := range []string{"beta_schedule", "epsilon_schedule"} {
-		if slices.Contains(trainerTypes[trainerOf(n)].keys, key) {
+		if slices.Contains(keysOf(trainerOf(n)), key) {
 			omitted = omitted.With(settings.NewScalar(n.Place, key, schedule))
 		}
 	}

@@ -75,46 +75,6 @@ type Behavior struct {
 	Cloning                                   *Cloning  // nil without behavioural cloning
 }
 
-// Hyperparameters steer the update. Those that the trainer type lacks are zero.
-type Hyperparameters struct {
-	BatchSize, BufferSize, NumEpoch                     int
-	LearningRate, Beta, Epsilon, Lambd                  float64
-	LearningRateSchedule, BetaSchedule, EpsilonSchedule Schedule
-	SharedCritic                                        bool
-
-	// Of the methods that learn from whole episodes.
-	EpisodesPerUpdate int
-	EliteFraction     float64
-	Forgetting        float64
-
-	// Of the methods that learn action values.
-	Exploration Exploration
-
-	// Of the methods with a replay memory, whose capacity is BufferSize.
-	BufferInitSteps int64
-	StepsPerUpdate  float64
-
-	// Of SAC.
-	Tau, InitEntcoef float64
-
-	// Of DQN. TargetUpdateInterval is in updates.
-	TargetUpdateInterval                int64
-	NStep                               int
-	Double, Dueling, Noisy, Prioritized bool
-	PriorityAlpha, PriorityBeta         float64
-}
-
-// Exploration is the chance of a random action, which goes from Initial to Final over Steps.
-type Exploration struct {
-	Initial, Final float64
-	Steps          int64
-}
-
-// At returns the chance after a number of steps.
-func (e Exploration) At(steps int64) float64 {
-	return Linear.At(e.Initial, e.Final, float64(steps)/float64(e.Steps))
-}
-
 // Network is a network_settings block.
 type Network struct {
 	Normalize              bool
@@ -150,24 +110,6 @@ type SelfPlay struct {
 	SaveSteps, TeamChange, SwapSteps        int64
 	Window                                  int
 	PlayAgainstLatestModelRatio, InitialElo float64
-}
-
-// Schedule is how a hyperparameter changes over a run.
-type Schedule string
-
-// The schedules.
-const (
-	Linear   Schedule = "linear"
-	Constant Schedule = "constant"
-)
-
-// At returns the value when the share progress of the run is done. A linear
-// schedule goes from start to end and stays there; any other stays at start.
-func (s Schedule) At(start, end, progress float64) float64 {
-	if s != Linear {
-		return start
-	}
-	return float64((start-end)*(1-min(max(progress, 0), 1))) + end
 }
 
 // Parameter is a scene parameter and its curriculum. A plain value or sampler is one lesson.

@@ -19,7 +19,7 @@ behaviors:
 		return
 	}
 	runner := c.Behaviors["Runner"]
-	fmt.Println(runner.MaxSteps, runner.Hyperparameters.BatchSize, runner.Hyperparameters.Beta)
+	fmt.Println(runner.MaxSteps, runner.Hyperparameters["batch_size"], runner.Hyperparameters["beta"])
 
 	_, err = config.Load(config.Sources{Config: file, Sets: []string{"beta=0.01"}})
 	fmt.Println(err)

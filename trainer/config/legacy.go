@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/gymkhana/gymkhana/internal/settings"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
 
 const legacyDefaultKey = "default"
@@ -26,7 +28,7 @@ func legacyKeys() (keys []string, paths map[string][]string) {
 		paths[key] = path
 	}
 	add("trainer", "trainer_type")
-	for _, key := range settings.Keys(new(Hyperparameters).allSettings()) {
+	for _, key := range allHyperparameterKeys() {
 		add(key, "hyperparameters", key)
 	}
 	for _, key := range settings.Keys(new(Network).table()) {
@@ -98,7 +100,7 @@ func (r *reader) legacySection(file, name *settings.Node) *settings.Node {
 	}
 	converted = r.withoutOtherMethods(settings.NewBlock(at, name.Key, converted.Children...), section)
 	// Beta and epsilon always decayed, whatever the learning rate did.
-	return withSchedule(converted, string(Linear))
+	return withSchedule(converted, string(learn.Linear))
 }
 
 // followNames returns the section that n is or names. It returns nil after a mistake.
@@ -117,14 +119,14 @@ func (r *reader) followNames(file, n *settings.Node) *settings.Node {
 // withoutOtherMethods drops the hyperparameters that a behaviour's method lacks, as
 // ML-Agents did: one default section served every method. Those in its own section get a notice.
 func (r *reader) withoutOtherMethods(converted, section *settings.Node) *settings.Node {
-	method, known := trainerTypes[trainerOf(converted)]
+	_, known := learners.Find(trainerOf(converted))
 	given := converted.Get("hyperparameters")
 	if !known || given == nil {
 		return converted
 	}
 	kept := given
 	for _, entry := range given.Children {
-		if slices.Contains(method.keys, entry.Key) {
+		if slices.Contains(keysOf(trainerOf(converted)), entry.Key) {
 			continue
 		}
 		kept = kept.Without(entry.Key)

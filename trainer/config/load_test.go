@@ -131,8 +131,8 @@ func TestGapsTakeTheDefaultsOfMLAgents(t *testing.T) {
 	same(t, "Duck", mustLoad(t, config.Sources{Scene: pond}).Behaviors["Duck"], config.Behavior{
 		TrainerType: "ppo", MaxSteps: 500_000, SummaryFreq: 50_000, CheckpointInterval: 500_000, TimeHorizon: 64, KeepCheckpoints: 5,
 		Hyperparameters: config.Hyperparameters{
-			BatchSize: 1024, BufferSize: 10240, NumEpoch: 3, LearningRate: 3e-4, Beta: 5e-3, Epsilon: 0.2, Lambd: 0.95,
-			LearningRateSchedule: config.Linear, BetaSchedule: config.Linear, EpsilonSchedule: config.Linear,
+			"batch_size": 1024.0, "buffer_size": 10240.0, "num_epoch": 3.0, "learning_rate": 3e-4, "beta": 5e-3, "epsilon": 0.2, "lambd": 0.95,
+			"shared_critic": false, "learning_rate_schedule": "linear", "beta_schedule": "linear", "epsilon_schedule": "linear",
 		},
 		Network:       config.Network{HiddenUnits: 128, NumLayers: 2, Activation: "swish", VisEncodeType: "simple"},
 		RewardSignals: config.RewardSignals{Extrinsic: &config.Signal{Gamma: 0.99, Strength: 1}},
@@ -143,9 +143,9 @@ func TestTheCurrentFormat(t *testing.T) {
 	c := mustLoad(t, sources(current, pond))
 	duck, pike := c.Behaviors["Duck"], c.Behaviors["Pike"]
 	same(t, "max_steps", []int64{duck.MaxSteps, pike.MaxSteps}, []int64{6e9, 5e5})
-	same(t, "buffer_size", []int{duck.Hyperparameters.BufferSize, pike.Hyperparameters.BufferSize}, []int{20000, 10240})
-	same(t, "learning_rate", duck.Hyperparameters.LearningRate, 0.001)
-	same(t, "beta_schedule", duck.Hyperparameters.BetaSchedule, config.Constant)
+	same(t, "buffer_size", []any{duck.Hyperparameters["buffer_size"], pike.Hyperparameters["buffer_size"]}, []any{20000.0, 10240.0})
+	same(t, "learning_rate", duck.Hyperparameters["learning_rate"], 0.001)
+	same(t, "beta_schedule", duck.Hyperparameters["beta_schedule"], "constant")
 	same(t, "normalize", duck.Network.Normalize, true)
 	same(t, "the inherited extrinsic strength", duck.RewardSignals.Extrinsic.Strength, 1)
 	same(t, "curiosity's width", duck.RewardSignals.Curiosity.Network.HiddenUnits, 48)

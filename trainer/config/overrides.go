@@ -18,6 +18,14 @@ func (r *reader) overrides(sources Sources) (values []*settings.Node) {
 			values = append(values, value)
 		}
 	}
+	// The method comes first, so that it does not clear away a hyperparameter that is set before it.
+	rank := func(value *settings.Node) int {
+		if strings.HasSuffix(value.Key, "trainer_type") {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(values, func(a, b *settings.Node) int { return rank(a) - rank(b) })
 	for _, name := range slices.Sorted(maps.Keys(sources.Params)) {
 		value := settings.NewNumber(parametersKey+"."+name, sources.Params[name])
 		values = append(values, value.At(settings.Place{Source: "Sources.Params"}))
@@ -88,13 +96,13 @@ func (r *reader) setKey(d *document, value *settings.Node) {
 	case slices.Contains(settings.Keys(table), first):
 		top := settings.Nest(value, path...)
 		if d.fallback != nil {
-			d.fallback = overridden(d.fallback, top)
+			d.fallback = r.overridden(d.fallback, top)
 		}
 		for i, section := range d.behaviors.Children {
-			d.behaviors.Children[i] = overridden(section, top)
+			d.behaviors.Children[i] = r.overridden(section, top)
 		}
 	case len(path) > 1 && named != nil:
-		d.behaviors = d.behaviors.With(overridden(named, settings.Nest(value, path[1:]...)))
+		d.behaviors = d.behaviors.With(r.overridden(named, settings.Nest(value, path[1:]...)))
 	case settings.PathTo(value.Key, table) != "":
 		r.Fail(value, "unknown key %q; did you mean %q?", value.Key, settings.PathTo(value.Key, table))
 	default:
@@ -102,7 +110,13 @@ func (r *reader) setKey(d *document, value *settings.Node) {
 	}
 }
 
-func overridden(section, top *settings.Node) *settings.Node {
+// overridden lays top over a behaviour's block. Hyperparameters that were meant for another method do not carry over.
+func (r *reader) overridden(section, top *settings.Node) *settings.Node {
+	was, is := trainerOf(section), trainerOf(top)
+	if top.Get("trainer_type") != nil && section.Get(hyperparametersKey).Given() && !areKin(was, is) {
+		r.Notice(top.Get("trainer_type"), "the config's hyperparameters are for %s, so %s starts from its own defaults; --method %s brings settings that suit the scene", was, is, is)
+		section = section.Without(hyperparametersKey)
+	}
 	return settings.Overlay(withSignals(section), top).As(section.Key)
 }
 
@@ -112,7 +126,8 @@ func (r *reader) edit(c *Config, sources Sources) {
 		for _, name := range slices.Sorted(maps.Keys(c.Behaviors)) {
 			b := c.Behaviors[name]
 			sources.EditBehavior(name, &b)
-			c.Behaviors[name] = r.behavior(settings.Write(name, b.table()).At(settings.Place{Source: "Sources.EditBehavior"}))
+			edited := settings.Write(name, b.table()).With(settings.FromValues(hyperparametersKey, b.Hyperparameters))
+			c.Behaviors[name] = r.behavior(edited.At(settings.Place{Source: "Sources.EditBehavior"}))
 		}
 	}
 	if sources.EditRun != nil {

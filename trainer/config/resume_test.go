@@ -39,8 +39,3 @@ func TestSetsAddAndRemoveBlocks(t *testing.T) {
 	signals := mustLoad(t, config.Sources{Scene: pond, Sets: []string{"reward_signals.rnd.strength=0.1"}}).Behaviors["Pike"].RewardSignals
 	same(t, "the strengths", []float64{signals.Extrinsic.Strength, signals.RND.Strength}, []float64{1, 0.1})
 }
-
-func TestSchedules(t *testing.T) {
-	linear := config.Linear
-	same(t, "the values", []float64{linear.At(3, 1, 0), linear.At(3, 1, 0.25), linear.At(3, 1, 2), config.Constant.At(3, 1, 0.5)}, []float64{3, 2.5, 1, 3})
-}

@@ -13,13 +13,16 @@ func TestTypedSettingsEqualStrings(t *testing.T) {
 	typed.EditBehavior = func(name string, b *config.Behavior) {
 		if name == "Pike" {
 			b.Network.HiddenUnits = 7
+			b.Hyperparameters["beta"] = 0.25
 		}
 	}
-	want := mustLoad(t, sources(current, pond, "depth=2.5", "weather=calm", "run.copies=3", "Pike.network_settings.hidden_units=7"))
+	want := mustLoad(t, sources(current, pond, "depth=2.5", "weather=calm", "run.copies=3", "Pike.network_settings.hidden_units=7", "Pike.hyperparameters.beta=0.25"))
 	same(t, "the config", mustLoad(t, typed), want)
 
 	typed.EditBehavior = func(_ string, b *config.Behavior) { b.MaxSteps = -1 }
 	mustRefuse(t, typed, "Sources.EditBehavior: max_steps must be from 1")
+	typed.EditBehavior = func(_ string, b *config.Behavior) { b.Hyperparameters["betta"] = 1 }
+	mustRefuse(t, typed, `Sources.EditBehavior: unknown key "betta"`)
 	typed.Params["depth"] = 11
 	mustRefuse(t, typed, "Sources.Params: depth must be from 0 to 10")
 }
@@ -70,4 +73,14 @@ func TestEachSettingSaysWhetherAResumeMayChangeIt(t *testing.T) {
 			same(t, set+": "+change.Key, change.Fixed, want)
 		}
 	}
+}
+
+func TestAnotherMethodDoesNotTakeOverTheHyperparameters(t *testing.T) {
+	const text = "default_settings: {hyperparameters: {batch_size: 256, buffer_size: 4096}}"
+	c := mustLoad(t, sources(text, pond, "hyperparameters.batch_size=64", "trainer_type=sac"))
+	h := c.Behaviors["Duck"].Hyperparameters
+	same(t, "SAC's sizes", []any{h["batch_size"], h["buffer_size"]}, []any{64.0, 50_000.0})
+	same(t, "the notices", len(c.Notices), 1)
+	c = mustLoad(t, sources(text, pond, "trainer_type=poca"))
+	same(t, "POCA's buffer", c.Behaviors["Duck"].Hyperparameters["buffer_size"], 4096.0)
 }

@@ -7,22 +7,12 @@ import (
 	"github.com/gymkhana/gymkhana/internal/nn"
 	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/sensors"
-	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 )
 
 // Layout returns that of a behaviour which observes one of some states.
 func Layout(states int, b *agents.Behavior) *agents.Layout {
 	return seats.New(b, 0, sensors.OneHot("state", states, new(int))).Layout
-}
-
-// Settings reads a behaviour's block of YAML, and panics at a mistake.
-func Settings(block string) config.Behavior {
-	c, err := config.Load(config.Sources{Config: config.File{Name: "test.yaml", Data: []byte("default_settings: " + block)}})
-	if err != nil {
-		panic(err)
-	}
-	return *c.Default
 }
 
 // Move is a row of a rollout made by hand: a state, what was done there, and what came of it.

@@ -76,7 +76,8 @@ func New(layout *agents.Layout, options Options) *Memory {
 
 // Bytes estimates the size of a full memory.
 func Bytes(layout *agents.Layout, capacity int) float64 {
-	return float64(capacity)*float64(newFormat(layout).size+40) + 2*chunkBytes
+	bytes := float64(capacity) * float64(newFormat(layout).size+40)
+	return bytes + 2*min(bytes, chunkBytes)
 }
 
 // oldest returns the first entry that is still kept.

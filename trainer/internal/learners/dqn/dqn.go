@@ -12,11 +12,9 @@ package dqn
 import (
 	"math"
 
-	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/brains"
-	"github.com/gymkhana/gymkhana/internal/parallel"
+	"github.com/gymkhana/gymkhana/internal/nn"
 	"github.com/gymkhana/gymkhana/internal/policy"
-	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/replay"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
@@ -27,9 +25,9 @@ const leastError = 1e-5
 
 // Learner trains one behaviour with DQN.
 type Learner struct {
-	learn.Remembering
-	settings       config.Hyperparameters
-	reward         config.Signal
+	*learn.ReplayBase
+	setup          learn.Setup
+	settings       Hyperparameters
 	online, target *learn.Network
 	noise          *noise         // nil without noisy layers
 	trained        *learn.Network // online, or its noisy version
@@ -48,38 +46,52 @@ type scratch struct {
 }
 
 // New returns a learner with random weights and an empty memory.
-func New(behavior string, layout *agents.Layout, settings config.Behavior, seed uint64, pool *parallel.Pool) (l *Learner, err error) {
-	h, head := settings.Hyperparameters, policy.ValueHead
+func (h *Hyperparameters) New(setup learn.Setup) (learn.Learner, error) {
+	head, space := policy.ValueHead, brains.Space(setup.Layout)
 	if h.Dueling {
 		head = policy.DuelingHead
 	}
-	if err := head.Check(brains.Space(layout)); err != nil {
+	if err := head.Check(space); err != nil {
 		return nil, err
 	}
-	l = &Learner{
-		Remembering: learn.NewRemembering(behavior, layout, settings, seed, pool, h.BatchSize),
-		settings:    h, reward: *settings.RewardSignals.Extrinsic, workers: make([]scratch, pool.Workers()),
-		steps: make([]replay.Step, h.BatchSize), values: make([]float32, h.BatchSize), targets: make([]float32, h.BatchSize),
+	memory := replay.Options{Capacity: h.BufferSize, Prioritized: h.Prioritized}
+	l := &Learner{
+		ReplayBase: learn.NewReplayBase(setup, learn.FineSharding(h.BatchSize, setup.Network), memory),
+		setup:      setup,
+		settings:   *h,
+		workers:    make([]scratch, setup.Pool.Workers()),
+		steps:      make([]replay.Step, h.BatchSize),
+		values:     make([]float32, h.BatchSize),
+		targets:    make([]float32, h.BatchSize),
 	}
-	rows := min(l.ChunkRows, h.BatchSize)
-	if l.online, err = l.Add(learn.Body(layout, settings.Network, head.Outputs(brains.Space(layout))), rows, func(int) float64 { return 0.1 }); err != nil {
+	if err := l.addNetworks(setup.Network.Spec(head.Outputs(space))); err != nil {
 		return nil, err
 	}
-	l.target, l.trained = l.AddTarget(l.online, rows), l.online
-	l.Brain().Actor, l.Brain().Head = l.online.Weights, head
-	if h.Noisy {
-		if l.noise, err = newNoise(l.Descent, l.online); err != nil {
-			return nil, err
-		}
-		l.trained = &l.noise.noisy
-	}
-	l.AddLoss(l.loss)
+	l.Brain().Actor = l.online.Weights
+	l.Brain().Head = head
+	l.Descent.AddLoss(l.loss)
 	l.explore()
 	return l, nil
 }
 
-// Appetite returns steps_per_update, rounded up.
-func (l *Learner) Appetite() int { return int(math.Ceil(l.settings.StepsPerUpdate)) }
+func (l *Learner) addNetworks(spec nn.Spec) (err error) {
+	rows := min(l.ChunkRows, l.settings.BatchSize)
+	l.online, err = l.Networks.Add(spec, rows, learn.Gain(0.1))
+	if err != nil {
+		return err
+	}
+	l.target = l.Networks.AddTarget(l.online, rows)
+	l.trained = l.online
+	if !l.settings.Noisy {
+		return nil
+	}
+	l.noise, err = newNoise(l.Base, l.online)
+	if err != nil {
+		return err
+	}
+	l.trained = &l.noise.noisy
+	return nil
+}
 
 // Updates counts the minibatch steps.
 func (l *Learner) Updates() int64 { return l.online.Updates() }
@@ -87,9 +99,8 @@ func (l *Learner) Updates() int64 { return l.online.Updates() }
 // Update remembers the rollouts, and takes as many minibatch steps as they pay for.
 func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats learn.Stats) error {
 	h := &l.settings
-	l.Memory.Add(rollouts)
-	l.Observe(rollouts)
-	l.online.Rate = h.LearningRateSchedule.At(h.LearningRate, 1e-10, progress)
+	l.Remember(rollouts)
+	l.Networks.SetRate(h.LearningRate.At(progress))
 	due := l.Memory.UpdatesDue(h.BufferInitSteps, h.StepsPerUpdate)
 	if l.Updates() == 0 {
 		l.explore() // the weights may have come from another model
@@ -100,7 +111,7 @@ func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats le
 	l.Brain().Exploration.Epsilon = h.Exploration.At(l.Brain().Steps)
 	stats.Add("Policy/Exploration", l.Brain().Exploration.Epsilon, 1)
 	stats.Add("Policy/Learning Rate", l.online.Rate, 1)
-	return l.CheckAfter(due)
+	return l.Networks.CheckAfter(due)
 }
 
 // step is one minibatch step.
@@ -109,38 +120,40 @@ func (l *Learner) step(progress float64, stats learn.Stats) {
 	if l.Updates()%h.TargetUpdateInterval == 0 {
 		l.target.Follow(l.online, 1)
 	}
-	l.Memory.Draw(l.steps, &l.Rand, h.NStep, float32(l.reward.Gamma), config.Linear.At(h.PriorityBeta, 1, progress))
-	l.Gradients(nil, l.Numbered(len(l.steps)))
+	l.Memory.Draw(l.steps, &l.Rand, h.NStep, float32(l.setup.Gamma), learn.Linear.At(h.PriorityBeta, 1, progress))
+	l.Descent.Gradients(nil, l.Descent.Numbered(len(l.steps)))
 	if l.noise != nil {
 		l.noise.passGradientOn(l.Shards)
 	}
-	l.Apply()
+	l.Descent.Apply()
 	l.explore()
 
 	var loss, value float64
 	for i, s := range l.steps {
 		miss := float64(l.values[i] - l.targets[i])
-		loss, value = loss+miss*miss, value+float64(l.values[i])
+		loss += miss * miss
+		value += float64(l.values[i])
 		if h.Prioritized {
-			// A miss that is not finite ends the run, and until then must not spoil the draws.
-			l.Memory.Prioritize(s.From, float32(replay.Power(min(finite(math.Abs(miss)), 1e9)+leastError, h.PriorityAlpha)))
+			l.Memory.Prioritize(s.From, priority(miss, h.PriorityAlpha))
 		}
 	}
 	stats.Add("Losses/Value Loss", loss, len(l.steps))
 	stats.Add("Policy/Extrinsic Value Estimate", value, len(l.steps))
 }
 
-func finite(x float64) float64 {
-	if math.IsNaN(x) {
-		return 0
+// priority returns that of a step. A miss that is not finite ends the run, and until then must not spoil the draws.
+func priority(miss, alpha float64) float32 {
+	if math.IsNaN(miss) {
+		miss = 0
 	}
-	return x
+	return float32(replay.Power(min(math.Abs(miss), 1e9)+leastError, alpha))
 }
 
 // explore sets how the brain departs from its best action, with new noise after each step.
 func (l *Learner) explore() {
 	e := &l.Brain().Exploration
-	if e.Epsilon = l.settings.Exploration.At(l.Brain().Steps); l.noise != nil {
+	e.Epsilon = l.settings.Exploration.At(l.Brain().Steps)
+	if l.noise != nil {
 		l.noise.draw()
 		e.Weights = l.noise.noisy.Weights
 	}
@@ -148,7 +161,7 @@ func (l *Learner) explore() {
 
 // Restore takes over a State of a learner with the same settings.
 func (l *Learner) Restore(state learn.State) error {
-	err := l.Remembering.Restore(state)
+	err := l.ReplayBase.Restore(state)
 	l.explore()
 	return err
 }

@@ -8,21 +8,14 @@ import (
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/nn"
-	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/replay"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn/learntest"
 	"github.com/gymkhana/gymkhana/trainer/internal/tasks"
 )
 
-func newLearner(t *testing.T, layout *agents.Layout, layers int, switches string) *Learner {
-	pool := parallel.New(1)
-	t.Cleanup(pool.Close)
-	l, err := New("Task", layout, tasks.Settings(fmt.Sprintf(`{trainer_type: dqn, reward_signals: {extrinsic: {gamma: 0.5}},
-		network_settings: {num_layers: %d, hidden_units: 6}, hyperparameters: {batch_size: 2, buffer_size: 20, buffer_init_steps: 0, %s}}`, layers, switches)), 1, pool)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return l
+func newLearner(layout *agents.Layout, layers int, switches string) *Learner {
+	return learntest.Learner[*Learner](Method, learntest.Setup(layout, layers), "batch_size: 2, buffer_size: 20, buffer_init_steps: 0, "+switches)
 }
 
 func set(n *learn.Network, params ...float32) {
@@ -45,14 +38,14 @@ func TestTargetsByHand(t *testing.T) {
 		{"dueling: true", []float32{9, 0, 0, 0}, []float32{1, 8, 3, 10}, nil, 1 + 0.5*(10+8-4)},
 		{"dueling: true, double: true", []float32{9, 0, 0, 0}, []float32{1, 8, 3, 10}, nil, 1 + 0.5*(10+1-4)},
 	} {
-		l := newLearner(t, layout, 0, c.switches)
+		l := newLearner(layout, 0, c.switches)
 		set(l.online, c.online...)
 		set(l.target, c.target...)
 		l.Memory.Add(tasks.Rollout(layout,
 			[]tasks.Move{{State: 1, Reward: 1, Ending: agents.TimedOut}, {Forbid: c.forbid}},
 			[]tasks.Move{{State: 1, Reward: 3, Ending: agents.Terminated}, {}}))
 		l.steps = []replay.Step{l.Memory.Follow(0, 1, 0.5), l.Memory.Follow(2, 1, 0.5)}
-		if l.Gradients(nil, l.Numbered(2)); !slices.Equal(l.targets, []float32{c.want, 3}) {
+		if l.Descent.Gradients(nil, l.Descent.Numbered(2)); !slices.Equal(l.targets, []float32{c.want, 3}) {
 			t.Errorf("%+v: got %v", c, l.targets)
 		}
 	}
@@ -60,11 +53,11 @@ func TestTargetsByHand(t *testing.T) {
 
 func TestGradientIsTheLossesSlope(t *testing.T) {
 	layout := tasks.Layout(3, tasks.Choose("Task", 3, 2))
-	l := newLearner(t, layout, 2, "dueling: true, noisy: true")
+	l := newLearner(layout, 2, "dueling: true, noisy: true")
 	l.Memory.Add(tasks.Rollout(layout, []tasks.Move{{Action: []float32{2, 0}, Reward: 1}, {State: 1, Action: []float32{1, 1}, Reward: -2}, {State: 2}}))
 	l.steps = []replay.Step{l.Memory.Follow(0, 1, 0.5), l.Memory.Follow(1, 1, 0.5)}
 	l.steps[1].Weight = 0.25
-	l.Gradients(nil, l.Numbered(2))
+	l.Descent.Gradients(nil, l.Descent.Numbered(2))
 	l.noise.passGradientOn(1)
 	loss := func() float64 {
 		l.noise.draw()
@@ -82,10 +75,8 @@ func TestGradientIsTheLossesSlope(t *testing.T) {
 }
 
 func TestNoiseIsFactorisedAndLeavesEncodersAlone(t *testing.T) {
-	pool := parallel.New(1)
-	defer pool.Close()
-	d := learn.NewDescent(pool, 1, 1, 1)
-	mu, _ := d.Add(nn.Spec{Inputs: []nn.Input{{Kind: nn.Image, Shape: []int{1, 20, 20}}}, Hidden: 8, Outputs: 2000}, 1, nil)
+	d := learn.NewBase(learntest.Setup(tasks.Layout(1, tasks.Choose("Task", 1)), 0), learn.NewSharding(1, 1))
+	mu, _ := d.Networks.Add(nn.Spec{Inputs: []nn.Input{{Kind: nn.Image, Shape: []int{1, 20, 20}}}, Hidden: 8, Outputs: 2000}, 1, nil)
 	n, err := newNoise(d, mu)
 	if err != nil {
 		t.Fatal(err)
@@ -113,7 +104,7 @@ func TestNoiseIsFactorisedAndLeavesEncodersAlone(t *testing.T) {
 
 func TestPrioritiesFollowTheMisses(t *testing.T) {
 	layout := tasks.Layout(2, tasks.Choose("Task", 1))
-	l := newLearner(t, layout, 0, "prioritized: true, priority_alpha: 0.5, steps_per_update: 1, learning_rate: 0, learning_rate_schedule: constant")
+	l := newLearner(layout, 0, "prioritized: true, priority_alpha: 0.5, steps_per_update: 1, learning_rate: 0, learning_rate_schedule: constant")
 	set(l.online, 0, 0)
 	step := func(state int, reward float32) []tasks.Move {
 		return []tasks.Move{{State: state, Reward: reward, Ending: agents.Terminated}, {}}

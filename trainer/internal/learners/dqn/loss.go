@@ -11,7 +11,8 @@ import (
 func (l *Learner) loss(c *learn.Chunk) {
 	l.setTargets(c)
 	w, brain := &l.workers[c.Worker], l.Brain()
-	first, rows, width := c.First(), len(c.Steps), l.online.Net.OutputSize()
+	first, rows := c.First(), len(c.Steps)
+	width := l.online.Net.OutputSize()
 	w.x = w.x[:0]
 	for _, s := range l.steps[first:][:rows] {
 		w.x = l.AppendInput(w.x, s.From)
@@ -31,7 +32,8 @@ func (l *Learner) loss(c *learn.Chunk) {
 // rewards. The target network picks a' too, unless double lets the online one pick.
 func (l *Learner) setTargets(c *learn.Chunk) {
 	w, brain := &l.workers[c.Worker], l.Brain()
-	first, rows, width := c.First(), len(c.Steps), l.online.Net.OutputSize()
+	first, rows := c.First(), len(c.Steps)
+	width := l.online.Net.OutputSize()
 	w.x = w.x[:0]
 	for _, s := range l.steps[first:][:rows] {
 		w.x = l.AppendInput(w.x, s.To)
@@ -41,13 +43,13 @@ func (l *Learner) setTargets(c *learn.Chunk) {
 	}
 	outputs := l.target.Forward(c, w.x, rows)
 	for row, s := range l.steps[first:][:rows] {
-		judge := brain.Head.ActionValues(brain.Space, outputs[row*width:])
-		chooser := judge
+		values := brain.Head.ActionValues(brain.Space, outputs[row*width:])
+		chooser := values
 		if l.settings.Double {
 			chooser = w.chooser[row*width:] // advantages rank actions as their values do
 		}
 		w.forbidden = l.Memory.AppendMask(w.forbidden[:0], s.To)
-		l.targets[first+row] = float32(l.reward.Strength)*s.Reward + s.Discount*brain.Space.BestValue(chooser, judge, w.forbidden)
+		l.targets[first+row] = float32(l.setup.Strength)*s.Reward + s.Discount*brain.Space.BestValue(chooser, values, w.forbidden)
 	}
 }
 

@@ -32,13 +32,14 @@ type noise struct {
 	factors []float32
 }
 
-func newNoise(d *learn.Descent, mu *learn.Network) (n *noise, err error) {
-	n = &noise{mu: mu, noisy: *mu, seed: d.Rand.Uint64()}
+func newNoise(base *learn.Base, mu *learn.Network) (n *noise, err error) {
+	n = &noise{mu: mu, noisy: *mu, seed: base.Rand.Uint64()}
 	n.noisy.Weights = mu.Net.BindForTraining(slices.Clone(mu.Params))
 	spec, tensors := mu.Net.Spec(), mu.Net.Tensors()
 	features := tensors[len(tensors)-2*(spec.Layers+1)].Shape[0]
-	spec.Inputs = []nn.Input{{Kind: nn.Vector, Shape: []int{features}}}
-	if n.sigma, err = d.Add(spec, 1, nil); err != nil {
+	spec.Inputs = []nn.Input{learn.Vector(features)}
+	n.sigma, err = base.Networks.Add(spec, 1, nil)
+	if err != nil {
 		return nil, err
 	}
 	for pair := range slices.Chunk(n.sigma.Net.Tensors(), 2) {
@@ -68,9 +69,12 @@ func (n *noise) draw() {
 	r := geom.Rand(geom.Mix(n.seed, uint64(n.mu.Updates())))
 	for _, layer := range n.layers {
 		rows, cols := layer.Shape[0]+1, layer.Shape[1]
-		for n.factors = n.factors[:0]; len(n.factors) < rows+cols; {
-			for bits, i := r.Uint64(), 0; i < 8; bits, i = bits>>8, i+1 {
+		n.factors = n.factors[:0]
+		for len(n.factors) < rows+cols {
+			bits := r.Uint64()
+			for range 8 {
 				n.factors = append(n.factors, factorTable[byte(bits)])
+				bits >>= 8
 			}
 		}
 		n.factors[rows-1] = 1 // the bias is the weight of an input that has no noise
@@ -90,7 +94,6 @@ func (n *noise) passGradientOn(shards int) {
 	for shard := range shards {
 		kernel.Mul(n.last(n.sigma.Gradient(shard)), n.last(n.mu.Gradient(shard)), n.last(n.epsilon))
 	}
-	n.sigma.Rate = n.mu.Rate
 }
 
 // last returns the part of a network's parameters that is noisy.

@@ -5,24 +5,22 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/buffer"
-	"github.com/gymkhana/gymkhana/internal/parallel"
-	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
+	"github.com/gymkhana/gymkhana/trainer/internal/experience/replay"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
 
 // usualSteps is a guess at the steps in an update's episodes, which decides how many threads can share it.
 const usualSteps = 1024
 
-// Episodic learns from batches of whole episodes, by REINFORCE or the cross-entropy method.
-type Episodic struct {
-	learn.Remembering
-	settings config.Hyperparameters
-	reward   config.Signal
+// episodic learns from batches of whole episodes, by REINFORCE or the cross-entropy method.
+type episodic struct {
+	*learn.ReplayBase
+	setup    learn.Setup
+	settings episodicSettings
 	actor    *learn.Network
-	weigh    func()
+	weigh    func(*episodic) // fills chosen
 	workers  []scratch
 
 	// The update in progress.
@@ -45,26 +43,21 @@ type episode struct {
 	score      float64
 }
 
-// NewEpisodic returns a learner for the trainer type reinforce or cem, with random weights.
-func NewEpisodic(behavior string, layout *agents.Layout, settings config.Behavior, seed uint64, pool *parallel.Pool) (l *Episodic, err error) {
-	l = &Episodic{
-		Remembering: learn.NewRemembering(behavior, layout, settings, seed, pool, usualSteps),
-		settings:    settings.Hyperparameters, reward: *settings.RewardSignals.Extrinsic, workers: make([]scratch, pool.Workers()),
-	}
-	if l.weigh = l.reinforce; settings.TrainerType == "cem" {
-		l.weigh = l.crossEntropy
-	}
-	if l.actor, err = l.Add(learn.Body(layout, settings.Network, l.Brain().Space.PolicySize()), l.ChunkRows, smallHead); err != nil {
+func newEpisodic(setup learn.Setup, h episodicSettings, weigh func(*episodic)) (learn.Learner, error) {
+	base := learn.NewReplayBase(setup, learn.FineSharding(usualSteps, setup.Network), replay.Options{Capacity: h.bufferSize, Episodes: true})
+	actor, err := base.Networks.Add(setup.Network.Spec(base.Brain().Space.PolicySize()), base.ChunkRows, learn.Gain(headGain))
+	if err != nil {
 		return nil, err
 	}
-	l.Brain().Actor = l.actor.Weights
-	l.AddLoss(l.loss)
+	base.Brain().Actor = actor.Weights
+	l := &episodic{ReplayBase: base, setup: setup, settings: h, actor: actor, weigh: weigh, workers: make([]scratch, base.Pool.Workers())}
+	l.Descent.AddLoss(l.loss)
 	return l, nil
 }
 
 // reinforce weighs each action by the return that followed it. The batch's mean
 // return is the baseline, and its deviation the unit.
-func (l *Episodic) reinforce() {
+func (l *episodic) reinforce() {
 	var mean, variance float64
 	for _, s := range l.steps {
 		mean += s.weight / float64(len(l.steps))
@@ -79,9 +72,9 @@ func (l *Episodic) reinforce() {
 
 // crossEntropy imitates the best episodes: their actions weigh 1, and the rest are dropped.
 // Those that are no better than the worst count as the rest.
-func (l *Episodic) crossEntropy() {
+func (l *episodic) crossEntropy(eliteFraction float64) {
 	slices.SortStableFunc(l.episodes, func(a, b episode) int { return cmp.Compare(b.score, a.score) })
-	elite := max(int(math.Round(l.settings.EliteFraction*float64(len(l.episodes)))), 1)
+	elite := max(int(math.Round(eliteFraction*float64(len(l.episodes)))), 1)
 	for _, e := range l.episodes[:elite] {
 		if e.score == l.episodes[len(l.episodes)-1].score {
 			break
@@ -92,58 +85,62 @@ func (l *Episodic) crossEntropy() {
 	}
 }
 
-// Appetite is 1, so that an update comes as soon as its last episode ends.
-func (l *Episodic) Appetite() int { return 1 }
-
 // Updates counts the gradient steps.
-func (l *Episodic) Updates() int64 { return l.actor.Updates() }
+func (l *episodic) Updates() int64 { return l.actor.Updates() }
 
 // Update remembers the rollouts, and learns once enough episodes have ended.
-func (l *Episodic) Update(rollouts []*collect.Rollout, progress float64, stats learn.Stats) error {
+func (l *episodic) Update(rollouts []*collect.Rollout, progress float64, stats learn.Stats) error {
 	h := &l.settings
-	l.Memory.Add(rollouts)
-	l.Observe(rollouts)
-	if l.Memory.Episodes() < h.EpisodesPerUpdate {
+	l.Remember(rollouts)
+	if l.Memory.Episodes() < h.episodesPerUpdate {
 		return nil
 	}
-	l.steps, l.episodes, l.chosen = l.steps[:0], l.episodes[:0], l.chosen[:0]
-	if l.Memory.TakeEpisodes(l.addEpisode); len(l.episodes) > 0 {
-		l.weigh()
+	l.steps = l.steps[:0]
+	l.episodes = l.episodes[:0]
+	l.chosen = l.chosen[:0]
+	l.Memory.TakeEpisodes(l.addEpisode)
+	if len(l.episodes) > 0 {
+		l.weigh(l)
 	}
 	if len(l.chosen) == 0 {
 		return nil
 	}
-	l.actor.Rate, l.beta = h.LearningRateSchedule.At(h.LearningRate, 1e-10, progress), float32(h.BetaSchedule.At(h.Beta, 1e-5, progress))
+	l.actor.Rate = h.learningRate.At(progress)
+	l.beta = h.beta.At(progress)
 	l.terms = buffer.Zeros(l.terms, len(l.chosen))
-	for range max(h.NumEpoch, 1) {
-		l.Step(nil, l.Numbered(len(l.chosen)))
+	for range h.epochs {
+		l.Descent.Step(nil, l.Descent.Numbered(len(l.chosen)))
 	}
 	report(stats, l.terms, l.actor.Rate)
-	return l.Check()
+	return l.Networks.Check()
 }
 
 // addEpisode works out each step's return,  G = r + γG,  from the last step back.
-func (l *Episodic) addEpisode(entries []int64) {
+func (l *episodic) addEpisode(entries []int64) {
 	start, g := len(l.steps), 0.0
 	for _, entry := range entries {
-		g = l.reward.Strength*float64(l.Memory.Outcome(entry).Reward) + l.reward.Gamma*g
+		g = l.setup.Strength*float64(l.Memory.Outcome(entry).Reward) + l.setup.Gamma*g
 		l.steps = append(l.steps, step{entry, g})
 	}
 	l.episodes = append(l.episodes, episode{start, len(l.steps), g})
 }
 
-func (l *Episodic) loss(c *learn.Chunk) {
-	w, layout, steps := &l.workers[c.Worker], l.Brain().Layout, l.chosen[c.First():][:len(c.Steps)]
+func (l *episodic) loss(c *learn.Chunk) {
+	w := &l.workers[c.Worker]
+	layout := l.Brain().Layout
+	steps := l.chosen[c.First():][:len(c.Steps)]
 	w.x, w.forbidden = w.x[:0], w.forbidden[:0]
 	for _, s := range steps {
-		w.x, w.forbidden = l.AppendInput(w.x, s.entry), l.Memory.AppendMask(w.forbidden, s.entry)
+		w.x = l.AppendInput(w.x, s.entry)
+		w.forbidden = l.Memory.AppendMask(w.forbidden, s.entry)
 	}
-	outputs, width := l.actor.Forward(c, w.x, len(steps)), l.Brain().Space.PolicySize()
+	outputs := l.actor.Forward(c, w.x, len(steps))
+	width := l.Brain().Space.PolicySize()
 	w.policy.Set(l.Brain().Space, outputs, width, w.forbidden)
 	w.gradient = buffer.Zeros(w.gradient, len(outputs))
 	for i, s := range steps {
 		w.action = l.Memory.AppendAction(w.action[:0], s.entry)
-		l.terms[c.First()+i] = w.push(layout, i, w.gradient[i*width:], w.action, float32(s.weight), l.beta, c.Weight)
+		l.terms[c.First()+i] = w.policyGradient(layout, i, w.gradient[i*width:], w.action, float32(s.weight), l.beta, c.Weight)
 	}
 	l.actor.Backward(c, w.gradient)
 }

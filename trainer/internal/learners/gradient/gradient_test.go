@@ -7,16 +7,10 @@ import (
 	"testing"
 
 	"github.com/gymkhana/gymkhana/agents"
-	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn/learntest"
 	"github.com/gymkhana/gymkhana/trainer/internal/tasks"
 )
-
-func newPool(t *testing.T) *parallel.Pool {
-	pool := parallel.New(1)
-	t.Cleanup(pool.Close)
-	return pool
-}
 
 func episodeOf(ending agents.Ending, rewards ...float32) (path []tasks.Move) {
 	for _, reward := range rewards {
@@ -40,15 +34,15 @@ func TestNStepReturnsAcrossEndingsAndTimeOuts(t *testing.T) {
 func TestEpisodicWeightsByHand(t *testing.T) {
 	layout := tasks.Layout(1, tasks.Choose("Task", 2))
 	// The returns are 2 and 2 at entries 0 and 1, then 0 at 3, and 8 at 5: their mean is 3 and their deviation 3.
-	for method, want := range map[string]string{
-		"reinforce, hyperparameters: {":                 "[{1 -0.333} {0 -0.333} {3 -1.000} {5 1.667}]",
-		"cem, hyperparameters: {elite_fraction: 0.3, ":  "[{5 1.000}]",
-		"cem, hyperparameters: {elite_fraction: 0.99, ": "[{5 1.000} {1 1.000} {0 1.000}]",
+	for _, c := range []struct {
+		method         learn.Method
+		settings, want string
+	}{
+		{Reinforce, "", "[{1 -0.333} {0 -0.333} {3 -1.000} {5 1.667}]"},
+		{CrossEntropy, "elite_fraction: 0.3", "[{5 1.000}]"},
+		{CrossEntropy, "elite_fraction: 0.99", "[{5 1.000} {1 1.000} {0 1.000}]"},
 	} {
-		l, err := NewEpisodic("Task", layout, tasks.Settings("{reward_signals: {extrinsic: {gamma: 0.5}}, trainer_type: "+method+"episodes_per_update: 3}}"), 1, newPool(t))
-		if err != nil {
-			t.Fatal(err)
-		}
+		l := learntest.Learner[*episodic](c.method, learntest.Setup(layout, 2), "episodes_per_update: 3, "+c.settings)
 		for _, episode := range [][]tasks.Move{episodeOf(agents.Terminated, 1, 2), episodeOf(agents.TimedOut, 0), episodeOf(agents.Terminated, 8)} {
 			if err := l.Update(tasks.Rollout(layout, episode), 0, learn.Stats{}); err != nil {
 				t.Fatal(err)
@@ -58,8 +52,8 @@ func TestEpisodicWeightsByHand(t *testing.T) {
 		for _, s := range l.chosen {
 			got = append(got, fmt.Sprintf("{%d %.3f}", s.entry, s.weight))
 		}
-		if fmt.Sprint(got) != want || l.Updates() != 1 {
-			t.Errorf("%s: %d updates, with the weights %v; want %s", method, l.Updates(), got, want)
+		if fmt.Sprint(got) != c.want || l.Updates() != 1 {
+			t.Errorf("%s: %d updates, with the weights %v; want %s", c.method.Name, l.Updates(), got, c.want)
 		}
 	}
 }
@@ -68,11 +62,7 @@ func TestA2CGradientIsTheLossesSlope(t *testing.T) {
 	behavior := tasks.Choose("Task", 3)
 	behavior.Axes = []agents.Axis{{}}
 	layout := tasks.Layout(2, behavior)
-	l, err := NewA2C("Task", layout, tasks.Settings(`{trainer_type: a2c, reward_signals: {extrinsic: {gamma: 0.5}},
-		network_settings: {hidden_units: 6}, hyperparameters: {shared_critic: true, learning_rate: 0, beta: 0.3}}`), 1, newPool(t))
-	if err != nil {
-		t.Fatal(err)
-	}
+	l := learntest.Learner[*actorCritic](A2C, learntest.Setup(layout, 2), "shared_critic: true, learning_rate: 0, beta: 0.3")
 	for i := range l.actor.Params {
 		l.actor.Params[i] = float32(l.Rand.Normal() / 2)
 	}

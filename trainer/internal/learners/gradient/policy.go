@@ -30,42 +30,40 @@ type scratch struct {
 // terms are the parts of one step's loss.
 type terms struct{ policy, entropy float32 }
 
-// smallHead starts a policy near uniform, and its values near 0.
-func smallHead(int) float64 { return 0.1 }
+// headGain starts a policy near uniform, and its values near 0.
+const headGain = 0.1
 
-// push sets out to scale times the loss's gradient, for one row of w.policy and the action taken there.
-func (w *scratch) push(layout *agents.Layout, row int, out, action []float32, weight, beta, scale float32) (t terms) {
+// policyGradient sets out to scale times the loss's gradient, for one row of w.policy and the action taken there.
+func (w *scratch) policyGradient(layout *agents.Layout, row int, out, action []float32, weight, beta, scale float32) (t terms) {
 	probs, logs := w.policy.Choices(row)
 	for b, branch := range layout.Branches {
 		n, chosen := len(branch), int(action[b])
-		entropy := policy.Entropy(probs[:n], logs)
-		for j, p := range probs[:n] {
-			out[j] = scale * p * (weight + beta*(logs[j]+entropy))
-		}
-		out[chosen] -= scale * weight
-		t = terms{t.policy - weight*logs[chosen], t.entropy + entropy}
+		t.entropy += policy.ChoiceGradient(out, probs[:n], logs, chosen, weight, beta, scale)
+		t.policy -= weight * logs[chosen]
 		probs, logs, out = probs[n:], logs[n:], out[n:]
 	}
 	means, logDeviations := w.policy.Axes(row)
 	for a, mean := range means {
 		precision := float32(math.Exp(-float64(logDeviations[a])))
 		z := (action[len(layout.Branches)+a] - mean) * precision
-		out[a], out[len(means)+a] = -scale*weight*z*precision, -scale*(weight*(z*z-1)+beta)
+		out[a], out[len(means)+a] = policy.AxisGradient(z, precision, weight, beta, scale)
 		if logDeviations[a] < leastLogDeviation {
 			out[len(means)+a] = min(out[len(means)+a], 0)
 		}
-		t = terms{t.policy - weight*policy.NormalLogProb(z, logDeviations[a]), t.entropy - policy.NormalLogProb(1, logDeviations[a])}
+		t.policy -= weight * policy.NormalLogProb(z, logDeviations[a])
+		t.entropy -= policy.NormalLogProb(1, logDeviations[a])
 	}
 	return t
 }
 
 // report adds the terms of a step's minibatch to stats.
 func report(stats learn.Stats, all []terms, rate float64) {
-	var policy, entropy float64
+	var loss, entropy float64
 	for _, t := range all {
-		policy, entropy = policy+float64(t.policy), entropy+float64(t.entropy)
+		loss += float64(t.policy)
+		entropy += float64(t.entropy)
 	}
-	stats.Add("Losses/Policy Loss", math.Abs(policy), len(all))
+	stats.Add("Losses/Policy Loss", math.Abs(loss), len(all))
 	stats.Add("Policy/Entropy", entropy, len(all))
 	stats.Add("Policy/Learning Rate", rate, 1)
 }

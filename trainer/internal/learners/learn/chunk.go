@@ -29,25 +29,31 @@ type Chunk struct {
 	// Worker says whose scratch memory to use, and Shard whose gradient and statistics.
 	Worker, Shard int
 
-	first bool // of its shard
-	_     [64]byte
+	adds bool
+	_    [64]byte
 }
 
 // Adds reports whether the chunk's gradient adds to its shard's, and does not start it.
-func (c *Chunk) Adds() bool { return !c.first }
+func (c *Chunk) Adds() bool { return c.adds }
+
+// First returns the number of the chunk's first sample in a Numbered minibatch.
+func (c *Chunk) First() int { return int(c.Steps[0].Row) }
 
 // Fill lays out the samples' steps.
 func (c *Chunk) Fill(samples []Sample) {
-	c.Steps, c.Sequences = c.Steps[:0], len(samples)
+	c.Sequences = len(samples)
+	c.Steps = c.Steps[:0]
 	longest := int32(0)
 	for _, s := range samples {
-		c.Steps, longest = append(c.Steps, s.Step), max(longest, s.Length)
+		c.Steps = append(c.Steps, s.Step)
+		longest = max(longest, s.Length)
 	}
 	for t := int32(1); t < longest; t++ {
 		for _, s := range samples {
 			step := Step{s.Rollout, collect.None}
 			if t < s.Length {
-				step.Row = c.Rollouts[s.Rollout].Rows[c.Steps[len(c.Steps)-len(samples)].Row].Next
+				before := c.Steps[len(c.Steps)-len(samples)]
+				step.Row = c.Rollouts[s.Rollout].Rows[before.Row].Next
 			}
 			c.Steps = append(c.Steps, step)
 		}
@@ -57,11 +63,12 @@ func (c *Chunk) Fill(samples []Sample) {
 // AppendObservations appends each step's observation, or with next the one that
 // it led to, normalised by n unless that is nil.
 func (c *Chunk) AppendObservations(dst []float32, n *policy.Normalizer, next bool) []float32 {
+	const prefetchAhead, leastPrefetched = 8, 17
 	start, size := len(dst), c.Rollouts[0].Shape.Observation
-	const ahead, worthIt = 8, 16
 	for i, s := range c.Steps {
-		if i += ahead; size > worthIt && i < len(c.Steps) && !c.Steps[i].Padding() {
-			c.Rollouts[c.Steps[i].Rollout].Prefetch(c.Steps[i].Row)
+		ahead := i + prefetchAhead
+		if size >= leastPrefetched && ahead < len(c.Steps) && !c.Steps[ahead].Padding() {
+			c.Rollouts[c.Steps[ahead].Rollout].Prefetch(c.Steps[ahead].Row)
 		}
 		r := c.Rollouts[s.Rollout]
 		switch {
@@ -82,7 +89,8 @@ func (c *Chunk) AppendObservations(dst []float32, n *policy.Normalizer, next boo
 // AppendMasks appends each step's mask.
 func (c *Chunk) AppendMasks(dst []bool) []bool {
 	for _, s := range c.Steps {
-		if r := c.Rollouts[s.Rollout]; s.Padding() {
+		r := c.Rollouts[s.Rollout]
+		if s.Padding() {
 			dst = append(dst, make([]bool, r.Shape.Choices)...)
 		} else {
 			dst = append(dst, r.Mask(s.Row)...)

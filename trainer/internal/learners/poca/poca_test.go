@@ -6,27 +6,26 @@ import (
 	"testing"
 
 	"github.com/gymkhana/gymkhana/agents"
-	"github.com/gymkhana/gymkhana/internal/brains"
-	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/sensors"
-	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn/learntest"
 )
 
 // fixture is a critic and a rollout of teams of three, one and two.
-func fixture(t *testing.T) (*Critic, *learn.Descent, []*collect.Rollout, []learn.Sample) {
+func fixture(t *testing.T) (*Critic, *learn.Base, []*collect.Rollout, []learn.Sample) {
 	t.Helper()
 	layout := &agents.Layout{Sensors: []sensors.Spec{{Shape: []int{2}}}, Branches: [][]string{{"a", "b"}}, Axes: []string{"x"}}
-	d := learn.NewDescent(parallel.New(1), 1, 8, 1)
-	critic, err := New(d, brains.New("", layout), config.Network{HiddenUnits: 6, NumLayers: 1}, 1, 1)
+	setup := learntest.Setup(layout, 1)
+	d := learn.NewBase(setup, learn.NewSharding(8, 1))
+	critic, err := NewCritic(d, setup.Network, 1, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
 	r := &collect.Rollout{Shape: collect.Shape{Observation: 2, Action: 2}}
 	var samples []learn.Sample
-	for row, meeting := range []uint32{1, 1, 1, 2, 3, 3} {
-		r.Rows = append(r.Rows, collect.Row{TeamStep: meeting})
+	for row, teamStep := range []uint32{1, 1, 1, 2, 3, 3} {
+		r.Rows = append(r.Rows, collect.Row{TeamStep: teamStep})
 		r.Observations = append(r.Observations, float32(2*d.Rand.Normal()), float32(2*d.Rand.Normal()))
 		r.Actions = append(r.Actions, float32(row%2), float32(d.Rand.Normal()))
 		samples = append(samples, learn.Sample{Step: learn.Step{Row: int32(row)}, Length: 1})
@@ -36,7 +35,7 @@ func fixture(t *testing.T) (*Critic, *learn.Descent, []*collect.Rollout, []learn
 
 func TestEachEstimateKnowsOnlyWhatItShould(t *testing.T) {
 	critic, d, rollouts, samples := fixture(t)
-	chunk, r := d.Chunk(0, rollouts), rollouts[0]
+	chunk, r := d.Descent.Chunk(0, rollouts), rollouts[0]
 	chunk.Fill(samples)
 	changed := func(change func()) (outputs []int) {
 		before := slices.Clone(critic.Forward(chunk))
@@ -68,7 +67,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	critic, d, rollouts, samples := fixture(t)
 	samples = append(samples, samples[1]) // a team that comes up again
 	var loss float64
-	d.AddLoss(func(c *learn.Chunk) {
+	d.Descent.AddLoss(func(c *learn.Chunk) {
 		outputs := critic.Forward(c)
 		weights := make([]float32, len(outputs))
 		loss = 0
@@ -83,14 +82,14 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		n.Weights = n.Net.Bind(n.Params) // a nudge would drown in bfloat16
 	}
 	for k, n := range networks {
-		d.Gradients(rollouts, samples)
+		d.Descent.Gradients(rollouts, samples)
 		gradient := slices.Clone(n.Gradient(0))
 		for i := 0; i < len(gradient); i += 1 + len(gradient)/200 {
 			const h = 0.01
 			at := func(value float32) float64 {
 				n.Params[i] = value
 				n.Refresh()
-				d.Gradients(rollouts, samples)
+				d.Descent.Gradients(rollouts, samples)
 				return loss
 			}
 			value := n.Params[i]

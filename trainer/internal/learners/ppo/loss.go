@@ -73,8 +73,9 @@ func (l *Learner) valueGradient(c *learn.Chunk, outputs, gradient []float32) {
 		}
 		e := &l.estimates[step.Rollout]
 		for k := range count {
-			at, row := i*width+l.valuesAt+k, int(step.Row)*count+k
-			miss := outputs[at] - (e.values[row] + e.gains[row])
+			at := i*width + l.valuesAt + k
+			row := int(step.Row)*count + k
+			miss := outputs[at] - e.target(row)
 			gradient[at] = weight * miss
 			loss += miss * miss
 		}
@@ -85,10 +86,13 @@ func (l *Learner) valueGradient(c *learn.Chunk, outputs, gradient []float32) {
 // policyGradient is that of the clipped objective and the entropy. As in
 // ML-Agents, each branch and axis has a ratio of its own.
 func (l *Learner) policyGradient(c *learn.Chunk, outputs, gradient []float32) {
-	w, layout, width := &l.workers[c.Worker], l.brain.Layout, l.actor.Net.OutputSize()
+	w := &l.workers[c.Worker]
+	layout := l.brain.Layout
+	width := l.actor.Net.OutputSize()
 	w.forbidden = c.AppendMasks(w.forbidden[:0])
 	w.policy.Set(l.brain.Space, outputs, width, w.forbidden)
-	sums, share := &l.sums[c.Shard], 1/float32(layout.ActionSize())
+	sums := &l.sums[c.Shard]
+	share := 1 / float32(layout.ActionSize())
 	for i, step := range c.Steps {
 		if step.Padding() {
 			continue
@@ -101,15 +105,8 @@ func (l *Learner) policyGradient(c *learn.Chunk, outputs, gradient []float32) {
 		probs, logs := w.policy.Choices(i)
 		for b, branch := range layout.Branches {
 			n, chosen := len(branch), int(action[b])
-			push := l.surrogate(logs[chosen]-old[b], advantage, share, sums)
-			var entropy float32
-			for j, p := range probs[:n] {
-				entropy -= p * logs[j]
-			}
-			for j, p := range probs[:n] {
-				out[j] = c.Weight * p * (push + l.beta*(logs[j]+entropy))
-			}
-			out[chosen] -= c.Weight * push
+			slope := l.surrogate(logs[chosen]-old[b], advantage, share, sums)
+			entropy := policy.ChoiceGradient(out, probs[:n], logs, chosen, slope, l.beta, c.Weight)
 			sums.entropy += float64(entropy)
 			probs, logs, out = probs[n:], logs[n:], out[n:]
 		}
@@ -119,9 +116,8 @@ func (l *Learner) policyGradient(c *learn.Chunk, outputs, gradient []float32) {
 			part, axes := len(layout.Branches)+a, float32(len(means))
 			precision := float32(math.Exp(-float64(logDeviations[a])))
 			z := (action[part] - mean) * precision
-			push := l.surrogate(policy.NormalLogProb(z, logDeviations[a])-old[part], advantage, share, sums)
-			out[a] = -c.Weight * push * z * precision
-			out[len(means)+a] = -c.Weight * (push*(z*z-1) + l.beta/axes)
+			slope := l.surrogate(policy.NormalLogProb(z, logDeviations[a])-old[part], advantage, share, sums)
+			out[a], out[len(means)+a] = policy.AxisGradient(z, precision, slope, l.beta/axes, c.Weight)
 			sums.entropy += float64(-policy.NormalLogProb(1, logDeviations[a]) / axes)
 		}
 	}
@@ -145,11 +141,12 @@ func (l *Learner) surrogate(logRatio, advantage, share float32, sums *lossSums) 
 // holdDeviationWeights keeps each axis's deviation independent of the
 // observation: its weights in the head stay zero, and only its bias learns.
 func (l *Learner) holdDeviationWeights(gradient []float32) {
-	layout := l.brain.Layout
-	if len(layout.Axes) == 0 {
+	space := l.brain.Space
+	if space.Axes == 0 {
 		return
 	}
 	for row := range l.head.Shape[0] {
-		clear(gradient[l.head.Offset+row*l.head.Shape[1]:][l.brain.Space.PolicySize()-len(layout.Axes) : l.brain.Space.PolicySize()])
+		weights := buffer.Row(gradient[l.head.Offset:], row, l.head.Shape[1])
+		clear(weights[space.Choices+space.Axes : space.PolicySize()])
 	}
 }

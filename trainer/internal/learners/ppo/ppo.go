@@ -2,54 +2,43 @@
 //
 // An update estimates how much better than expected each step turned out
 // (advantage.go), then takes several passes of minibatch steps that make the
-// better actions likelier, but never by more than a set ratio (loss.go). With
-// trainer_type poca it learns for a whole team (team.go).
+// better actions likelier, but never by more than a set ratio (loss.go).
+// Another method may bring a critic of its own (baseline.go).
 package ppo
 
 import (
-	"cmp"
-	"errors"
 	"math"
-	"slices"
 
-	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/nn"
-	"github.com/gymkhana/gymkhana/internal/parallel"
-	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
-	"github.com/gymkhana/gymkhana/trainer/internal/learners/poca"
-	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
-	"github.com/gymkhana/gymkhana/trainer/internal/rewards/intrinsic"
 )
 
-// valueGain starts the value estimates near zero. At ML-Agents' scale their noise
+// ValueGain starts the value estimates near zero. At ML-Agents' scale their noise
 // drowns a sparse reward, and flag-solo then fails to learn on some seeds.
-const valueGain = 0.05
+const ValueGain = 0.05
 
 // Learner trains one behaviour with PPO.
 type Learner struct {
-	*learn.Descent
-	settings      config.Behavior
+	*learn.Base
+	setup         learn.Setup
+	settings      Hyperparameters
 	brain         brains.Brain
-	actor, critic *learn.Network // the same one with shared_critic, and with a team's critic
-	team          *poca.Critic   // nil for plain PPO
+	actor, critic *learn.Network // the same one with shared_critic, and with a BaselineCritic
+	baseline      BaselineCritic // nil for plain PPO
 	head          nn.Tensor      // the actor's last weights
 	valuesAt      int            // where the values start in a row of the critic's outputs
-	signals       []signal
-	cloning       *imitate.Cloning // nil without behavioural cloning
-	sequence      int              // the most steps in a sample
+	signals       []signal       // the game's own reward, then those of the Stage
 	workers       []scratch
 
 	// The update in progress.
 	rollouts      []*collect.Rollout
 	estimates     []estimate // by rollout
 	samples       []learn.Sample
-	unshuffled    []learn.Sample
-	teams         [][]learn.Sample // parts of unshuffled
-	mean, scale   float32          // these standardise an advantage
+	minibatches   [][]learn.Sample
+	mean, scale   float32 // these standardise an advantage
 	epsilon, beta float32
 	sums          []lossSums // by shard
 	estimateTask  func(rollout, worker int)
@@ -57,216 +46,152 @@ type Learner struct {
 
 // signal is a source of reward, with a value estimate of its own.
 type signal struct {
-	gamma, strength     float32
-	source              intrinsic.Signal // nil for the game's own reward
-	endless             bool             // whether it goes on after a terminated episode
+	learn.Signal
 	rewardTag, valueTag string
 }
 
-// New returns a learner with random weights.
-func New(behavior string, layout *agents.Layout, settings config.Behavior, seed uint64, pool *parallel.Pool) (*Learner, error) {
-	return NewImitating(behavior, layout, settings, nil, seed, pool)
-}
-
-// NewImitating is New, given the demonstrations that the settings name.
-func NewImitating(behavior string, layout *agents.Layout, settings config.Behavior, demos imitate.Library, seed uint64, pool *parallel.Pool) (_ *Learner, err error) {
-	l := &Learner{settings: settings, sequence: 1, workers: make([]scratch, pool.Workers())}
-	if memory := settings.Network.Memory; memory != nil {
-		l.sequence = memory.SequenceLength
+// New returns a learner with random weights. Its critic is that of newCritic, unless that is nil.
+func New(setup learn.Setup, h Hyperparameters, newCritic func(base *learn.Base, signals int) (BaselineCritic, error)) (*Learner, error) {
+	base := learn.NewBase(setup, learn.NewSharding(h.BatchSize, setup.Network.SequenceLength))
+	l := &Learner{
+		Base: base, setup: setup, settings: h, brain: base.Brain(),
+		workers: make([]scratch, base.Pool.Workers()), sums: make([]lossSums, base.Shards),
 	}
-	l.Descent = learn.NewDescent(pool, seed, settings.Hyperparameters.BatchSize, l.sequence)
-	l.sums, l.estimateTask = make([]lossSums, l.Shards), l.estimate
-	l.brain = l.NewBrain(behavior, layout, settings.Network)
-	if err := l.addSignals(demos); err != nil {
+	l.estimateTask = l.estimate
+	own := learn.Signal{Name: "Extrinsic", Gamma: float32(setup.Gamma), Strength: float32(setup.Strength)}
+	for _, s := range append([]learn.Signal{own}, setup.Signals...) {
+		l.signals = append(l.signals, signal{s, "Policy/" + s.Name + " Reward", "Policy/" + s.Name + " Value Estimate"})
+	}
+	if err := l.Stage.AddSignals(setup, base); err != nil {
 		return nil, err
 	}
-	if err = l.addNetworks(); err == nil && settings.Cloning != nil {
-		l.cloning, err = imitate.NewCloning(l.brain, settings, demos, geom.Mix(seed, 1), pool)
+	err := l.addActor()
+	switch {
+	case err != nil || h.SharedCritic:
+	case newCritic != nil:
+		l.baseline, err = newCritic(base, len(l.signals))
+		l.Descent.AddLoss(l.baselineLoss)
+	default:
+		err = l.addCritic()
 	}
-	return l, err
+	if err != nil {
+		return nil, err
+	}
+	defaults := learn.CloningDefaults{LearningRate: h.LearningRate.Start, BatchSize: h.BatchSize, NumEpoch: h.NumEpoch}
+	return l, l.Stage.AddCloning(setup, base, defaults)
 }
 
-// Linker returns POCA's, if the learner is that.
-func (l *Learner) Linker() collect.Linker {
-	if cooperates(l.settings) {
-		return poca.Linker{}
-	}
-	return nil
-}
-
-func cooperates(settings config.Behavior) bool { return settings.TrainerType == "poca" }
-
-func (l *Learner) addSignals(demos imitate.Library) error {
-	add := func(name string, settings *config.Signal, source intrinsic.Signal) {
-		l.signals = append(l.signals, signal{
-			float32(settings.Gamma), float32(settings.Strength), source, settings == l.settings.RewardSignals.Curiosity || settings == l.settings.RewardSignals.RND,
-			"Policy/" + name + " Reward", "Policy/" + name + " Value Estimate",
-		})
-	}
-	signals := l.settings.RewardSignals
-	add("Extrinsic", signals.Extrinsic, nil)
-	if signals.Curiosity != nil {
-		source, err := intrinsic.NewCuriosity(l.Descent, l.brain.Layout, signals.Curiosity)
-		if err != nil {
-			return err
-		}
-		add("Curiosity", signals.Curiosity, source)
-	}
-	if signals.RND != nil {
-		source, err := intrinsic.NewRND(l.Descent, l.brain.Layout, signals.RND)
-		if err != nil {
-			return err
-		}
-		add("Rnd", signals.RND, source)
-	}
-	if signals.GAIL != nil {
-		source, err := imitate.NewGAIL(l.Descent, l.brain, signals.GAIL, demos)
-		if err != nil {
-			return err
-		}
-		add("Gail", signals.GAIL, source)
-	}
-	return nil
-}
-
-func (l *Learner) addNetworks() (err error) {
-	layout, outputs := l.brain.Layout, l.brain.Space.PolicySize()
-	if l.settings.Hyperparameters.SharedCritic {
-		if cooperates(l.settings) {
-			return errors.New("poca's critic sees the whole team, so the actor cannot share it; remove shared_critic")
-		}
-		l.valuesAt, outputs = outputs, outputs+len(l.signals)
+func (l *Learner) addActor() (err error) {
+	space := l.brain.Space
+	outputs := space.PolicySize()
+	if l.settings.SharedCritic {
+		l.valuesAt = outputs
+		outputs += len(l.signals)
 	}
 	// Small logits and means start the policy near uniform; each deviation starts at exactly 1.
 	gain := func(output int) float64 {
 		switch {
-		case output < layout.Choices():
+		case output < space.Choices:
 			return 0.1
-		case output < layout.Choices()+len(layout.Axes):
+		case output < space.Choices+space.Axes:
 			return 0.2
-		case output < l.brain.Space.PolicySize():
+		case output < space.PolicySize():
 			return 0
 		}
-		return valueGain
+		return ValueGain
 	}
-	if l.actor, err = l.Add(learn.Body(layout, l.settings.Network, outputs), l.ChunkRows, gain); err != nil {
+	l.actor, err = l.Networks.Add(l.setup.Network.Spec(outputs), l.ChunkRows, gain)
+	if err != nil {
 		return err
 	}
 	tensors := l.actor.Net.Tensors()
-	l.brain.Actor, l.critic, l.head = l.actor.Weights, l.actor, tensors[len(tensors)-2]
-	l.AddLoss(l.actorLoss)
-	if l.valuesAt > 0 {
-		return nil
-	}
-	if cooperates(l.settings) {
-		l.AddLoss(l.teamLoss)
-		l.team, err = poca.New(l.Descent, l.brain, l.settings.Network, len(l.signals), valueGain)
-		return err
-	}
-	gain = func(int) float64 { return valueGain }
-	if l.critic, err = l.Add(learn.Body(layout, l.settings.Network, len(l.signals)), l.ChunkRows, gain); err != nil {
-		return err
-	}
-	l.brain.Critic = l.critic.Weights
-	l.AddLoss(l.criticLoss)
+	l.head = tensors[len(tensors)-2]
+	l.critic = l.actor
+	l.brain.Actor = l.actor.Weights
+	l.Descent.AddLoss(l.actorLoss)
 	return nil
 }
 
-// Brain returns the brain that is being trained.
-func (l *Learner) Brain() brains.Brain { return l.brain }
-
-// Appetite returns buffer_size.
-func (l *Learner) Appetite() int { return l.settings.Hyperparameters.BufferSize }
+func (l *Learner) addCritic() (err error) {
+	l.critic, err = l.Networks.Add(l.setup.Network.Spec(len(l.signals)), l.ChunkRows, learn.Gain(ValueGain))
+	if err != nil {
+		return err
+	}
+	l.brain.Critic = l.critic.Weights
+	l.Descent.AddLoss(l.criticLoss)
+	return nil
+}
 
 // Updates counts the minibatch steps.
-func (l *Learner) Updates() int64 {
-	if l.cloning != nil {
-		return l.actor.Updates() + l.cloning.Updates()
-	}
-	return l.actor.Updates()
-}
+func (l *Learner) Updates() int64 { return l.actor.Updates() + l.Stage.Updates() }
 
 // Update learns from one buffer of steps.
 func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats learn.Stats) error {
-	h := l.settings.Hyperparameters
 	l.schedule(progress, stats)
 	steps := l.estimateAll(rollouts, stats)
 	// Sequences may be short, so a minibatch takes as many as hold batch_size steps on average.
-	size := min(max(h.BatchSize*len(l.samples)/steps, 1), len(l.samples))
-	epochs := h.NumEpoch
-	if l.cloning != nil && !slices.ContainsFunc(l.signals, func(s signal) bool { return s.strength != 0 }) {
-		epochs = 0 // with no reward the advantages are only the critic's noise, which would undo the cloning
+	size := min(max(l.settings.BatchSize*len(l.samples)/steps, 1), len(l.samples))
+	epochs := l.settings.NumEpoch
+	if l.setup.OnlyClones() {
+		epochs = 0
 	}
 	for range epochs {
-		if l.team != nil {
-			l.shuffleTeams()
-		} else {
-			geom.Shuffle(&l.Rand, l.samples)
-		}
-		for rest := l.samples; len(rest) >= size; rest = rest[size:] {
-			l.Step(rollouts, rest[:size])
+		for _, minibatch := range l.shuffle(size) {
+			l.Descent.Step(rollouts, minibatch)
 		}
 	}
 	l.report(stats)
 	// The normaliser moves only now, so the update saw what the acting policy saw.
-	l.Observe(rollouts)
-	if l.cloning != nil {
-		return cmp.Or(l.Check(), l.cloning.Update(stats))
+	l.Normalizers.Observe(rollouts)
+	if err := l.Networks.Check(); err != nil || l.Stage.Cloner == nil {
+		return err
 	}
-	return l.Check()
+	return l.Stage.Cloner.Epochs(stats)
 }
 
-// State describes the learner, sharing its memory.
-func (l *Learner) State() learn.State {
-	state := l.Descent.State()
-	if l.cloning != nil {
-		state.Cloning = new(l.cloning.State())
+// shuffle returns an epoch's minibatches, of size samples each.
+func (l *Learner) shuffle(size int) [][]learn.Sample {
+	if l.baseline != nil {
+		return l.baseline.Shuffle(l.rollouts, l.samples, size)
 	}
-	return state
-}
-
-// Restore takes over a State of a learner with the same settings.
-func (l *Learner) Restore(state learn.State) error {
-	if l.cloning != nil && state.Cloning != nil {
-		if err := l.cloning.Restore(*state.Cloning); err != nil {
-			return err
-		}
+	geom.Shuffle(&l.Rand, l.samples)
+	l.minibatches = l.minibatches[:0]
+	for rest := l.samples; len(rest) >= size; rest = rest[size:] {
+		l.minibatches = append(l.minibatches, rest[:size])
 	}
-	return l.Descent.Restore(state)
+	return l.minibatches
 }
 
 func (l *Learner) schedule(progress float64, stats learn.Stats) {
-	h := l.settings.Hyperparameters
-	rate := h.LearningRateSchedule.At(h.LearningRate, 1e-10, progress)
-	l.actor.Rate, l.critic.Rate = rate, rate
-	if l.team != nil {
-		l.team.SetRate(rate)
+	h := &l.settings
+	rate := h.LearningRate.At(progress)
+	l.actor.Rate = rate
+	l.critic.Rate = rate
+	if l.baseline != nil {
+		l.baseline.SetRate(rate)
 	}
 	l.epsilon = float32(h.EpsilonSchedule.At(h.Epsilon, 0.1, progress))
-	l.beta = float32(h.BetaSchedule.At(h.Beta, 1e-5, progress))
+	l.beta = h.Beta.At(progress)
 	stats.Add("Policy/Learning Rate", rate, 1)
 	stats.Add("Policy/Epsilon", float64(l.epsilon), 1)
 	stats.Add("Policy/Beta", float64(l.beta), 1)
 }
 
 func (l *Learner) report(stats learn.Stats) {
-	var policy float64
+	var policyLoss float64
 	var steps int
 	for _, s := range l.sums {
-		policy, steps = policy+s.policy, steps+s.steps
+		policyLoss += s.policy
+		steps += s.steps
 		stats.Add("Losses/Value Loss", s.value, s.steps)
 		stats.Add("Policy/Entropy", s.entropy, s.steps)
 		stats.Add("Policy/KL", s.divergence, s.steps)
 		stats.Add("Policy/Clip Fraction", s.clipped, s.steps)
-		if l.team != nil {
+		if l.baseline != nil {
 			stats.Add("Losses/Baseline Loss", s.baseline, s.steps)
 		}
 	}
-	stats.Add("Losses/Policy Loss", math.Abs(policy), steps)
+	stats.Add("Losses/Policy Loss", math.Abs(policyLoss), steps)
 	clear(l.sums)
-	for _, s := range l.signals {
-		if s.source != nil {
-			s.source.Report(stats)
-		}
-	}
+	l.Stage.Report(stats)
 }

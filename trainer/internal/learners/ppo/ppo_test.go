@@ -6,32 +6,25 @@ import (
 	"testing"
 
 	"github.com/gymkhana/gymkhana/internal/brains"
-	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/scenes"
-	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn/learntest"
 	"github.com/gymkhana/gymkhana/trainer/internal/tasks"
 )
 
 // played returns a small learner, and the rollouts of its first 40 steps or so.
-func played(t *testing.T, scene *scenes.Definition, prepare func(*Learner), sets ...string) (*Learner, []*collect.Rollout) {
+func played(t *testing.T, scene *scenes.Definition, setUp func(*learn.Setup), prepare func(*Learner), hyperparameters string) (*Learner, []*collect.Rollout) {
 	t.Helper()
-	sets = append(sets, "hyperparameters.batch_size=128", "network_settings.hidden_units=5")
-	c, err := config.Load(config.Sources{Config: config.File{Data: []byte("behaviors: {Task: {}}")}, Sets: sets})
-	if err != nil {
-		t.Fatal(err)
-	}
 	game, _ := scene.Env()
-	pool := parallel.New(1)
-	l, err := New("Task", game.Behaviors[0].Layout, c.Behaviors["Task"], 1, pool)
-	if err != nil {
-		t.Fatal(err)
-	}
+	setup := learntest.Setup(game.Behaviors[0].Layout, 2)
+	setup.Gamma = 0.9
+	setUp(&setup)
+	l := learntest.Learner[*Learner](Method, setup, "batch_size: 128, "+hyperparameters)
 	prepare(l)
 	collector, err := collect.New(collect.Setup{
 		Env: game, Copies: 2, Brains: []brains.Brain{l.brain}, Teams: []int{collect.Everyone},
-	}, pool)
+	}, l.Pool)
 	if err != nil || collector.Collect([]int{40}) != nil {
 		t.Fatal(err)
 	}
@@ -49,10 +42,10 @@ func TestAdvantagesWithAConstantCritic(t *testing.T) {
 	}
 	for _, c := range []struct {
 		terminate bool
-		horizon   string
+		horizon   int
 		ends      []int // the steps of an episode, from 1, at which a trajectory ends
-	}{{false, "64", []int{10}}, {true, "64", []int{10}}, {true, "4", []int{4, 8, 10}}} {
-		l, _ := played(t, tasks.Endless(c.terminate), constant, "reward_signals.extrinsic.gamma=0.9", "hyperparameters.lambd=0.8", "time_horizon="+c.horizon)
+	}{{false, 64, []int{10}}, {true, 64, []int{10}}, {true, 4, []int{4, 8, 10}}} {
+		l, _ := played(t, tasks.Endless(c.terminate), func(s *learn.Setup) { s.TimeHorizon = c.horizon }, constant, "lambd: 0.8")
 		for step := 1; step <= 10; step++ {
 			end, want := c.ends[slices.IndexFunc(c.ends, func(end int) bool { return end >= step })], 0.0
 			for later := step; later <= end; later++ {
@@ -84,7 +77,7 @@ func definedLoss(l *Learner, r *collect.Rollout) (loss float64) {
 		}
 		for row, left := sample.Row, sample.Length; left > 0; row, left = r.Rows[row].Next, left-1 {
 			x, mask := r.AppendObservation(nil, row), r.Mask(row)
-			miss := critic.ForwardSequence(l.critic.Weights, x, 1, 1, criticState)[l.valuesAt] - e.values[row] - e.gains[row]
+			miss := critic.ForwardSequence(l.critic.Weights, x, 1, 1, criticState)[l.valuesAt] - e.target(int(row))
 			loss += float64(miss*miss) / 2
 			out := actor.ForwardSequence(l.actor.Weights, x, 1, 1, actorState)
 			for b, branch := range layout.Branches {
@@ -114,21 +107,23 @@ func definedLoss(l *Learner, r *collect.Rollout) (loss float64) {
 }
 
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
-	memory := []string{"network_settings.memory.memory_size=4", "network_settings.memory.sequence_length=4"}
+	plain := func(*learn.Setup) {}
+	memory := func(s *learn.Setup) { s.Network.Body.Memory, s.Network.SequenceLength = 4, 4 }
 	for name, c := range map[string]struct {
 		scene *scenes.Definition
-		sets  []string
+		setUp func(*learn.Setup)
+		more  string
 	}{
-		"branches, masks and an axis": {tasks.Echo, nil},
-		"a shared critic":             {tasks.Echo, []string{"hyperparameters.shared_critic=true"}},
-		"padded sequences":            {tasks.Recall, memory},
+		"branches, masks and an axis": {tasks.Echo, plain, ""},
+		"a shared critic":             {tasks.Echo, plain, "shared_critic: true"},
+		"padded sequences":            {tasks.Recall, memory, ""},
 	} {
-		l, rollouts := played(t, c.scene, func(*Learner) {}, append(c.sets, "hyperparameters.beta=0.3")...)
+		l, rollouts := played(t, c.scene, c.setUp, func(*Learner) {}, "beta: 0.3, "+c.more)
 		for i := range l.actor.Params { // moves the policy, so that some ratios are clipped
 			l.actor.Params[i] += float32(0.15 * l.Rand.Normal())
 		}
 		l.actor.Refresh()
-		l.Gradients(rollouts, l.samples)
+		l.Descent.Gradients(rollouts, l.samples)
 		if l.sums[0].clipped == 0 && c.scene == tasks.Echo {
 			t.Errorf("%s: no ratio is clipped", name)
 		}

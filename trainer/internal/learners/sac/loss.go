@@ -5,6 +5,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/buffer"
+	"github.com/gymkhana/gymkhana/internal/kernel"
 	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
@@ -16,17 +17,25 @@ const (
 	axisEntropy        = -1
 )
 
-// scratch is one worker's memory. Its slices have a row for each step of a chunk.
-type scratch struct {
-	x, criticX, action, wanted, zeros []float32
-	forbidden                         []bool
+// noStep marks a row that gives no gradient.
+const noStep = -1
 
-	// What try finds.
+// scratch is one worker's memory. Its slices have an entry, or a run of them, for each row of a chunk.
+type scratch struct {
+	sequences int   // the rows are the first of each sequence, then the second of each, and so on
+	steps     []int // the step of the minibatch that learns from the row, or noStep
+	keys      []uint64
+	x         []float32
+	forbidden []bool
+
+	// What runPolicy and askCritics find.
 	policy      policy.Distribution
 	noise, axes []float32 // each axis is tanh(mean + deviation · noise)
 	entropies   []float32 // of each branch, then -log π of the axes
 	q           [2][]float32
 
+	actions, wanted   []float32
+	joined, zeros     []float32
 	gradient, surplus []float32
 	dq                [2][]float32
 	_                 [64]byte
@@ -34,84 +43,40 @@ type scratch struct {
 
 func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
 
-func row(all []float32, i, width int) []float32 { return all[i*width:][:width] }
-
-// criticLoss is each critic's mean of  (Q(s, a) - y)² / 2,  where  y = r + γ V(s')
-// comes from the target critics, which trail the others.
-func (l *Learner) criticLoss(c *learn.Chunk) {
-	w, layout := &l.workers[c.Worker], l.Brain().Layout
-	first, steps := c.First(), l.steps[c.First():][:len(c.Steps)]
-	l.try(c, l.targets, true)
-	w.wanted, w.action, w.x, w.axes = w.wanted[:0], w.action[:0], w.x[:0], w.axes[:0]
-	for i, s := range steps {
-		w.wanted = append(w.wanted, float32(l.reward.Strength)*s.Reward+s.Discount*l.softValue(w, i))
-		w.x, w.action = l.AppendInput(w.x, s.From), l.Memory.AppendAction(w.action, s.From)
-		for _, draw := range w.action[len(w.action)-len(layout.Axes):] {
-			w.axes = append(w.axes, policy.SquashedHead.Axis(draw))
-		}
-	}
-	x := w.criticInput(len(steps))
-	for k, critic := range l.critics {
-		outputs, width := critic.Forward(c, x, len(steps)), critic.Net.OutputSize()
-		w.gradient = buffer.Zeros(w.gradient, len(outputs))
-		for i := range steps {
-			q, out, action := row(outputs, i, width), row(w.gradient, i, width), row(w.action, i, layout.ActionSize())
-			if len(layout.Branches) == 0 {
-				l.misses[k][first+i] = q[0] - w.wanted[i]
-				out[0] = c.Weight * l.misses[k][first+i]
-				continue
-			}
-			l.misses[k][first+i] = l.Brain().Space.ValueOf(q, action) - w.wanted[i]
-			for b, branch := range layout.Branches {
-				out[int(action[b])], out = c.Weight*l.misses[k][first+i]/float32(len(layout.Branches)), out[len(branch):]
-			}
-		}
-		critic.Backward(c, w.gradient)
-	}
+func (w *scratch) clearRows() {
+	w.steps = w.steps[:0]
+	w.keys = w.keys[:0]
+	w.x = w.x[:0]
+	w.forbidden = w.forbidden[:0]
 }
 
-// criticInput joins each row's observation and axes.
-func (w *scratch) criticInput(rows int) []float32 {
-	if len(w.axes) == 0 {
-		return w.x
-	}
-	w.criticX = w.criticX[:0]
-	for i := range rows {
-		w.criticX = append(append(w.criticX, row(w.x, i, len(w.x)/rows)...), row(w.axes, i, len(w.axes)/rows)...)
-	}
-	return w.criticX
+// addRow adds the observation of an entry. Its key and step decide the policy's draws there.
+func (l *Learner) addRow(w *scratch, entry int64, step int, key uint64) {
+	w.steps = append(w.steps, step)
+	w.keys = append(w.keys, key)
+	w.x = l.AppendInput(w.x, entry)
+	w.forbidden = l.Memory.AppendMask(w.forbidden, entry)
 }
 
-// try runs the policy where each step starts or, with next, where it ends. It
-// draws the axes, and asks the critics about them and every discrete action.
-func (l *Learner) try(c *learn.Chunk, critics [2]*learn.Network, next bool) {
-	w, layout, rows := &l.workers[c.Worker], l.Brain().Layout, len(c.Steps)
-	w.x, w.forbidden = w.x[:0], w.forbidden[:0]
-	for _, s := range l.steps[c.First():][:rows] {
-		entry := s.From
-		if next {
-			entry = s.To
-		}
-		w.x, w.forbidden = l.AppendInput(w.x, entry), l.Memory.AppendMask(w.forbidden, entry)
-	}
-	w.policy.Set(l.Brain().Space, l.actor.Forward(c, w.x, rows), l.Brain().Space.PolicySize(), w.forbidden)
-	w.noise, w.axes, w.entropies = w.noise[:0], w.axes[:0], w.entropies[:0]
-	for i, s := range l.steps[c.First():][:rows] {
+// forward runs a network on the rows' observations. Each sequence starts with an empty memory.
+func (w *scratch) forward(c *learn.Chunk, n *learn.Network) []float32 {
+	return n.Pass(c.Worker).ForwardSequence(n.Weights, w.x, len(w.steps)/w.sequences, w.sequences, nil)
+}
+
+// runPolicy finds each row's distribution and entropies, and draws its axes.
+func (l *Learner) runPolicy(c *learn.Chunk, w *scratch) {
+	w.policy.Set(l.space, w.forward(c, l.actor), l.space.PolicySize(), w.forbidden)
+	w.noise = w.noise[:0]
+	w.axes = w.axes[:0]
+	w.entropies = w.entropies[:0]
+	for i, step := range w.steps {
 		probs, logs := w.policy.Choices(i)
-		for _, branch := range layout.Branches {
-			w.entropies = append(w.entropies, policy.Entropy(probs[:len(branch)], logs))
-			probs, logs = probs[len(branch):], logs[len(branch):]
+		for _, n := range l.space.Branches {
+			w.entropies = append(w.entropies, policy.Entropy(probs[:n], logs))
+			probs, logs = probs[n:], logs[n:]
 		}
-		seed := uint64(s.From)
-		if next {
-			seed = ^seed
-		}
-		r := geom.Rand(geom.Mix(l.seed, seed, uint64(c.First()+i)))
+		r := geom.Rand(geom.Mix(l.seed, w.keys[i], uint64(step)))
 		w.entropies = append(w.entropies, -w.drawAxes(i, &r))
-	}
-	x := w.criticInput(rows)
-	for k, critic := range critics {
-		w.q[k] = critic.Forward(c, x, rows)
 	}
 }
 
@@ -119,19 +84,43 @@ func (l *Learner) try(c *learn.Chunk, critics [2]*learn.Network, next bool) {
 func (w *scratch) drawAxes(i int, r *geom.Rand) (logDensity float32) {
 	means, outputs := w.policy.Axes(i)
 	for a, mean := range means {
-		noise, logDeviation := float32(r.Normal()), policy.SquashedHead.LogDeviation(outputs[a])
+		noise := float32(r.Normal())
+		logDeviation := policy.SquashedHead.LogDeviation(outputs[a])
 		draw := mean + exp(logDeviation)*noise
 		size := math.Abs(float64(draw))
 		logSlope := 2 * (math.Ln2 - size - math.Log1p(math.Exp(-2*size)))
 		logDensity += policy.NormalLogProb(noise, logDeviation) - float32(logSlope)
-		w.noise, w.axes = append(w.noise, noise), append(w.axes, policy.SquashedHead.Axis(draw))
+		w.noise = append(w.noise, noise)
+		w.axes = append(w.axes, policy.SquashedHead.Axis(draw))
 	}
 	return logDensity
 }
 
+// askCritics finds what each critic, given its input, says of the drawn axes and every discrete action.
+func (l *Learner) askCritics(c *learn.Chunk, w *scratch, critics [2]*learn.Network, inputs [2][]float32) {
+	for k, critic := range critics {
+		w.q[k] = critic.Forward(c, w.criticInput(inputs[k]), len(w.steps))
+	}
+}
+
+// criticInput joins each row of x and its axes.
+func (w *scratch) criticInput(x []float32) []float32 {
+	if len(w.axes) == 0 {
+		return x
+	}
+	rows := len(w.steps)
+	width, axes := len(x)/rows, len(w.axes)/rows
+	w.joined = w.joined[:0]
+	for i := range rows {
+		w.joined = append(w.joined, buffer.Row(x, i, width)...)
+		w.joined = append(w.joined, buffer.Row(w.axes, i, axes)...)
+	}
+	return w.joined
+}
+
 // share returns how much a row's output j of the critics counts toward its value.
 func (l *Learner) share(w *scratch, i, j int) float32 {
-	branches := len(l.Brain().Layout.Branches)
+	branches := len(l.space.Branches)
 	if branches == 0 {
 		return 1
 	}
@@ -139,32 +128,84 @@ func (l *Learner) share(w *scratch, i, j int) float32 {
 	return probs[j] / float32(branches)
 }
 
-// softValue returns V for a row that try has seen. Discrete actions are summed over, not drawn.
+// softValue returns V for a row that the critics were asked about. Discrete actions are summed over, not drawn.
 func (l *Learner) softValue(w *scratch, i int) (value float32) {
 	width := l.critics[0].Net.OutputSize()
 	for j := range width {
 		value += l.share(w, i, j) * min(w.q[0][i*width+j], w.q[1][i*width+j])
 	}
-	for part, entropy := range row(w.entropies, i, len(l.alphas)) {
+	for part, entropy := range buffer.Row(w.entropies, i, len(l.alphas)) {
 		value += l.alphas[part] * entropy
 	}
 	return value
 }
 
-// actorLoss is the mean of -V(s). Each temperature's is  log α · (entropy - its target).
-func (l *Learner) actorLoss(c *learn.Chunk) {
-	w, layout, rows := &l.workers[c.Worker], l.Brain().Layout, len(c.Steps)
-	l.try(c, l.critics, false)
-	w.gradient, w.surplus = buffer.Zeros(w.gradient, rows*l.Brain().Space.PolicySize()), buffer.Zeros(w.surplus, len(w.entropies))
-	for i := range rows {
-		l.values[c.First()+i], l.entropies[c.First()+i] = l.softValue(w, i), 0
-		for _, entropy := range row(w.entropies, i, len(l.alphas)) {
-			l.entropies[c.First()+i] += entropy
+// wanted returns a step's  y = r + γ V(s'),  given the V(s') of the target critics, which trail the others.
+func (l *Learner) wanted(step int, next float32) float32 {
+	s := l.steps[step]
+	return float32(l.setup.Strength)*s.Reward + s.Discount*next
+}
+
+// readActions finds the action that was taken at each row, and puts its axes in place of the drawn ones.
+func (l *Learner) readActions(w *scratch) {
+	w.actions = w.actions[:0]
+	w.axes = w.axes[:0]
+	for _, step := range w.steps {
+		if step == noStep {
+			w.actions = append(w.actions, make([]float32, l.space.ActionSize())...)
+		} else {
+			w.actions = l.Memory.AppendAction(w.actions, l.steps[step].From)
 		}
-		l.branchGradient(c, i)
+		for _, draw := range w.actions[len(w.actions)-l.space.Axes:] {
+			w.axes = append(w.axes, policy.SquashedHead.Axis(draw))
+		}
 	}
-	if len(layout.Axes) > 0 {
-		l.axisGradient(c)
+}
+
+// criticGradient returns that of  weight · (Q(s, a) - y)² / 2  against the outputs of critic k.
+func (l *Learner) criticGradient(w *scratch, k int, outputs []float32, weight float32) []float32 {
+	width, branches := l.critics[k].Net.OutputSize(), l.space.Branches
+	w.gradient = buffer.Zeros(w.gradient, len(outputs))
+	for i, step := range w.steps {
+		if step == noStep {
+			continue
+		}
+		q, out := buffer.Row(outputs, i, width), buffer.Row(w.gradient, i, width)
+		action := buffer.Row(w.actions, i, l.space.ActionSize())
+		miss := q[0] - w.wanted[i]
+		if len(branches) == 0 {
+			out[0] = weight * miss
+		} else {
+			miss = l.space.ValueOf(q, action) - w.wanted[i]
+		}
+		for b, n := range branches {
+			out[int(action[b])] = weight * miss / float32(len(branches))
+			out = out[n:]
+		}
+		l.figures.misses[k][step] = miss
+	}
+	return w.gradient
+}
+
+// trainActor adds the gradient of  -weight · V(s),  and that of each temperature's  weight · log α · (entropy - its target).
+func (l *Learner) trainActor(c *learn.Chunk, w *scratch, weight float32) {
+	rows := len(w.steps)
+	w.gradient = buffer.Zeros(w.gradient, rows*l.space.PolicySize())
+	w.surplus = buffer.Zeros(w.surplus, len(w.entropies))
+	for i, step := range w.steps {
+		if step == noStep {
+			continue
+		}
+		var total float32
+		for _, entropy := range buffer.Row(w.entropies, i, len(l.alphas)) {
+			total += entropy
+		}
+		l.figures.entropies[step] = total
+		l.figures.values[step] = l.softValue(w, i)
+		l.branchGradient(w, i, weight)
+	}
+	if l.space.Axes > 0 {
+		l.axisGradient(c, w, weight)
 	}
 	l.actor.Backward(c, w.gradient)
 	w.zeros = buffer.Zeros(w.zeros, rows)
@@ -173,55 +214,68 @@ func (l *Learner) actorLoss(c *learn.Chunk) {
 }
 
 // branchGradient is that of  Σ π(a) (α log π(a) - Q(a))  against a row's logits.
-func (l *Learner) branchGradient(c *learn.Chunk, i int) {
-	w, layout := &l.workers[c.Worker], l.Brain().Layout
+func (l *Learner) branchGradient(w *scratch, i int, weight float32) {
 	probs, logs := w.policy.Choices(i)
-	out, at := row(w.gradient, i, l.Brain().Space.PolicySize()), 0
-	for b, branch := range layout.Branches {
+	out := buffer.Row(w.gradient, i, l.space.PolicySize())
+	at := 0
+	for b, n := range l.space.Branches {
 		var mean, allowed float32
-		for j := at; j < at+len(branch); j++ {
+		for j := at; j < at+n; j++ {
 			cell := i*len(probs) + j
-			out[j] = l.alphas[b]*logs[j] - min(w.q[0][cell], w.q[1][cell])/float32(len(layout.Branches))
-			if mean += probs[j] * out[j]; !w.forbidden[cell] {
+			out[j] = l.alphas[b]*logs[j] - min(w.q[0][cell], w.q[1][cell])/float32(len(l.space.Branches))
+			mean += probs[j] * out[j]
+			if !w.forbidden[cell] {
 				allowed++
 			}
 		}
-		for j := at; j < at+len(branch); j++ {
-			out[j] = c.Weight * probs[j] * (out[j] - mean)
+		for j := at; j < at+n; j++ {
+			out[j] = weight * probs[j] * (out[j] - mean)
 		}
 		part := i*len(l.alphas) + b
-		w.surplus[part] = c.Weight * (w.entropies[part] - branchEntropyShare*float32(math.Log(float64(allowed))))
-		at += len(branch)
+		w.surplus[part] = weight * (w.entropies[part] - branchEntropyShare*float32(math.Log(float64(allowed))))
+		at += n
 	}
 }
 
 // axisGradient follows the drawn axes back through the lower critic and the tanh, to their means and deviations.
-func (l *Learner) axisGradient(c *learn.Chunk) {
-	w, layout, rows := &l.workers[c.Worker], l.Brain().Layout, len(c.Steps)
-	axes, width, alpha := len(layout.Axes), l.critics[0].Net.OutputSize(), l.alphas[len(layout.Branches)]
-	w.dq[0], w.dq[1] = buffer.Zeros(w.dq[0], rows*width), buffer.Zeros(w.dq[1], rows*width)
-	for cell := range rows * width {
+func (l *Learner) axisGradient(c *learn.Chunk, w *scratch, weight float32) {
+	axes, alpha := l.space.Axes, l.alphas[len(l.space.Branches)]
+	slopes := l.criticSlopes(c, w)
+	for i, step := range w.steps {
+		if step == noStep {
+			continue
+		}
+		out := buffer.Row(w.gradient, i, l.space.PolicySize())[l.space.Choices:]
+		_, outputs := w.policy.Axes(i)
+		for a, axis := range buffer.Row(w.axes, i, axes) {
+			byDraw := 2*alpha*axis - (slopes[0].Row(i)[a]+slopes[1].Row(i)[a])*(1-axis*axis)
+			logDeviation := policy.SquashedHead.LogDeviation(outputs[a])
+			byDeviation := byDraw*exp(logDeviation)*w.noise[i*axes+a] - alpha
+			if (outputs[a]-logDeviation)*byDeviation < 0 { // out of range, and heading further out
+				byDeviation = 0
+			}
+			out[a] = weight * byDraw
+			out[axes+a] = weight * byDeviation
+		}
+		part := (i+1)*len(l.alphas) - 1
+		w.surplus[part] = weight * (w.entropies[part] - float32(axisEntropy*axes))
+	}
+}
+
+// criticSlopes returns each critic's part in the slope of a row's expected min(Q₁, Q₂) against its axes.
+func (l *Learner) criticSlopes(c *learn.Chunk, w *scratch) (slopes [2]kernel.Matrix) {
+	width := l.critics[0].Net.OutputSize()
+	w.dq[0] = buffer.Zeros(w.dq[0], len(w.q[0]))
+	w.dq[1] = buffer.Zeros(w.dq[1], len(w.q[1]))
+	for cell := range w.q[0] {
 		lower := 0
 		if w.q[1][cell] < w.q[0][cell] {
 			lower = 1
 		}
 		w.dq[lower][cell] = l.share(w, cell/width, cell%width)
 	}
-	slopes0 := l.critics[0].Pass(c.Worker).FeatureGradient(l.critics[0].Weights, w.dq[0], axes)
-	slopes1 := l.critics[1].Pass(c.Worker).FeatureGradient(l.critics[1].Weights, w.dq[1], axes)
-	for i := range rows {
-		out := row(w.gradient, i, l.Brain().Space.PolicySize())[layout.Choices():]
-		_, outputs := w.policy.Axes(i)
-		for a, axis := range row(w.axes, i, axes) {
-			byDraw := 2*alpha*axis - (slopes0.Row(i)[a]+slopes1.Row(i)[a])*(1-axis*axis)
-			logDeviation := policy.SquashedHead.LogDeviation(outputs[a])
-			byDeviation := byDraw*exp(logDeviation)*w.noise[i*axes+a] - alpha
-			if (outputs[a]-logDeviation)*byDeviation < 0 { // out of range, and heading further out
-				byDeviation = 0
-			}
-			out[a], out[axes+a] = c.Weight*byDraw, c.Weight*byDeviation
-		}
-		part := (i+1)*len(l.alphas) - 1
-		w.surplus[part] = c.Weight * (w.entropies[part] - float32(axisEntropy*axes))
+	for k, critic := range l.critics {
+		slopes[k] = critic.Pass(c.Worker).FeatureGradient(critic.Weights, w.dq[k], l.space.Axes)
 	}
+	return slopes
 }

@@ -8,23 +8,26 @@
 package sac
 
 import (
+	"cmp"
 	"math"
 
-	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/buffer"
 	"github.com/gymkhana/gymkhana/internal/nn"
-	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/internal/policy"
-	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/replay"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
 
+// headGain starts the policy near uniform, and the values near 0.
+const headGain = 0.1
+
 // Learner trains one behaviour with SAC.
 type Learner struct {
-	learn.Remembering
-	settings config.Hyperparameters
-	reward   config.Signal
+	*learn.ReplayBase
+	setup    learn.Setup
+	settings Hyperparameters
+	space    *policy.Space
 	actor    *learn.Network
 	// A critic reads the observation and the axes. It outputs a value for each
 	// action of each branch or, without branches, just one.
@@ -34,56 +37,74 @@ type Learner struct {
 	workers     []scratch
 
 	// The minibatch in progress.
-	steps  []replay.Step
-	seed   uint64 // of its draws from the policy
-	alphas []float32
-	// For each step: each critic's miss, the soft value and the entropy.
+	steps   []replay.Step
+	seed    uint64 // of its draws from the policy
+	alphas  []float32
+	figures figures
+}
+
+// figures holds, for each step of a minibatch, each critic's miss, the soft value and the entropy.
+type figures struct {
 	misses            [2][]float32
 	values, entropies []float32
 }
 
 // New returns a learner with random weights and an empty memory.
-func New(behavior string, layout *agents.Layout, settings config.Behavior, seed uint64, pool *parallel.Pool) (l *Learner, err error) {
-	h := settings.Hyperparameters
-	perStep := func() []float32 { return make([]float32, h.BatchSize) }
-	l = &Learner{
-		Remembering: learn.NewRemembering(behavior, layout, settings, seed, pool, h.BatchSize),
-		settings:    h, reward: *settings.RewardSignals.Extrinsic, workers: make([]scratch, pool.Workers()),
-		steps: make([]replay.Step, h.BatchSize), alphas: make([]float32, len(layout.Branches)+1),
-		misses: [2][]float32{perStep(), perStep()}, values: perStep(), entropies: perStep(),
+func (h *Hyperparameters) New(setup learn.Setup) (learn.Learner, error) {
+	base := learn.NewReplayBase(setup, learn.FineSharding(h.BatchSize, setup.Network), replay.Options{Capacity: h.BufferSize})
+	space := base.Brain().Space
+	l := &Learner{
+		ReplayBase: base, setup: setup, settings: *h, space: space,
+		workers: make([]scratch, base.Pool.Workers()), alphas: make([]float32, len(space.Branches)+1),
 	}
-	rows, small := min(l.ChunkRows, h.BatchSize), func(int) float64 { return 0.1 }
-	if l.actor, err = l.Add(learn.Body(layout, settings.Network, l.Brain().Space.PolicySize()), rows, small); err != nil {
+	rows := min(l.ChunkRows, h.BatchSize)
+	if err := cmp.Or(l.addActor(rows), l.addCritics(rows), l.addTemperature(rows)); err != nil {
 		return nil, err
 	}
-	l.Brain().Actor, l.Brain().Head = l.actor.Weights, policy.SquashedHead
-	critic := learn.Body(layout, settings.Network, max(layout.Choices(), 1))
-	if len(layout.Axes) > 0 {
-		critic.Inputs = append(critic.Inputs, nn.Input{Kind: nn.Vector, Shape: []int{len(layout.Axes)}})
-		critic.Layers = max(critic.Layers, 1) // where the axes meet the observation
-	}
-	for i := range l.critics {
-		if l.critics[i], err = l.Add(critic, rows, small); err != nil {
-			return nil, err
-		}
-		l.targets[i] = l.AddTarget(l.critics[i], rows)
-	}
-	biases := nn.Spec{Inputs: []nn.Input{{Kind: nn.Vector, Shape: []int{1}}}, Outputs: len(l.alphas)}
-	if l.temperature, err = l.Add(biases, rows, func(int) float64 { return 0 }); err != nil {
-		return nil, err
-	}
-	for i := range l.logAlphas() {
-		l.logAlphas()[i] = float32(math.Log(h.InitEntcoef))
-	}
-	l.AddLoss(l.criticLoss)
-	l.AddLoss(l.actorLoss)
+	l.Descent.AddLoss(l.criticLoss)
+	l.Descent.AddLoss(l.actorLoss)
 	return l, nil
 }
 
-func (l *Learner) logAlphas() []float32 { return l.temperature.Params[len(l.alphas):] }
+func (l *Learner) addActor(rows int) (err error) {
+	l.actor, err = l.Networks.Add(l.setup.Network.Spec(l.space.PolicySize()), rows, learn.Gain(headGain))
+	if err != nil {
+		return err
+	}
+	l.Brain().Actor = l.actor.Weights
+	l.Brain().Head = policy.SquashedHead
+	return nil
+}
 
-// Appetite returns steps_per_update, rounded up.
-func (l *Learner) Appetite() int { return int(math.Ceil(l.settings.StepsPerUpdate)) }
+func (l *Learner) addCritics(rows int) (err error) {
+	spec := l.setup.Network.Spec(max(l.space.Choices, 1))
+	if l.space.Axes > 0 {
+		spec.Inputs = append(spec.Inputs, learn.Vector(l.space.Axes))
+		spec.Layers = max(spec.Layers, 1) // where the axes meet the observation
+	}
+	for k := range l.critics {
+		l.critics[k], err = l.Networks.Add(spec, rows, learn.Gain(headGain))
+		if err != nil {
+			return err
+		}
+		l.targets[k] = l.Networks.AddTarget(l.critics[k], rows)
+	}
+	return nil
+}
+
+func (l *Learner) addTemperature(rows int) (err error) {
+	biases := nn.Spec{Inputs: []nn.Input{learn.Vector(1)}, Outputs: len(l.alphas)}
+	l.temperature, err = l.Networks.Add(biases, rows, learn.Gain(0))
+	if err != nil {
+		return err
+	}
+	for i := range l.logAlphas() {
+		l.logAlphas()[i] = float32(math.Log(l.settings.InitEntcoef))
+	}
+	return nil
+}
+
+func (l *Learner) logAlphas() []float32 { return l.temperature.Params[len(l.alphas):] }
 
 // Updates counts the minibatch steps.
 func (l *Learner) Updates() int64 { return l.actor.Updates() }
@@ -91,50 +112,59 @@ func (l *Learner) Updates() int64 { return l.actor.Updates() }
 // Update remembers the rollouts, and takes as many minibatch steps as they pay for.
 func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats learn.Stats) error {
 	h := &l.settings
-	l.Memory.Add(rollouts)
-	l.Observe(rollouts)
-	rate := h.LearningRateSchedule.At(h.LearningRate, 1e-10, progress)
-	l.actor.Rate, l.critics[0].Rate, l.critics[1].Rate, l.temperature.Rate = rate, rate, rate, rate
+	l.Remember(rollouts)
+	rate := h.LearningRate.At(progress)
+	l.Networks.SetRate(rate)
 	// As in ML-Agents, learning waits for one whole minibatch at least.
 	due := l.Memory.UpdatesDue(max(h.BufferInitSteps, int64(h.BatchSize)), h.StepsPerUpdate)
 	for range due {
-		l.draw()
-		l.Step(nil, l.Numbered(len(l.steps)))
-		for i, target := range l.targets {
-			target.Follow(l.critics[i], float32(h.Tau))
+		l.Descent.Step(nil, l.draw())
+		for k, target := range l.targets {
+			target.Follow(l.critics[k], float32(h.Tau))
 		}
 		l.report(stats)
 	}
 	stats.Add("Policy/Learning Rate", rate, 1)
-	return l.CheckAfter(due)
+	return l.Networks.CheckAfter(due)
 }
 
 // draw readies a minibatch.
-func (l *Learner) draw() {
-	l.Memory.Draw(l.steps, &l.Rand, 1, float32(l.reward.Gamma), 0)
+func (l *Learner) draw() []learn.Sample {
+	l.steps = buffer.Resize(l.steps, l.settings.BatchSize)
+	l.Memory.Draw(l.steps, &l.Rand, 1, float32(l.setup.Gamma), 0)
 	l.seed = l.Rand.Uint64()
-	for i, log := range l.logAlphas() {
-		l.alphas[i] = exp(log)
+	for i, logAlpha := range l.logAlphas() {
+		l.alphas[i] = exp(logAlpha)
 	}
+	l.figures.resize(len(l.steps))
+	return l.Descent.Numbered(len(l.steps))
+}
+
+func (f *figures) resize(steps int) {
+	f.misses[0] = buffer.Resize(f.misses[0], steps)
+	f.misses[1] = buffer.Resize(f.misses[1], steps)
+	f.values = buffer.Resize(f.values, steps)
+	f.entropies = buffer.Resize(f.entropies, steps)
 }
 
 func (l *Learner) report(stats learn.Stats) {
-	var losses [2]float32
-	var value, entropy float32
+	f := &l.figures
+	var loss1, loss2, value, entropy float32
 	for i := range l.steps {
-		losses[0], losses[1] = losses[0]+l.misses[0][i]*l.misses[0][i], losses[1]+l.misses[1][i]*l.misses[1][i]
-		value, entropy = value+l.values[i], entropy+l.entropies[i]
+		loss1 += f.misses[0][i] * f.misses[0][i]
+		loss2 += f.misses[1][i] * f.misses[1][i]
+		value += f.values[i]
+		entropy += f.entropies[i]
 	}
-	stats.Add("Losses/Q1 Loss", float64(losses[0])/2, len(l.steps))
-	stats.Add("Losses/Q2 Loss", float64(losses[1])/2, len(l.steps))
+	stats.Add("Losses/Q1 Loss", float64(loss1)/2, len(l.steps))
+	stats.Add("Losses/Q2 Loss", float64(loss2)/2, len(l.steps))
 	stats.Add("Losses/Policy Loss", math.Abs(float64(value)), len(l.steps))
 	stats.Add("Policy/Extrinsic Value Estimate", float64(value), len(l.steps))
 	stats.Add("Policy/Entropy", float64(entropy), len(l.steps))
-	layout := l.Brain().Layout
-	for b := range layout.Branches {
+	for b := range l.space.Branches {
 		stats.Add("Policy/Discrete Entropy Coeff", float64(l.alphas[b]), 1)
 	}
-	if len(layout.Axes) > 0 {
-		stats.Add("Policy/Continuous Entropy Coeff", float64(l.alphas[len(layout.Branches)]), 1)
+	if l.space.Axes > 0 {
+		stats.Add("Policy/Continuous Entropy Coeff", float64(l.alphas[len(l.space.Branches)]), 1)
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"github.com/gymkhana/gymkhana/agents"
-	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/replay"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn/learntest"
 	"github.com/gymkhana/gymkhana/trainer/internal/tasks"
 )
 
@@ -17,13 +17,8 @@ func TestGradientsAreTheLossesSlopes(t *testing.T) {
 	for _, branches := range [][]int{nil, {3}} {
 		behavior := tasks.Choose("Task", branches...)
 		behavior.Axes = []agents.Axis{{}}
-		layout, pool := tasks.Layout(2, behavior), parallel.New(1)
-		defer pool.Close()
-		l, err := New("Task", layout, tasks.Settings(`{trainer_type: sac, reward_signals: {extrinsic: {gamma: 0.5}},
-			network_settings: {hidden_units: 6}, hyperparameters: {batch_size: 1, init_entcoef: 0.3}}`), 1, pool)
-		if err != nil {
-			t.Fatal(err)
-		}
+		layout := tasks.Layout(2, behavior)
+		l := learntest.Learner[*Learner](Method, learntest.Setup(layout, 2), "batch_size: 1, init_entcoef: 0.3")
 		for _, n := range []*learn.Network{l.actor, l.critics[0], l.critics[1], l.targets[0], l.targets[1]} {
 			for i := range n.Params {
 				n.Params[i] = float32(l.Rand.Normal() / 2)
@@ -34,12 +29,12 @@ func TestGradientsAreTheLossesSlopes(t *testing.T) {
 		l.Memory.Add(tasks.Rollout(layout, []tasks.Move{{Action: action, Reward: 1}, {State: 1}}))
 		l.draw()
 		l.steps = []replay.Step{l.Memory.Follow(0, 1, 0.5)}
-		l.Gradients(nil, l.Numbered(1))
+		l.Descent.Gradients(nil, l.Descent.Numbered(1))
 
 		// soft is V as the paper has it, with the learner's own draw of noise.
 		soft := func(state int, critics [2]*learn.Network) (value, entropy, logDensity float64) {
-			c := l.Chunk(0, nil)
-			l.try(c, critics, state == 1)
+			c := l.Descent.Chunk(0, nil)
+			l.runPolicy(c, l.readSteps(c, state == 1))
 			noise, o := float64(l.workers[0].noise[0]), tasks.Outputs(l.actor.Weights, state)
 			axis := math.Tanh(o[choices] + math.Exp(o[choices+1])*noise)
 			logDensity = -noise*noise/2 - o[choices+1] - math.Log(2*math.Pi)/2 - math.Log(1-axis*axis)

@@ -11,13 +11,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/nn"
 	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/sensors"
-	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
 
@@ -36,7 +34,7 @@ func (t table) best(state int, forbidden []bool) int {
 
 // base is what the methods share.
 type base struct {
-	settings        config.Hyperparameters
+	exploration     learn.Exploration
 	gamma, strength float64
 	brain           brains.Brain
 	rand            geom.Rand
@@ -49,23 +47,23 @@ type base struct {
 	misses      learn.Mean
 }
 
-func newBase(behavior string, layout *agents.Layout, settings config.Behavior, seed uint64, tables, values int) (*base, error) {
+func newBase(method string, setup learn.Setup, exploration learn.Exploration, tables, values int) (*base, error) {
+	layout := setup.Layout
 	switch {
 	case len(layout.Sensors) != 1 || layout.Sensors[0].Detail != sensors.OneHotDetail:
-		return nil, fmt.Errorf("%s keeps a table with a row for each state, so it needs one sensors.OneHot and no other sensor, not %v; use dqn", settings.TrainerType, layout.Sensors)
+		return nil, fmt.Errorf("%s keeps a table with a row for each state, so it needs one sensors.OneHot and no other sensor, not %v; use dqn", method, layout.Sensors)
 	case len(layout.Branches) != 1 || len(layout.Axes) > 0:
-		return nil, fmt.Errorf("%s keeps a table with a column for each action, so it needs one branch of actions and no continuous ones; use ppo", settings.TrainerType)
+		return nil, fmt.Errorf("%s keeps a table with a column for each action, so it needs one branch of actions and no continuous ones; use ppo", method)
 	}
 	net, err := nn.New(nn.Spec{Inputs: brains.Inputs(layout), Outputs: layout.Choices()})
 	if err != nil {
 		return nil, err
 	}
-	reward := settings.RewardSignals.Extrinsic
-	b := &base{settings: settings.Hyperparameters, gamma: reward.Gamma, strength: reward.Strength, rand: geom.Rand(seed), values: values}
-	b.brain = brains.New(behavior, layout)
+	b := &base{exploration: exploration, gamma: setup.Gamma, strength: setup.Strength, rand: geom.Rand(setup.Seed), values: values}
+	b.brain = brains.New(setup.Behavior, layout)
 	b.brain.Head = policy.ValueHead
 	b.brain.Actor = net.Bind(make([]float32, net.Size()))
-	b.brain.Exploration.Epsilon = b.settings.Exploration.Initial
+	b.brain.Exploration.Epsilon = b.exploration.Initial
 	for range tables {
 		b.tables = append(b.tables, table{make([]float64, layout.ObservationSize()*layout.Choices()), layout.Choices()})
 	}
@@ -74,9 +72,6 @@ func newBase(behavior string, layout *agents.Layout, settings config.Behavior, s
 
 // Brain returns the brain that is being trained.
 func (b *base) Brain() brains.Brain { return b.brain }
-
-// Appetite is 1: a table learns from each step as it comes.
-func (b *base) Appetite() int { return 1 }
 
 // Updates counts the changes to a cell.
 func (b *base) Updates() int64 { return b.updates }
@@ -107,7 +102,8 @@ func (b *base) move(q table, state, action int, target, share float64) {
 	miss := target - q.row(state)[action]
 	q.row(state)[action] += float64(share * miss)
 	b.publish(state*q.actions + action)
-	b.updates, b.misses = b.updates+1, learn.Mean{Sum: b.misses.Sum + miss*miss, Count: b.misses.Count + 1}
+	b.updates++
+	b.misses.Add(miss * miss)
 }
 
 // publish hands a cell to the brain.
@@ -122,7 +118,7 @@ func (b *base) publish(cell int) {
 // finish readies the brain for the next steps.
 func (b *base) finish(stats learn.Stats) error {
 	b.brain.Actor.Refresh()
-	b.brain.Exploration.Epsilon = b.settings.Exploration.At(b.brain.Steps)
+	b.brain.Exploration.Epsilon = b.exploration.At(b.brain.Steps)
 	misses := b.misses
 	b.misses = learn.Mean{}
 	stats.Add("Losses/Value Loss", misses.Sum, int(misses.Count))

@@ -4,22 +4,22 @@ import (
 	"cmp"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/buffer"
 	"github.com/gymkhana/gymkhana/internal/policy"
-	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
 
-// Temporal learns from each step by its temporal difference:
+// temporal learns from each step by its temporal difference:
 //
 //	Q(s, a) ← Q(s, a) + α (r + γ · future - Q(s, a))
 //
 // Its three methods differ in how they value the future.
-type Temporal struct {
+type temporal struct {
 	*base
-	rule   func(step)
-	alpha  float64
-	policy policy.Distribution
+	settings temporalSettings
+	alpha    float64
+	policy   policy.Distribution
 }
 
 // step goes from a state by an action to the next state.
@@ -31,47 +31,31 @@ type step struct {
 }
 
 // qLearning values the best next action, whatever the agent goes on to do.
-func (l *Temporal) qLearning(s step) {
+func (l *temporal) qLearning(s step) {
 	q := l.tables[0]
 	future := q.row(s.next)[q.best(s.next, s.forbidden)]
 	l.move(q, s.state, s.action, s.reward+s.discount*future, l.alpha)
 }
 
 // sarsa values the action that the agent takes next, exploration and all.
-func (l *Temporal) sarsa(s step) {
+func (l *temporal) sarsa(s step) {
 	q := l.tables[0]
 	future := q.row(s.next)[s.nextAction]
 	l.move(q, s.state, s.action, s.reward+s.discount*future, l.alpha)
 }
 
 // doubleQ lets one table pick the next action and the other value it, so that a lucky estimate is not believed.
-func (l *Temporal) doubleQ(s step) {
+func (l *temporal) doubleQ(s step) {
 	coin := l.rand.Int(2)
 	q, other := l.tables[coin], l.tables[1-coin]
 	future := other.row(s.next)[q.best(s.next, s.forbidden)]
 	l.move(q, s.state, s.action, s.reward+s.discount*future, l.alpha)
 }
 
-// NewTemporal returns a learner for the trainer type q_learning, sarsa or double_q, with all values 0.
-func NewTemporal(behavior string, layout *agents.Layout, settings config.Behavior, seed uint64) (l *Temporal, err error) {
-	l = &Temporal{}
-	tables := 1
-	switch settings.TrainerType {
-	case "sarsa":
-		l.rule = l.sarsa
-	case "double_q":
-		l.rule, tables = l.doubleQ, 2
-	default:
-		l.rule = l.qLearning
-	}
-	l.base, err = newBase(behavior, layout, settings, seed, tables, tables)
-	return l, err
-}
-
 // Update learns from each step of the rollouts in turn.
-func (l *Temporal) Update(rollouts []*collect.Rollout, progress float64, stats learn.Stats) error {
+func (l *temporal) Update(rollouts []*collect.Rollout, progress float64, stats learn.Stats) error {
 	l.begin()
-	l.alpha = l.settings.LearningRateSchedule.At(l.settings.LearningRate, 0, progress)
+	l.alpha = l.settings.learningRate.Schedule.At(l.settings.learningRate.Start, 0, progress)
 	for _, r := range rollouts {
 		for row := range int32(len(r.Rows)) {
 			if r.Rows[row].Next == collect.None {
@@ -81,14 +65,14 @@ func (l *Temporal) Update(rollouts []*collect.Rollout, progress float64, stats l
 			if err != nil {
 				return err
 			}
-			l.rule(s)
+			l.settings.rule(l, s)
 		}
 	}
 	stats.Add("Policy/Learning Rate", l.alpha, 1)
 	return l.finish(stats)
 }
 
-func (l *Temporal) read(r *collect.Rollout, row int32) (step, error) {
+func (l *temporal) read(r *collect.Rollout, row int32) (step, error) {
 	o := r.Rows[row]
 	s := step{action: int(r.Action(row)[0]), reward: l.strength * float64(o.Reward+o.GroupReward), discount: l.gamma, forbidden: r.Mask(o.Next)}
 	var errs [2]error
@@ -102,7 +86,8 @@ func (l *Temporal) read(r *collect.Rollout, row int32) (step, error) {
 	case agents.Terminated:
 		s.discount = 0
 	case agents.TimedOut: // the agent never got to choose, so draw what it would have
-		l.policy.SetGreedy(l.brain.Space, l.brain.Actor.Params[s.next*len(s.forbidden):], len(s.forbidden), s.forbidden, float32(l.brain.Exploration.Epsilon))
+		values := buffer.Row(l.brain.Actor.Params, s.next, len(s.forbidden))
+		l.policy.SetGreedy(l.brain.Space, values, len(values), s.forbidden, float32(l.brain.Exploration.Epsilon))
 		chances, _ := l.policy.Choices(0)
 		s.nextAction = policy.Draw(chances, &l.rand)
 	}

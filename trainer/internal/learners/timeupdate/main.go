@@ -15,8 +15,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
-	"github.com/gymkhana/gymkhana/trainer/internal/learners/ppo"
-	"github.com/gymkhana/gymkhana/trainer/internal/learners/sac"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/plan"
 )
 
 const duration = 500 * time.Millisecond
@@ -84,13 +83,7 @@ func (s size) rate() float64 {
 	pool, scene := parallel.New(0), s.scene()
 	defer pool.Close()
 	game := must(scene.Env())
-	layout := game.Behaviors[0].Layout
-	var learner learn.Learner
-	if s.Kind == "sac" {
-		learner = must(sac.New(behavior, layout, s.settings(), 1, pool))
-	} else {
-		learner = must(ppo.New(behavior, layout, s.settings(), 1, pool))
-	}
+	learner := must(must(plan.For(game.Behaviors[0], s.settings())).NewLearner(1, pool, nil))
 	collector := must(collect.New(collect.Setup{
 		Env: game, Copies: 64, Brains: []brains.Brain{learner.Brain()}, Teams: []int{collect.Everyone},
 	}, pool))

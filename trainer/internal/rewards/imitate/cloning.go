@@ -2,134 +2,172 @@ package imitate
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/gymkhana/gymkhana/geom"
-	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/buffer"
-	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
 
-// Cloning is behavioural cloning. After each of the learner's updates it trains
-// the actor on the demonstration, with an optimiser of its own.
+// margin is how far cloning raises a demonstrated action's value above the others, as in DQfD.
+const margin = 0.8
+
+// Cloning is behavioural cloning. It trains the actor on the demonstration, with an optimiser of its own.
 //
 // Its loss is the cross-entropy of each branch plus the squared error of each
 // axis's mean. An axis's deviation is left to the learner, so that it still explores.
+// Action values have a scale of their own, so for them the loss is a hinge.
 type Cloning struct {
-	*learn.Descent
+	*learn.Base
 	settings          config.Cloning
 	rate              float64 // at the start
-	brain             brains.Brain
 	actor             *learn.Network
 	shown             []*collect.Rollout
 	samples, shuffled []learn.Sample
 	workers           []cloningScratch
-	losses            []learn.Mean // by shard
+	losses            learn.ShardMeans
 }
 
 type cloningScratch struct {
-	x, gradient []float32
-	forbidden   []bool
-	policy      policy.Distribution
+	x, gradient, losses []float32
+	forbidden           []bool
+	policy              policy.Distribution
 }
 
-// NewCloning returns the cloning that a behaviour's settings ask for.
-func NewCloning(brain brains.Brain, b config.Behavior, demos Library, seed uint64, pool *parallel.Pool) (*Cloning, error) {
-	shown, err := demos.rollout(b.Cloning.DemoPath, brain)
+// NewCloning returns the cloning of a learner, whose brain must have its actor.
+func NewCloning(learner *learn.Base, setup learn.Setup, settings config.Cloning, defaults learn.CloningDefaults, demos Library) (*Cloning, error) {
+	shown, err := demos.rollout(settings.DemoPath, learner.Brain())
 	if err != nil {
 		return nil, err
 	}
+	settings.BatchSize = cmp.Or(settings.BatchSize, defaults.BatchSize)
+	settings.NumEpoch = cmp.Or(settings.NumEpoch, defaults.NumEpoch)
+	base := learner.Sibling(geom.Mix(setup.Seed, 1), learn.NewSharding(settings.BatchSize, setup.Network.SequenceLength))
 	c := &Cloning{
-		settings: *b.Cloning, rate: b.Cloning.Strength * b.Hyperparameters.LearningRate, brain: brain,
-		shown: []*collect.Rollout{shown}, workers: make([]cloningScratch, pool.Workers()),
+		Base:     base,
+		settings: settings,
+		rate:     settings.Strength * defaults.LearningRate,
+		actor:    base.Networks.AddShared(base.Brain().Actor, base.ChunkRows),
+		shown:    []*collect.Rollout{shown},
+		samples:  cutSequences(shown, setup.Network.SequenceLength),
+		workers:  make([]cloningScratch, base.Pool.Workers()),
+		losses:   make(learn.ShardMeans, base.Shards),
 	}
-	c.settings.BatchSize = cmp.Or(c.settings.BatchSize, b.Hyperparameters.BatchSize)
-	c.settings.NumEpoch = cmp.Or(c.settings.NumEpoch, b.Hyperparameters.NumEpoch)
-	sequence := 1
-	if b.Network.Memory != nil {
-		sequence = b.Network.Memory.SequenceLength
-	}
-	for row := range shown.Rows {
-		if row == 0 || shown.Rows[row-1].Next == collect.None || int(c.samples[len(c.samples)-1].Length) == sequence {
-			c.samples = append(c.samples, learn.Sample{Step: learn.Step{Row: int32(row)}})
-		}
-		c.samples[len(c.samples)-1].Length++
-	}
-	c.Descent = learn.NewDescent(pool, seed, c.settings.BatchSize, sequence)
-	c.actor, c.losses = c.AddShared(brain.Actor), make([]learn.Mean, c.Shards)
-	c.AddLoss(c.loss)
+	c.Descent.AddLoss(c.loss)
 	return c, nil
 }
 
-// Update takes num_epoch passes over the demonstration, at a rate that falls to nothing by the step that the settings give.
-func (c *Cloning) Update(stats learn.Stats) error {
-	if c.actor.Rate = c.rate; c.settings.Steps > 0 {
-		c.actor.Rate = config.Linear.At(c.rate, 0, float64(c.brain.Steps)/float64(c.settings.Steps))
+// cutSequences cuts each episode of a demonstration into samples of at most length.
+func cutSequences(shown *collect.Rollout, length int) []learn.Sample {
+	var samples []learn.Sample
+	for row := range shown.Rows {
+		if row == 0 || shown.Rows[row-1].Next == collect.None || int(samples[len(samples)-1].Length) == length {
+			samples = append(samples, learn.Sample{Step: learn.Step{Row: int32(row)}})
+		}
+		samples[len(samples)-1].Length++
 	}
-	if c.actor.Rate == 0 {
+	return samples
+}
+
+// schedule sets a rate that falls to nothing by the step that the settings give, and reports whether any is left.
+func (c *Cloning) schedule() bool {
+	c.actor.Rate = c.rate
+	if c.settings.Steps > 0 {
+		c.actor.Rate = learn.Linear.At(c.rate, 0, float64(c.Brain().Steps)/float64(c.settings.Steps))
+	}
+	return c.actor.Rate > 0
+}
+
+// samplesFor returns the number of samples that hold about so many steps.
+func (c *Cloning) samplesFor(wanted int) int {
+	steps := len(c.shown[0].Rows)
+	return max(min(wanted, steps)*len(c.samples)/steps, 1)
+}
+
+// Epochs takes num_epoch passes over samples_per_update of the demonstration.
+func (c *Cloning) Epochs(stats learn.Stats) error {
+	if !c.schedule() {
 		return nil
 	}
-	// holding returns the number of samples that have about so many steps.
-	steps := len(c.shown[0].Rows)
-	holding := func(wanted int) int { return max(min(wanted, steps)*len(c.samples)/steps, 1) }
-	perEpoch := holding(cmp.Or(c.settings.SamplesPerUpdate, steps))
-	size := min(holding(c.settings.BatchSize), perEpoch)
+	perEpoch := c.samplesFor(cmp.Or(c.settings.SamplesPerUpdate, math.MaxInt))
+	size := min(c.samplesFor(c.settings.BatchSize), perEpoch)
 	c.shuffled = append(c.shuffled[:0], c.samples...)
 	for range c.settings.NumEpoch {
 		geom.Shuffle(&c.Rand, c.shuffled)
 		for rest := c.shuffled[:perEpoch]; len(rest) >= size; rest = rest[size:] {
-			c.Step(c.shown, rest[:size])
+			c.Descent.Step(c.shown, rest[:size])
 		}
 	}
-	report(stats, "Losses/Pretraining Loss", c.losses)
-	return c.Check()
+	c.losses.Report(stats, cloningTag)
+	return c.Networks.Check()
+}
+
+const cloningTag = "Losses/Pretraining Loss"
+
+// Step takes one step on a minibatch that is drawn with replacement.
+func (c *Cloning) Step(stats learn.Stats) error {
+	if !c.schedule() {
+		return nil
+	}
+	c.shuffled = c.shuffled[:0]
+	for range c.samplesFor(c.settings.BatchSize) {
+		c.shuffled = append(c.shuffled, c.samples[c.Rand.Int(len(c.samples))])
+	}
+	c.Descent.Step(c.shown, c.shuffled)
+	c.losses.Report(stats, cloningTag)
+	return c.Networks.CheckAfter(1)
 }
 
 // Updates counts the minibatch steps.
 func (c *Cloning) Updates() int64 { return c.actor.Updates() }
 
 func (c *Cloning) loss(chunk *learn.Chunk) {
-	w, layout, width := &c.workers[chunk.Worker], c.brain.Layout, c.actor.Net.OutputSize()
-	w.x, w.forbidden = chunk.AppendObservations(w.x[:0], c.brain.Normalizer, false), chunk.AppendMasks(w.forbidden[:0])
+	w, brain := &c.workers[chunk.Worker], c.Brain()
+	width := c.actor.Net.OutputSize()
+	w.x = chunk.AppendObservations(w.x[:0], brain.Normalizer, false)
+	w.forbidden = chunk.AppendMasks(w.forbidden[:0])
 	// Each sequence starts with an empty memory.
 	outputs := c.actor.Pass(chunk.Worker).ForwardSequence(c.actor.Weights, w.x, len(chunk.Steps)/chunk.Sequences, chunk.Sequences, nil)
-	w.policy.Set(c.brain.Space, outputs, width, w.forbidden)
+	if !brain.Head.HasActionValues() {
+		w.policy.Set(brain.Space, outputs, width, w.forbidden)
+	}
 	w.gradient = buffer.Zeros(w.gradient, len(outputs))
-	total := c.losses[chunk.Shard]
+	w.losses = buffer.Zeros(w.losses, len(chunk.Steps))
 	for i, step := range chunk.Steps {
 		if step.Padding() {
 			continue
 		}
-		action, out := c.shown[0].Action(step.Row), w.gradient[i*width:]
-		probs, logs := w.policy.Choices(i)
-		for b, branch := range layout.Branches {
-			n, chosen := len(branch), int(action[b])
-			for j, p := range probs[:n] {
-				out[j] = chunk.Weight * p
-			}
-			out[chosen] -= chunk.Weight
-			total.Sum -= float64(logs[chosen])
-			probs, logs, out = probs[n:], logs[n:], out[n:]
+		action, out := c.shown[0].Action(step.Row), buffer.Row(w.gradient, i, width)
+		if brain.Head.HasActionValues() {
+			w.losses[i] = hinge(brain.Space, out, buffer.Row(outputs, i, width), action, c.shown[0].Mask(step.Row), chunk.Weight)
+		} else {
+			w.losses[i] = w.policy.Regress(i, out, action, chunk.Weight)
 		}
-		means, _ := w.policy.Axes(i)
-		for a, mean := range means {
-			miss := mean - action[len(layout.Branches)+a]
-			out[a] = 2 * chunk.Weight * miss
-			total.Sum += float64(miss * miss)
-		}
-		total.Count++
 	}
-	c.losses[chunk.Shard] = total
+	c.losses.AddSteps(chunk, w.losses)
 	c.actor.Backward(chunk, w.gradient)
 }
 
-// report moves each shard's mean into stats.
-func report(stats learn.Stats, tag string, shards []learn.Mean) {
-	for _, m := range shards {
-		stats.Add(tag, m.Sum, int(m.Count))
+// hinge returns by how much the action's value, in each branch, falls short of the best other's plus the margin.
+// It sets out to scale times the gradient. Only differences count, so a dueling head's advantages serve as values.
+func hinge(space *policy.Space, out, values, action []float32, forbidden []bool, scale float32) (loss float32) {
+	at := 0
+	for b, n := range space.Branches {
+		shown := at + int(action[b])
+		rival, shortfall := shown, float32(0)
+		for j := at; j < at+n; j++ {
+			gap := values[j] + margin - values[shown]
+			if j != shown && !forbidden[j] && gap > shortfall {
+				rival, shortfall = j, gap
+			}
+		}
+		out[rival] += scale
+		out[shown] -= scale
+		loss += shortfall
+		at += n
 	}
-	clear(shards)
+	return loss
 }

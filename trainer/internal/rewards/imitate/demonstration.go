@@ -15,7 +15,6 @@ import (
 	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/kernel"
-	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/internal/seats"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
@@ -183,7 +182,9 @@ func (lib Library) rollout(path string, brain brains.Brain) (*collect.Rollout, e
 		if err := e.Layout.Fits(l); err != nil {
 			return nil, fmt.Errorf("the demonstration %s does not fit: %w", path, err)
 		}
-		r.Observations, r.Forbidden, r.Actions = append(r.Observations, e.Observations...), append(r.Forbidden, e.Forbidden...), append(r.Actions, e.Actions...)
+		r.Observations = append(r.Observations, e.Observations...)
+		r.Forbidden = append(r.Forbidden, e.Forbidden...)
+		r.Actions = append(r.Actions, e.Actions...)
 		for range e.decisions() {
 			r.Rows = append(r.Rows, collect.Row{Next: int32(len(r.Rows) + 1)})
 		}
@@ -194,7 +195,7 @@ func (lib Library) rollout(path string, brain brains.Brain) (*collect.Rollout, e
 	}
 	for i := range r.Actions {
 		if i%l.ActionSize() >= len(l.Branches) { // a rollout holds an axis as it was drawn
-			r.Actions[i] *= policy.AxisRange
+			r.Actions[i] = brain.Head.DrawFor(r.Actions[i])
 		}
 	}
 	return r, nil

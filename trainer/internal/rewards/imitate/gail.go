@@ -1,11 +1,9 @@
 package imitate
 
 import (
-	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/buffer"
-	"github.com/gymkhana/gymkhana/internal/nn"
 	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
@@ -22,65 +20,72 @@ const maxLogit = 16
 // A discriminator that is too sure pays nothing to learn from. So it trains on
 // blends of the agent's steps and the demonstration's, each labelled with the
 // share of the latter (mixup), which keeps a slope between the two.
-type GAIL struct {
+func GAIL(settings *config.Signal, network learn.Architecture, demos Library) learn.Signal {
+	return learn.Signal{
+		Name: "Gail", Gamma: float32(settings.Gamma), Strength: float32(settings.Strength),
+		New: func(base *learn.Base) (learn.Rewarder, error) { return newGAIL(base, settings, network, demos) },
+	}
+}
+
+type gail struct {
 	discriminator *learn.Network
 	normalizer    *policy.Normalizer
-	layout        *agents.Layout
+	brain         brains.Brain
 	shown         *collect.Rollout
 	useActions    bool
 	workers       []gailScratch
 	// By shard: the loss, and D on the agent's own steps and on the demonstration's.
-	loss, own, expert []learn.Mean
+	loss, own, expert learn.ShardMeans
 }
 
 type gailScratch struct{ x, other, labels, results []float32 }
 
-// NewGAIL adds the signal's network and loss to a learner's descent.
-func NewGAIL(d *learn.Descent, brain brains.Brain, settings *config.Signal, demos Library) (g *GAIL, err error) {
-	layout := brain.Layout
-	g = &GAIL{
-		normalizer: d.AddNormalizer(settings.Network.Normalize, layout.ObservationSize()),
-		layout:     layout, useActions: settings.UseActions, workers: make([]gailScratch, d.Pool.Workers()),
-		loss: make([]learn.Mean, d.Shards), own: make([]learn.Mean, d.Shards), expert: make([]learn.Mean, d.Shards),
+func newGAIL(base *learn.Base, settings *config.Signal, network learn.Architecture, demos Library) (g *gail, err error) {
+	g = &gail{
+		normalizer: base.Normalizers.Add(network),
+		brain:      base.Brain(),
+		useActions: settings.UseActions,
+		workers:    make([]gailScratch, base.Pool.Workers()),
+		loss:       make(learn.ShardMeans, base.Shards),
+		own:        make(learn.ShardMeans, base.Shards),
+		expert:     make(learn.ShardMeans, base.Shards),
 	}
-	if g.shown, err = demos.rollout(settings.DemoPath, brain); err != nil {
+	g.shown, err = demos.rollout(settings.DemoPath, g.brain)
+	if err != nil {
 		return nil, err
 	}
-	spec := learn.Body(layout, settings.Network, 1)
+	spec := network.Spec(1)
 	if g.useActions {
-		spec.Inputs = append(spec.Inputs, nn.Input{Kind: nn.Vector, Shape: []int{layout.Choices() + len(layout.Axes)}})
+		spec.Inputs = append(spec.Inputs, learn.Vector(g.brain.Space.EncodedSize()))
 	}
-	if g.discriminator, err = d.Add(spec, d.ChunkRows, func(int) float64 { return 0.2 }); err != nil {
+	g.discriminator, err = base.Networks.Add(spec, base.ChunkRows, learn.Gain(0.2))
+	if err != nil {
 		return nil, err
 	}
 	g.discriminator.Rate = settings.LearningRate
-	d.AddLoss(g.train)
+	base.Descent.AddLoss(g.train)
 	return g, nil
 }
 
 // appendStep appends what the discriminator sees of a step: the observation
 // and, with use_actions, each branch one-hot and the axes as the scene got them.
-func (g *GAIL) appendStep(dst []float32, r *collect.Rollout, row int32) []float32 {
+func (g *gail) appendStep(dst []float32, r *collect.Rollout, row int32) []float32 {
 	start := len(dst)
-	if dst = r.AppendObservation(dst, row); g.normalizer != nil {
+	dst = r.AppendObservation(dst, row)
+	if g.normalizer != nil {
 		g.normalizer.Apply(dst[start:], dst[start:])
 	}
 	if !g.useActions {
 		return dst
 	}
-	action := r.Action(row)
-	for b, branch := range g.layout.Branches {
-		dst = append(dst, make([]float32, len(branch))...)
-		dst[len(dst)-len(branch)+int(action[b])] = 1
-	}
-	for _, draw := range action[len(g.layout.Branches):] {
-		dst = append(dst, min(max(draw/policy.AxisRange, -1), 1))
-	}
+	end := len(dst)
+	dst = buffer.Resize(dst, end+g.brain.Space.EncodedSize())
+	g.brain.Space.Encode(dst[end:], r.Action(row), g.brain.Head.Played)
 	return dst
 }
 
 // gather writes the chunk's steps into the worker's x, with zeros for padding.
-func (g *GAIL) gather(c *learn.Chunk) *gailScratch {
+func (g *gail) gather(c *learn.Chunk) *gailScratch {
 	w := &g.workers[c.Worker]
 	w.x = w.x[:0]
 	for _, step := range c.Steps {
@@ -100,7 +105,7 @@ func softplus(x float32) float64 {
 }
 
 // Rewards returns -log(1 - D) for each step.
-func (g *GAIL) Rewards(c *learn.Chunk) []float32 {
+func (g *gail) Rewards(c *learn.Chunk) []float32 {
 	w := g.gather(c)
 	for i, logit := range g.discriminator.Forward(c, w.x, len(c.Steps)) {
 		w.results[i] = float32(softplus(min(logit, maxLogit)))
@@ -108,21 +113,20 @@ func (g *GAIL) Rewards(c *learn.Chunk) []float32 {
 	return w.results
 }
 
-func (g *GAIL) train(c *learn.Chunk) {
-	w, width := g.gather(c), g.discriminator.Net.InputSize()
+func (g *gail) train(c *learn.Chunk) {
+	w := g.gather(c)
+	width := g.discriminator.Net.InputSize()
 	w.labels = buffer.Zeros(w.labels, len(c.Steps))
 	for i, step := range c.Steps {
 		// Chance follows from the step, so it is the same on any thread and after a resume.
 		chance := geom.Rand(geom.Mix(uint64(g.discriminator.Updates()), uint64(step.Rollout), uint64(step.Row)))
 		share := float32(min(max(chance.Range(-0.25, 1.25), 0), 1)) // a sixth are pure at each end
-		w.other, w.labels[i] = g.appendStep(w.other[:0], g.shown, int32(chance.Int(len(g.shown.Rows)))), share
+		w.other = g.appendStep(w.other[:0], g.shown, int32(chance.Int(len(g.shown.Rows))))
+		w.labels[i] = share
 		x := w.x[i*width:][:width]
 		for j, shown := range w.other {
 			x[j] = float32((1-share)*x[j]) + float32(share*shown)
 		}
-	}
-	add := func(shards []learn.Mean, value float64) {
-		shards[c.Shard] = learn.Mean{Sum: shards[c.Shard].Sum + value, Count: shards[c.Shard].Count + 1}
 	}
 	for i, logit := range g.discriminator.Forward(c, w.x, len(c.Steps)) {
 		if c.Steps[i].Padding() {
@@ -131,19 +135,20 @@ func (g *GAIL) train(c *learn.Chunk) {
 		label, reward := w.labels[i], softplus(logit)
 		estimate := geom.Exp(float64(logit) - reward)
 		w.results[i] = c.Weight * (float32(estimate) - label)
-		switch add(g.loss, reward-float64(label*logit)); label {
+		g.loss[c.Shard].Add(reward - float64(label*logit))
+		switch label {
 		case 0:
-			add(g.own, estimate)
+			g.own[c.Shard].Add(estimate)
 		case 1:
-			add(g.expert, estimate)
+			g.expert[c.Shard].Add(estimate)
 		}
 	}
 	g.discriminator.Backward(c, w.results)
 }
 
 // Report adds the loss and the estimates since the last call to stats.
-func (g *GAIL) Report(stats learn.Stats) {
-	report(stats, "Losses/GAIL Loss", g.loss)
-	report(stats, "Policy/GAIL Policy Estimate", g.own)
-	report(stats, "Policy/GAIL Expert Estimate", g.expert)
+func (g *gail) Report(stats learn.Stats) {
+	g.loss.Report(stats, "Losses/GAIL Loss")
+	g.own.Report(stats, "Policy/GAIL Policy Estimate")
+	g.expert.Report(stats, "Policy/GAIL Expert Estimate")
 }

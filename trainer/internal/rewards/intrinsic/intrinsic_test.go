@@ -5,11 +5,11 @@ import (
 	"testing"
 
 	"github.com/gymkhana/gymkhana/agents"
-	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/sensors"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn/learntest"
 )
 
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
@@ -21,16 +21,16 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		Actions:      []float32{2, 0.4, 0, -1, 0, 0},
 	}}
 	samples := []learn.Sample{{Length: 2}, {Step: learn.Step{Row: 1}, Length: 1}} // the second is padded
-	settings := &config.Signal{Strength: 1, Network: config.Network{HiddenUnits: 4, NumLayers: 2, Activation: "swish"}}
-	d := learn.NewDescent(parallel.New(1), 1, 4, 2)
-	curiosity, err := NewCuriosity(d, layout, settings)
+	settings, setup := &config.Signal{Strength: 1}, learntest.Setup(layout, 2)
+	d := learn.NewBase(setup, learn.NewSharding(4, 2))
+	curiosity, err := newCuriosity(d, settings, setup.Network)
 	if err != nil {
 		t.Fatal(err)
 	}
-	rnd, _ := NewRND(d, layout, settings)
+	rnd, _ := newRND(d, settings, setup.Network)
 	loss := func() float64 {
 		stats := learn.Stats{}
-		d.Gradients(rollouts, samples)
+		d.Descent.Gradients(rollouts, samples)
 		curiosity.Report(stats)
 		rnd.Report(stats)
 		means := stats.Take()

@@ -1,19 +1,19 @@
-// Package poca is the critic of MA-POCA, with which package ppo trains a team.
+// Package poca is MA-POCA: PPO with a critic for the whole team.
 //
-// It gives two estimates of the team's future reward. The value follows from
+// The critic gives two estimates of the team's future reward. The value follows from
 // what all members observe. A member's baseline also knows what the others did,
 // so what it fails to foresee is that member's own doing. Attention pools the
 // members, so their number may change.
 package poca
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/buffer"
 	"github.com/gymkhana/gymkhana/internal/nn"
 	"github.com/gymkhana/gymkhana/internal/policy"
-	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
 
@@ -30,6 +30,7 @@ const (
 // observation. From that the tokenizer makes two tokens, one without the
 // member's action and one with it. The judge reads a summary of tokens.
 type Critic struct {
+	shuffler
 	encoder, tokenizer, judge *learn.Network
 	brain                     brains.Brain
 	workers                   []worker
@@ -65,31 +66,25 @@ func (s *stage) forward(n *learn.Network) []float32 {
 	return s.pass.Forward(n.Weights, s.x, rows)
 }
 
-// New adds to d a critic of the given number of reward signals, whose estimates start at about gain.
-func New(d *learn.Descent, brain brains.Brain, settings config.Network, signals int, gain float64) (*Critic, error) {
-	c := &Critic{brain: brain, workers: make([]worker, d.Pool.Workers())}
-	settings.Memory = nil
-	body := learn.Body(brain.Layout, settings, 0)
+// NewCritic adds to a base a critic of the given number of reward signals, whose estimates start at about gain.
+func NewCritic(base *learn.Base, network learn.Architecture, signals int, gain float64) (*Critic, error) {
+	c := &Critic{shuffler: shuffler{rand: &base.Rand}, brain: base.Brain(), workers: make([]worker, base.Pool.Workers())}
+	body := network.Spec(0)
+	body.Memory = 0
 	body.Layers = max(body.Layers, 1)
 	small := func(inputs, outputs int) nn.Spec {
 		return nn.Spec{
-			Inputs: []nn.Input{{Kind: nn.Vector, Shape: []int{inputs}}},
+			Inputs: []nn.Input{learn.Vector(inputs)},
 			Hidden: heads * headFeatures, Layers: 1, Activation: body.Activation, Outputs: outputs,
 		}
 	}
-	var err error
-	if c.encoder, err = d.Add(body, 1, nil); err != nil {
-		return nil, err
-	}
-	if c.tokenizer, err = d.Add(small(body.Hidden+c.actionSize(), tokenSize), 1, nil); err != nil {
-		return nil, err
-	}
-	c.judge, err = d.Add(small(summarySize, signals), 1, func(int) float64 { return gain })
-	return c, err
+	var errs [3]error
+	c.encoder, errs[0] = base.Networks.Add(body, 1, nil)
+	// A 1 before the action tells the tokenizer that it is given.
+	c.tokenizer, errs[1] = base.Networks.Add(small(body.Hidden+1+c.brain.Space.EncodedSize(), tokenSize), 1, nil)
+	c.judge, errs[2] = base.Networks.Add(small(summarySize, signals), 1, learn.Gain(gain))
+	return c, cmp.Or(errs[:]...)
 }
-
-// actionSize is that of an action as the tokenizer reads it: a 1, each branch one-hot, then the axes.
-func (c *Critic) actionSize() int { return 1 + c.brain.Layout.Choices() + len(c.brain.Layout.Axes) }
 
 // SetRate sets the learning rate.
 func (c *Critic) SetRate(rate float64) {
@@ -109,7 +104,8 @@ func (c *Critic) Forward(chunk *learn.Chunk) []float32 {
 		without, with := w.tokenizer.x[2*i*width:], w.tokenizer.x[(2*i+1)*width:]
 		copy(without, encoded[i*size:][:size])
 		copy(with, without[:size])
-		c.describe(with[size:width], chunk.Rollouts[m.Rollout].Action(m.Row))
+		with[size] = 1
+		c.brain.Space.Encode(with[size+1:], chunk.Rollouts[m.Rollout].Action(m.Row), policy.PolicyHead.Played)
 	}
 	w.tokens = w.tokenizer.forward(c.tokenizer)
 
@@ -137,17 +133,6 @@ func (w *worker) findMembers(chunk *learn.Chunk) {
 		}
 		team.self = int(step.Row - from)
 		w.seats = append(w.seats, team)
-	}
-}
-
-func (c *Critic) describe(dst, action []float32) {
-	dst[0], dst = 1, dst[1:]
-	for _, branch := range c.brain.Layout.Branches {
-		dst[int(action[0])] = 1
-		dst, action = dst[len(branch):], action[1:]
-	}
-	for i, draw := range action {
-		dst[i] = min(max(draw/policy.AxisRange, -1), 1)
 	}
 }
 
