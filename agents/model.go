@@ -15,6 +15,8 @@ type Provenance struct {
 	Level string `json:"level,omitempty"`
 	// Params holds the scene's fixed parameters, which decide the layout.
 	Params map[string]float64 `json:"params,omitempty"`
+	// Arguments holds those of a Python environment, as scenes.Definition does.
+	Arguments map[string]string `json:"arguments,omitempty"`
 	// Config is the resolved config, as YAML.
 	Config string `json:"config"`
 	Seed   uint64 `json:"seed"`

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
@@ -57,8 +56,8 @@ type namedAgent struct {
 // kind is the spaces that some agents have.
 type kind struct {
 	Sensors  []sensor
-	Branches []int
-	Axes     int
+	Branches [][]string
+	Axes     []string
 
 	layout                   *agents.Layout
 	observationSize, choices int
@@ -108,8 +107,8 @@ func (g *game) describe(name string, arguments map[string]string) error {
 	for i, agent := range reply.Agents {
 		g.addSeat(agent, roles[i])
 	}
-	if len(roles) > 1 && g.python.OnNotice != nil {
-		g.python.OnNotice(describeRoles(name, reply.Agents, roles))
+	if len(roles) > 1 {
+		g.python.notify(describeRoles(name, reply.Agents, roles))
 	}
 	return nil
 }
@@ -125,23 +124,12 @@ func (g *game) addSeat(agent namedAgent, r role) {
 }
 
 func (k *kind) layOut() {
-	k.layout = &agents.Layout{Axes: numerals(k.Axes)}
+	k.layout = &agents.Layout{Branches: k.Branches, Axes: k.Axes}
 	for _, s := range k.Sensors {
 		k.layout.Sensors = append(k.layout.Sensors, s.spec())
 	}
-	for _, size := range k.Branches {
-		k.layout.Branches = append(k.layout.Branches, numerals(size))
-	}
 	k.observationSize = k.layout.ObservationSize()
 	k.choices = k.layout.Choices()
-}
-
-// numerals names actions and axes, for which a space has no words.
-func numerals(count int) (names []string) {
-	for i := range count {
-		names = append(names, strconv.Itoa(i))
-	}
-	return names
 }
 
 func (s sensor) spec() sensors.Spec {

@@ -18,9 +18,11 @@ package bridge
 
 import (
 	"cmp"
+	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"runtime"
 	"strings"
 	"sync"
@@ -30,6 +32,9 @@ import (
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/scenes"
 )
+
+//go:embed python/gymkhana/host/*.py
+var hostFiles embed.FS
 
 // earlyHosts is how many hosts start with the first, so that they import their libraries side by side.
 const earlyHosts = 4
@@ -44,6 +49,7 @@ type Python struct {
 
 	describing sync.Mutex
 	games      map[string]*game // by name and arguments
+	lastNotice string
 
 	mutex  sync.Mutex
 	hosts  []*host.Host // nil where none has started
@@ -107,6 +113,14 @@ func (p *Python) game(name string, arguments map[string]string) *game {
 	return p.games[key]
 }
 
+// notify gives a notice, unless it was the last one. The caller is describing.
+func (p *Python) notify(line string) {
+	if p.OnNotice != nil && line != p.lastNotice {
+		p.OnNotice(line)
+	}
+	p.lastNotice = line
+}
+
 // ask has the first host describe a game, and some others get ready for it.
 func (p *Python) ask(order order) (described described, err error) {
 	var first *host.Call
@@ -139,7 +153,8 @@ func (p *Python) host(index int) (_ *host.Host, err error) {
 		p.hosts = append(p.hosts, nil)
 	}
 	if p.hosts[index] == nil || !p.hosts[index].Alive() {
-		p.hosts[index], err = host.Start()
+		program, _ := fs.Sub(hostFiles, "python/gymkhana/host") // the path is well formed
+		p.hosts[index], err = host.Start(program)
 	}
 	return p.hosts[index], err
 }

@@ -212,14 +212,14 @@ func (b *batch) readMasks(from *report, k *kind) error {
 }
 
 // forbid leaves a branch with no action allowed its first, as Gymnasium's sample does.
-func forbid(forbidden []bool, allowed []byte, branches []int) {
+func forbid(forbidden []bool, allowed []byte, branches [][]string) {
 	for i := range forbidden {
 		forbidden[i] = allowed[i] == 0
 	}
-	for _, size := range branches {
-		if !slices.Contains(forbidden[:size], false) {
+	for _, branch := range branches {
+		if !slices.Contains(forbidden[:len(branch)], false) {
 			forbidden[0] = false
 		}
-		forbidden = forbidden[size:]
+		forbidden = forbidden[len(branch):]
 	}
 }

@@ -7,6 +7,10 @@ import (
 
 // LoadConfig reads a config for a scene, checking its behaviours and parameters.
 func LoadConfig(scene *scenes.Definition, sources config.Sources) (*config.Config, error) {
+	scene, err := WithArguments(scene, sources)
+	if err != nil {
+		return nil, err
+	}
 	sources.Scene = &config.Scene{
 		Name:      scene.Name,
 		Behaviors: func(fixed map[string]float64) ([]string, error) { return behaviorNames(scene.With(fixed)) },
@@ -16,6 +20,15 @@ func LoadConfig(scene *scenes.Definition, sources config.Sources) (*config.Confi
 		sources.Scene.Params = append(sources.Scene.Params, param)
 	}
 	return config.Load(sources)
+}
+
+// WithArguments returns a Python environment with the arguments that a config gives it, and any other scene as it is.
+func WithArguments(scene *scenes.Definition, sources config.Sources) (*scenes.Definition, error) {
+	arguments, err := config.Arguments(sources)
+	if err != nil && scene.Connect != nil { // for any other scene, Load lists it among all the mistakes
+		return nil, err
+	}
+	return scene.WithArguments(arguments)
 }
 
 func behaviorNames(scene *scenes.Definition) (names []string, err error) {

@@ -17,7 +17,7 @@ func (t *Trainer) model(epsilon bool) *agents.Model {
 		t.configText = string(t.portableConfig().YAML())
 	}
 	model := &agents.Model{Provenance: agents.Provenance{
-		Scene: t.scene.Name, Level: t.scene.Level, Params: t.scene.FixedParams(),
+		Scene: t.scene.Name, Level: t.scene.Level, Params: t.scene.FixedParams(), Arguments: t.scene.Arguments,
 		Config: t.configText, Seed: t.options.Seed, Steps: t.Steps(),
 	}}
 	for _, b := range t.trainees {

@@ -59,6 +59,10 @@ func (o *Options) complete() (err error) {
 			return err
 		}
 	}
+	o.Scene, err = o.Scene.WithArguments(o.Config.Arguments)
+	if err != nil {
+		return err
+	}
 	o.Config = new(*o.Config) // New settles the number of copies in it
 	if len(o.Opponents) > 0 {
 		o.Opponent = &o.Opponents[0]

@@ -58,6 +58,7 @@ type Trainer struct {
 	asymmetric bool   // whether the teams have different roles
 	configText string // as a model holds it, once one was made
 	statTags   []string
+	intact     bool
 
 	evaluationScene *scenes.Definition
 	evaluations     saved.Evaluations
@@ -124,7 +125,9 @@ func (t *Trainer) Steps() (steps int64) {
 func (t *Trainer) Advance() error {
 	switch {
 	case t.evaluations.Pending:
-		return t.advanceEvaluation()
+		err := t.advanceEvaluation()
+		t.intact = err != nil && t.game.Remote
+		return err
 	case t.trained():
 		return nil
 	}
@@ -161,8 +164,19 @@ func (t *Trainer) collect() error {
 			t.wanted[i] = int(min(int64(missing), b.settings.MaxSteps-b.brain.Steps))
 		}
 	}
-	return t.collector.Collect(t.wanted)
+	err := t.collector.Collect(t.wanted)
+	if err != nil && t.game.Remote {
+		// Another process has failed. What was learnt is sound, and a resume goes on in new episodes.
+		t.intact = t.collector.Restart() == nil
+		for i := range t.trainees {
+			t.collector.Discard(i)
+		}
+	}
+	return err
 }
+
+// Intact reports whether the error of an Advance was another process's, so that the run can still be saved.
+func (t *Trainer) Intact() bool { return t.intact }
 
 // update counts a behaviour's new steps, and learns from them once there are enough.
 func (t *Trainer) update(index int, b *trainee) error {

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/internal/suggest"
+	"github.com/gymkhana/gymkhana/sensors"
 )
 
 // PolicyOf returns a new policy with which a player fills a seat of a game, or says why it cannot.
@@ -67,6 +69,9 @@ func ScriptOrRandom(name string, seat env.Seat) Policy {
 func brainFor(model *agents.Model, game *env.Description, seat env.Seat) (*agents.Brain, error) {
 	behavior := game.Behaviors[seat.Behavior]
 	brain, err := model.BrainFor(behavior.Name, behavior.Layout)
+	if err != nil && game.Remote {
+		brain, err = brainOfShape(model, behavior, err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -75,6 +80,27 @@ func brainFor(model *agents.Model, game *env.Description, seat env.Seat) (*agent
 		return nil, fmt.Errorf("it has learnt %s, and not %s", brain.Behavior, behavior.Name)
 	}
 	return brain, nil
+}
+
+// brainOfShape finds a brain for another library's game, which has its own names
+// for behaviours and none for actions, so that only the sizes can be compared.
+func brainOfShape(model *agents.Model, behavior env.Behavior, misfit error) (*agents.Brain, error) {
+	for _, brain := range model.Brains {
+		named := len(model.Brains) == 1 || strings.EqualFold(brain.Behavior, behavior.Name)
+		if named && sameShape(brain.Layout, behavior.Layout) {
+			return brain, nil
+		}
+	}
+	return nil, misfit
+}
+
+func sameShape(a, b *agents.Layout) bool {
+	sameSensor := func(a, b sensors.Spec) bool {
+		pictures := a.Kind == sensors.Image || b.Kind == sensors.Image
+		return a.Size() == b.Size() && (!pictures || a.Kind == b.Kind && slices.Equal(a.Shape, b.Shape))
+	}
+	sameBranch := func(a, b []string) bool { return len(a) == len(b) }
+	return slices.EqualFunc(a.Sensors, b.Sensors, sameSensor) && slices.EqualFunc(a.Branches, b.Branches, sameBranch) && len(a.Axes) == len(b.Axes)
 }
 
 // Network is the Policy that plays a brain.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/trainer/evaluate"
 	"github.com/gymkhana/gymkhana/trainer/matchup"
@@ -15,7 +17,7 @@ const maxEpisodes = 10_000_000
 type matchFlags struct {
 	Episodes      int      `default:"1000" help:"Episodes to play; in a tournament, for each pair."`
 	Seed          uint64   `default:"1" help:"The seed that each episode's follows from."`
-	Set           []string `sep:"none" placeholder:"KEY=VALUE" help:"A scene parameter. May be repeated."`
+	Set           []string `sep:"none" placeholder:"KEY=VALUE" help:"A scene parameter, or env.KEY for a Python environment's constructor. May be repeated."`
 	Level         []string `sep:"none" placeholder:"PATH" help:"A level of your own, a folder of them, or built-in (default: what the models were trained on). May be repeated."`
 	Deterministic bool     `help:"Models take their likeliest action."`
 	Threads       uint16   `placeholder:"N" help:"Threads to use (default: all cores). The result is the same."`
@@ -34,15 +36,19 @@ type evalCommand struct {
 	Player string `arg:"" help:"random, a script, a shipped model, a model file or a run. NAME@0.3 gives it a handicap."`
 	Rival  string `arg:"" optional:"" help:"The other team in a contest (default: the scene's yardstick)."`
 	matchFlags
+	watchFlags
 }
 
-func (c *evalCommand) Run(a *app) error {
+func (c *evalCommand) Run(a *app, line *kong.Context) error {
 	job, err := c.job(a)
 	if err != nil {
 		return err
 	}
 	if err := job.Check(); err != nil {
 		return fault.Input(err)
+	}
+	if err := c.watch(a, line, &job); err != nil {
+		return err
 	}
 	result, err := job.PlayContext(a.Context)
 	if err != nil {

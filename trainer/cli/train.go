@@ -12,13 +12,14 @@ import (
 
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/rundir"
+	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/run"
 )
 
 type trainCommand struct {
-	Scene  string `arg:"" help:"The scene; see train list."`
+	Scene  string `arg:"" help:"The scene (see train list), gym:ID or pettingzoo:MODULE."`
 	Config string `arg:"" optional:"" help:"An ML-Agents config file. Without one, the scene's preset."`
 
 	Preset     string   `aliases:"method" placeholder:"NAME" help:"Another of the scene's presets. Also --method."`
@@ -57,7 +58,7 @@ func (c *trainCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	return a.print(outcome, func(w io.Writer) { c.describe(w, request.Scene.Name, outcome) })
+	return a.print(outcome, func(w io.Writer) { c.describe(w, request.Scene, outcome) })
 }
 
 func (c *trainCommand) request(a *app) (r run.Request, err error) {
@@ -94,7 +95,8 @@ func (c *trainCommand) request(a *app) (r run.Request, err error) {
 	return r, err
 }
 
-func (c *trainCommand) describe(w io.Writer, scene string, o *run.Outcome) {
+func (c *trainCommand) describe(w io.Writer, definition *scenes.Definition, o *run.Outcome) {
+	scene := quote(definition.Name)
 	how := map[string]string{run.Finished: "Finished", run.OnTarget: "Reached the target", run.OutOfTime: "Out of time", run.Interrupted: "Stopped"}
 	fmt.Fprintf(w, "%s at step %s, after %.1f s (%s steps/s, %s kernels).\n", how[o.Stopped], count(float64(o.Steps)), o.Seconds, count(o.StepsPerS), o.Kernel)
 	fmt.Fprintf(w, "Model: %s, from step %s.\n", o.Model, count(float64(o.ModelSteps)))
@@ -111,6 +113,8 @@ func (c *trainCommand) describe(w io.Writer, scene string, o *run.Outcome) {
 		fmt.Fprintf(w, "\nTo train on:\n  %s\n", resume)
 	}
 	switch {
+	case definition.Connect != nil:
+		fmt.Fprintf(w, "\nTo watch it:\n  %s eval %s %s --render\n", program("train"), scene, quote(o.Dir))
 	case o.Rival != "":
 		fmt.Fprintf(w, "\nTo play against it:\n  %s %s keyboard %s\n", program("play"), scene, quote(o.Dir))
 	case o.Evaluation != nil:

@@ -27,6 +27,8 @@ type Config struct {
 	Default *Behavior
 	// Parameters are the scene parameters that the run sets, sorted by name.
 	Parameters []Parameter
+	// Arguments are the blocks env and agents, which are for a Python environment. Each is JSON, under a key such as "env.gravity".
+	Arguments  map[string]string
 	Checkpoint Checkpoint
 	// Seed is env_settings.seed, or -1 when it is unset.
 	Seed int64

@@ -49,6 +49,8 @@ func (r *reader) parseSet(set string) *settings.Node {
 		return nil
 	case strings.EqualFold(text, "null"):
 		return &settings.Node{Place: at, Key: key}
+	case IsArgument(key) && text[0] == '(': // Python's tuple
+		return r.parseSet(key + "=" + strings.NewReplacer("(", "[", ")", "]").Replace(text))
 	case strings.ContainsAny(text[:1], `{["'`):
 		value = r.Parse(at.Source, []byte(text))
 		if value == nil {
@@ -91,7 +93,7 @@ func (r *reader) setKey(d *document, value *settings.Node) {
 	first, table := path[0], behaviorTable()
 	named := d.behaviors.Get(cmp.Or(r.renamed[first], first))
 	switch {
-	case first == "run":
+	case first == "run", IsArgument(value.Key):
 		d.rest = settings.Overlay(d.rest, settings.Nest(value, path...))
 	case slices.Contains(settings.Keys(table), first):
 		top := settings.Nest(value, path...)

@@ -2,6 +2,7 @@ package config
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gymkhana/gymkhana/internal/settings"
 )
@@ -14,7 +15,7 @@ func (c *Config) table(scene *Scene) []settings.Setting {
 		settings.OmitIf(settings.Count("seed", &c.Seed, -1, math.MaxInt64), "-1"),
 		settings.Text("level", &c.Level),
 	)
-	return append([]settings.Setting{
+	return slices.Concat(c.argumentSettings(), []settings.Setting{
 		{Key: behaviorsKey}, {Key: defaultsKey}, {Key: parametersKey}, {Key: "curriculum"}, {Key: samplersKey},
 		settings.Block("run", c.Run.table(scene)...),
 		settings.Block("env_settings", environment...),
@@ -22,7 +23,7 @@ func (c *Config) table(scene *Scene) []settings.Setting {
 		ignoredBlock("engine_settings", "width", "height", "quality_level", "time_scale",
 			"target_frame_rate", "capture_frame_rate", "no_graphics", "no_graphics_monitor"),
 		ignoredBlock("torch_settings", "device"),
-	}, settings.Ignored("debug")...)
+	}, settings.Ignored("debug"))
 }
 
 func topKeys() []string { return settings.Keys(new(Config).table(nil)) }

@@ -33,6 +33,8 @@ type Job struct {
 	Seed          uint64
 	// Threads is one for each core if zero.
 	Threads int
+	// OneAtATime plays the episodes in one copy, for a game that shows itself.
+	OneAtATime bool
 
 	// Params holds parameters that each episode draws anew. The others are at the scene's defaults.
 	Params map[string]config.Sampler

@@ -2,6 +2,7 @@ package evaluate
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/gymkhana/gymkhana/internal/stats"
@@ -78,6 +79,7 @@ func (r *Result) Score() float64 {
 func taskOf(scene *scenes.Definition, samplers map[string]config.Sampler) Task {
 	level, changed := scene.Changes()
 	task := Task{Scene: scene.Name, Level: level, Parameters: map[string]string{}}
+	maps.Copy(task.Parameters, scene.Arguments)
 	for _, p := range scene.Params {
 		sampler, sampled := samplers[p.Name]
 		value, constant := sampler.Constant()

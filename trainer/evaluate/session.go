@@ -74,6 +74,9 @@ func (j Job) Start() (*Session, error) {
 	}
 	threads := min(s.pool.Workers(), j.Episodes)
 	copies := min(copiesPerThread, (j.Episodes+threads-1)/threads)
+	if j.OneAtATime {
+		threads, copies = 1, 1
+	}
 	for range threads {
 		if err := s.addWorker(copies); err != nil {
 			s.Close()

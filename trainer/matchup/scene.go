@@ -37,7 +37,11 @@ func Arrange(scene *scenes.Definition, players []agents.Player, sets []string) (
 	if err != nil {
 		return nil, fault.Input(err)
 	}
-	values, err := parseSets(scene, sets)
+	scene, err = agreeOnArguments(scene, trained, sets)
+	if err != nil {
+		return nil, fault.Input(err)
+	}
+	values, err := parseSets(scene, slices.DeleteFunc(slices.Clone(sets), config.IsArgument))
 	if err != nil {
 		return nil, fault.Input(err)
 	}

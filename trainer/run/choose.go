@@ -18,6 +18,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/folder"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/origin"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
 // candidate is a run of the request's scene.
@@ -118,6 +119,9 @@ func (r *run) fit(c candidate, given *config.Config) fit {
 		return another
 	}
 	stored, err := os.ReadFile(filepath.Join(dir, rundir.ConfigFile))
+	if r.hasUnaskedArguments(stored) {
+		return r.fitOnceChanged(c, given)
+	}
 	before, after, configErr := r.configsOnResume(stored, given)
 	if errors.Join(err, configErr) != nil {
 		return r.fitOnceChanged(c, given) // the checkpoint has the last word
@@ -141,6 +145,18 @@ func (r *run) fit(c candidate, given *config.Config) fit {
 		return unchanged
 	}
 	return r.fitOnceChanged(c, given)
+}
+
+// hasUnaskedArguments keeps a run that is only being looked at from handing paths or code to a constructor.
+func (r *run) hasUnaskedArguments(stored []byte) bool {
+	own, _ := config.Arguments(config.Sources{Config: config.File{Data: stored}}) // a mistake leaves none to hand over
+	asked, _ := config.Arguments(r.Sources)
+	for key, value := range own {
+		if !matchup.IsPlain(key, value) && asked[key] != value {
+			return true
+		}
+	}
+	return false
 }
 
 // fitOnceChanged is the fit of a run whose settings are not the request's. The first release noted no config's name.

@@ -190,6 +190,9 @@ func (r *run) loop(ctx context.Context, start time.Time) (stopped string, err er
 		}
 		before := time.Now()
 		if err := r.trainer.Advance(); err != nil {
+			if r.trainer.Intact() {
+				err = errors.Join(err, r.saveAtEnd())
+			}
 			return "", err
 		}
 		lastUpdate = time.Since(before)

@@ -1,16 +1,16 @@
 // Package host runs the Python processes that step Gymnasium's and PettingZoo's
-// environments. Their program is in the folder script.
+// environments. Their program is in bridge/python/gymkhana/host.
 package host
 
 import (
 	"bufio"
 	"cmp"
-	"embed"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"runtime"
@@ -19,9 +19,6 @@ import (
 	"sync"
 	"time"
 )
-
-//go:embed script/*.py
-var script embed.FS
 
 const (
 	greeting = "gymkhana host\n"
@@ -51,8 +48,12 @@ type Host struct {
 	err     error // why it answers no more
 }
 
-// Start starts a host, which is ready for calls at once.
-func Start() (*Host, error) {
+// Start starts a host, which is ready for calls at once. program is the folder of its Python files.
+func Start(program fs.FS) (*Host, error) {
+	source := func(name string) string {
+		text, _ := fs.ReadFile(program, name+".py") // it is embedded
+		return string(text)
+	}
 	patience, err := patience()
 	if err != nil {
 		return nil, err
@@ -70,17 +71,12 @@ func Start() (*Host, error) {
 	}
 	go h.watch()
 	var files [][2]string
-	for _, name := range []string{"spaces", "games", "host"} {
+	for _, name := range []string{"spaces", "games", "loop"} {
 		files = append(files, [2]string{name, source(name)})
 	}
 	// If this fails the process has ended, and the first call says why.
 	_ = json.NewEncoder(h.requests).Encode(map[string]any{"trainer": os.Getpid(), "files": files})
 	return h, nil
-}
-
-func source(name string) string {
-	text, _ := script.ReadFile("script/" + name + ".py") // it is embedded
-	return string(text)
 }
 
 func patience() (time.Duration, error) {

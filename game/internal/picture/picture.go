@@ -4,20 +4,18 @@ package picture
 import (
 	"fmt"
 	"image"
-	"image/gif"
 	"image/png"
 	"io"
 
 	"github.com/gymkhana/gymkhana/canvas"
 	"github.com/gymkhana/gymkhana/game/internal/match"
 	"github.com/gymkhana/gymkhana/game/internal/ui"
+	"github.com/gymkhana/gymkhana/internal/reel"
 )
 
 const (
 	frameDelay   = 4 // hundredths of a second
 	frameSeconds = frameDelay / 100.0
-	// mostPixels bounds a GIF, all of whose frames are in memory at once.
-	mostPixels = 1 << 30
 )
 
 // Options says which part of a match is shown, and how.
@@ -65,20 +63,16 @@ func PNG(w io.Writer, m *match.Match, o Options) error {
 func GIF(w io.Writer, m *match.Match, o Options) error {
 	c := newCamera(m, o)
 	size, frames := c.picture.Rect.Size(), max(o.Seconds/frameSeconds, 1)
-	most := mostPixels / float64(size.X*size.Y)
+	most := reel.MostPixels / float64(size.X*size.Y)
 	if frames > most {
 		return fmt.Errorf("a GIF of %d x %d can last %.0f seconds at most: make it shorter or narrower", size.X, size.Y, most*frameSeconds)
 	}
-	animation := gif.GIF{Config: image.Config{Width: size.X, Height: size.Y}}
-	before := image.NewRGBA(c.picture.Rect)
-	for after := 0.0; len(animation.Image) < int(frames+0.5) && after < 1; c.Advance(frameSeconds * o.Speed) {
-		animation.Image = append(animation.Image, changes(before, c.shoot()))
-		animation.Delay = append(animation.Delay, frameDelay)
-		animation.Disposal = append(animation.Disposal, gif.DisposalNone)
-		copy(before.Pix, c.picture.Pix)
+	var animation reel.Reel
+	for after := 0.0; animation.Len() < int(frames+0.5) && after < 1; c.Advance(frameSeconds * o.Speed) {
+		animation.Add(c.shoot(), frameDelay)
 		if m.Over() {
 			after += frameSeconds
 		}
 	}
-	return gif.EncodeAll(w, &animation)
+	return animation.Encode(w)
 }

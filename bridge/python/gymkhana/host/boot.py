@@ -70,4 +70,5 @@ def main() -> None:
     modules[-1].Host(requests, replies).serve()
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -83,7 +83,7 @@ class Sensor:
         self.space = space
         self.label = name_of("the observation", path)
         self.form = "numbers"
-        self.shape = [int(np.prod(space.shape))]
+        self.shape = [int(side) for side in space.shape] or [1]
         if isinstance(space, (spaces.Discrete, spaces.MultiDiscrete)):
             self.form = "indices"
             self.sizes, self.starts = counts(space)
@@ -235,7 +235,14 @@ class Codec:
 
     def describe(self) -> dict[str, Any]:
         sensors = [sensor.describe() for sensor in self.sensors]
-        return {"sensors": sensors, "branches": self.branches, "axes": self.width - len(self.branches)}
+        # Actions are named by their values and axes by their bounds, so that a model says how to read it.
+        branches = [
+            [str(start + i) for i in range(size)]
+            for part in self.choices.values()
+            for start, size in zip(part.starts, part.sizes)
+        ]
+        bounds = [pair for part in self.axes.values() for pair in zip(part.space.low.ravel(), part.space.high.ravel())]
+        return {"sensors": sensors, "branches": branches, "axes": [f"{low!s} to {high!s}" for low, high in bounds]}
 
     def decoder(self, space: Any, path: Path) -> Callable[[np.ndarray], Sequence[Any]]:
         """Returns the function from rows of branches and axes to a value of the space for each."""

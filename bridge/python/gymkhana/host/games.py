@@ -76,6 +76,10 @@ class Game:
         return gymnasium.make(self.target, **{"disable_env_checker": True, **self.arguments})
 
     def make_pettingzoo(self) -> Any:
+        if "/" in self.target:  # an id in its registry
+            pettingzoo = importlib.import_module("pettingzoo")
+            kind = "parallel" if self.target in pettingzoo.parallel_registry else "aec"
+            return pettingzoo.make(kind, self.target, **self.arguments)
         path, _, name = self.target.partition(":")
         module = importlib.import_module(path)
         names = [name] if name else ["parallel_env", "env", "raw_env"]
