@@ -7,19 +7,26 @@ import (
 
 // LoadConfig reads a config for a scene, checking its behaviours and parameters.
 func LoadConfig(scene *scenes.Definition, sources config.Sources) (*config.Config, error) {
-	scene, err := WithArguments(scene, sources)
-	if err != nil {
-		return nil, err
+	if scene.Connect != nil { // the arguments of a Python environment decide what it is
+		var err error
+		scene, err = WithArguments(scene, sources)
+		if err != nil {
+			return nil, err
+		}
 	}
 	sources.Scene = &config.Scene{
 		Name:      scene.Name,
+		Params:    scene.Params,
 		Behaviors: func(fixed map[string]float64) ([]string, error) { return behaviorNames(scene.With(fixed)) },
 	}
-	for _, p := range scene.Params {
-		param := config.Param{Name: p.Name, Min: p.Min, Max: p.Max, Choices: p.Choices, Whole: p.Whole, Fixed: p.Fixed}
-		sources.Scene.Params = append(sources.Scene.Params, param)
+	c, err := config.Load(sources)
+	if err == nil && scene.Connect == nil {
+		_, err = scene.WithArguments(c.Arguments) // which refuses any
 	}
-	return config.Load(sources)
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
 }
 
 // WithArguments returns a Python environment with the arguments that a config gives it, and any other scene as it is.

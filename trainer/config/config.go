@@ -18,6 +18,8 @@
 // result through tables of settings. The same tables write [Config.YAML].
 package config
 
+import "github.com/gymkhana/gymkhana/env"
+
 // Config is a run's settings, with every default filled in.
 type Config struct {
 	// Behaviors holds each behaviour's settings. After a Load with a scene it
@@ -117,7 +119,7 @@ type SelfPlay struct {
 // Parameter is a scene parameter and its curriculum. A plain value or sampler is one lesson.
 type Parameter struct {
 	Name    string
-	Fixed   bool // as in the scene's Param
+	Fixed   bool // as in the scene's env.Param
 	Lessons []Lesson
 }
 
@@ -180,20 +182,7 @@ type File struct {
 // Scene is what a config must fit.
 type Scene struct {
 	Name   string
-	Params []Param
+	Params []env.Param
 	// Behaviors names the scene's behaviours, given the fixed parameters that the config sets.
 	Behaviors func(fixed map[string]float64) ([]string, error)
-}
-
-// Param describes a parameter of a scene.
-type Param struct {
-	Name string
-	// Min and Max bound the value, unless both are 0 or there are Choices.
-	Min, Max float64
-	// Choices name the values 0, 1 and so on. A switch has "false" and "true".
-	Choices []string
-	Whole   bool // only whole numbers are allowed
-	Fixed   bool // only a constant is allowed: no sampler, no curriculum
-
-	unknown bool // there is no scene to say what it allows
 }

@@ -8,11 +8,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/trainer/config"
 )
 
-var pond = &config.Scene{Name: "pond", Behaviors: behaviors("Duck", "Pike"), Params: []config.Param{
+var pond = &config.Scene{Name: "pond", Behaviors: behaviors("Duck", "Pike"), Params: []env.Param{
 	{Name: "depth", Min: 0, Max: 10}, {Name: "reeds", Min: 0, Max: 5, Whole: true},
 	{Name: "weather", Choices: []string{"calm", "storm"}}, {Name: "eyes", Min: 1, Max: 9, Fixed: true},
 }}
@@ -236,6 +237,15 @@ func TestSetsOverrideTheFile(t *testing.T) {
 	})
 	mustRefuse(t, sources(current, pond, "beta=1"), `--set beta=1: unknown key "beta"; did you mean "hyperparameters.beta"?`)
 	mustRefuse(t, sources(current, pond, "depth"), `--set depth: expected KEY=VALUE`)
+}
+
+func TestASetMaySpellAParameterInAnyCase(t *testing.T) {
+	same(t, "the changes", config.Diff(mustLoad(t, sources(current, pond, "DEPTH=2")), mustLoad(t, sources(current, pond, "depth=2"))), nil)
+	values, err := config.ParseParams(pond.Params, []string{"DEPTH=2", "environment_parameters.weather=Storm"})
+	same(t, "the values", values, map[string]float64{"depth": 2, "weather": 1})
+	same(t, "the error", err, nil)
+	_, err = config.ParseParams(pond.Params, []string{"depth={sampler_type: uniform, sampler_parameters: {}}"})
+	same(t, "a sampler is refused", strings.Contains(fmt.Sprint(err), "takes one value here"), true)
 }
 
 func TestSamplersDrawWhatTheParameterAllows(t *testing.T) {

@@ -74,12 +74,12 @@ func (r *reader) setParameters(d *document, overrides []*settings.Node) (others 
 		switch {
 		case isParameter, first == "run", slices.Contains(settings.Keys(table), first):
 		case r.scene != nil:
-			isParameter = slices.Contains(r.scene.paramNames(), name)
+			isParameter = r.scene.spell(name) != ""
 		default:
 			isParameter = !dotted && settings.PathTo(name, table) == ""
 		}
 		if isParameter {
-			d.parameters = d.parameters.With(value.As(name))
+			d.parameters = d.parameters.With(value.As(cmp.Or(r.scene.spell(name), name)))
 		} else {
 			others = append(others, value)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/internal/settings"
 )
 
@@ -20,17 +21,30 @@ func (s *Scene) paramNames() (names []string) {
 	return names
 }
 
+// spell returns the scene's spelling of a parameter's name, which may have any letter case. It is "" for no parameter's.
+func (s *Scene) spell(name string) string {
+	names := s.paramNames()
+	if slices.Contains(names, name) {
+		return name
+	}
+	i := slices.IndexFunc(names, func(own string) bool { return strings.EqualFold(own, name) })
+	if i < 0 {
+		return ""
+	}
+	return names[i]
+}
+
 // param returns the parameter that an entry sets. A nil Scene has them all.
-func (s *Scene) param(r *settings.Reader, entry *settings.Node) (Param, bool) {
+func (s *Scene) param(r *settings.Reader, entry *settings.Node) (param, bool) {
 	if s == nil {
-		return Param{Name: entry.Key, unknown: true}, true
+		return param{Param: env.Param{Name: entry.Key}, unknown: true}, true
 	}
 	i := slices.Index(s.paramNames(), entry.Key)
 	if i < 0 {
 		r.FailUnknown(entry, "parameter", entry.Key, s.paramNames())
-		return Param{}, false
+		return param{}, false
 	}
-	return s.Params[i], true
+	return param{Param: s.Params[i]}, true
 }
 
 // fixedValues returns the values that a block gives to the scene's fixed parameters.
@@ -43,7 +57,7 @@ func (r *reader) fixedValues(parameters *settings.Node) map[string]float64 {
 			continue
 		}
 		trial := &reader{Reader: &settings.Reader{}}
-		lessons := trial.lessons(entry, p, nil)
+		lessons := trial.lessons(entry, param{Param: p}, nil)
 		if trial.Err() == nil {
 			values[p.Name] = lessons[0].Value.Value
 		}
@@ -88,7 +102,7 @@ func measuredBehaviors(parameters *settings.Node) (mentions []*settings.Node) {
 }
 
 // lessons reads one parameter: a value, a sampler or a curriculum.
-func (r *reader) lessons(n *settings.Node, p Param, behaviors []string) []Lesson {
+func (r *reader) lessons(n *settings.Node, p param, behaviors []string) []Lesson {
 	if !n.Is(settings.BlockKind) || n.Get("sampler_type") != nil || n.Get("sampler_parameters") != nil {
 		return []Lesson{{Name: p.Name, Value: p.sampler(r.Reader, n)}}
 	}
@@ -139,7 +153,7 @@ func (r *reader) checkCriteria(n *settings.Node, c *Criteria, behaviors []string
 	}
 }
 
-func (l *Lesson) table(p Param) []settings.Setting {
+func (l *Lesson) table(p param) []settings.Setting {
 	return []settings.Setting{
 		settings.Text("name", &l.Name),
 		l.Value.valueSetting("value", p),
@@ -161,11 +175,11 @@ func (c *Criteria) table() []settings.Setting {
 // write returns the parameter's entry in environment_parameters.
 func (p Parameter) write() *settings.Node {
 	if len(p.Lessons) == 1 && p.Lessons[0].Name == p.Name {
-		return p.Lessons[0].Value.valueSetting(p.Name, Param{}).Write()
+		return p.Lessons[0].Value.valueSetting(p.Name, param{}).Write()
 	}
 	list := settings.NewList(settings.Place{}, "curriculum")
 	for _, lesson := range p.Lessons {
-		list.Children = append(list.Children, settings.Write("", lesson.table(Param{})))
+		list.Children = append(list.Children, settings.Write("", lesson.table(param{})))
 	}
 	return settings.NewBlock(settings.Place{}, p.Name, list)
 }
@@ -192,9 +206,30 @@ func samplersSetting(key string, v *map[string]Sampler, scene *Scene) settings.S
 			var table []settings.Setting
 			for _, name := range slices.Sorted(maps.Keys(*v)) {
 				sampler := (*v)[name]
-				table = append(table, sampler.valueSetting(name, Param{}))
+				table = append(table, sampler.valueSetting(name, param{}))
 			}
 			return settings.Block(key, table...).Write()
 		},
 	}
+}
+
+// ParseParams reads overrides of the form NAME=VALUE that each give one of a
+// scene's parameters a constant. It takes the same spellings as [Sources.Sets].
+func ParseParams(params []env.Param, sets []string) (map[string]float64, error) {
+	r := &reader{Reader: &settings.Reader{NoOctal: true}, scene: &Scene{Params: params}}
+	values := map[string]float64{}
+	for _, value := range r.overrides(Sources{Sets: sets}) {
+		name := strings.TrimPrefix(value.Key, parametersKey+".")
+		value = value.As(cmp.Or(r.scene.spell(name), name))
+		p, known := r.scene.param(r.Reader, value)
+		if !known {
+			continue
+		}
+		number, constant := p.sampler(r.Reader, value).Constant()
+		if !constant {
+			r.Fail(value, "%s takes one value here, not a sampler", p.Name)
+		}
+		values[p.Name] = number
+	}
+	return values, r.Err()
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/settings"
 )
@@ -103,21 +104,22 @@ func (s Sampler) within(intervals [][2]float64, random *geom.Rand) float64 {
 	return intervals[len(intervals)-1][1]
 }
 
-// bounds returns the least and greatest value that p allows.
-func (p Param) bounds() (low, high float64) {
-	switch {
-	case len(p.Choices) > 0:
-		return 0, float64(len(p.Choices) - 1)
-	case p.Min == 0 && p.Max == 0:
-		return -maxValue, maxValue
-	}
-	return max(p.Min, -maxValue), min(p.Max, maxValue)
+// param reads the values of one of a scene's parameters.
+type param struct {
+	env.Param
+	unknown bool // there is no scene to say what it allows
 }
 
-func (p Param) whole() bool { return p.Whole || len(p.Choices) > 0 }
+// bounds returns the least and greatest value that p allows.
+func (p param) bounds() (low, high float64) {
+	low, high = p.Range()
+	return max(low, -maxValue), min(high, maxValue)
+}
+
+func (p param) whole() bool { return p.Whole || len(p.Choices) > 0 }
 
 // value is a number that p allows.
-func (p Param) value(key string, v *float64) settings.Setting {
+func (p param) value(key string, v *float64) settings.Setting {
 	low, high := p.bounds()
 	s := settings.Number(key, v, low, high)
 	inRange := s.Read
@@ -131,7 +133,7 @@ func (p Param) value(key string, v *float64) settings.Setting {
 }
 
 // valueSetting is a key that holds a value or a sampler for p.
-func (s *Sampler) valueSetting(key string, p Param) settings.Setting {
+func (s *Sampler) valueSetting(key string, p param) settings.Setting {
 	return settings.Setting{
 		Key:  key,
 		Read: func(r *settings.Reader, n *settings.Node) { *s = p.sampler(r, n) },
@@ -155,7 +157,7 @@ func (s *Sampler) typeSetting() settings.Setting {
 	return settings.Choice("sampler_type", &s.Type, constantType, uniformType, gaussianType, multiRangeType)
 }
 
-func (s *Sampler) table(p Param) []settings.Setting {
+func (s *Sampler) table(p param) []settings.Setting {
 	arguments := map[string][]settings.Setting{
 		constantType:   {p.value("value", &s.Value)},
 		uniformType:    {p.value("min_value", &s.Min), p.value("max_value", &s.Max)},
@@ -166,7 +168,7 @@ func (s *Sampler) table(p Param) []settings.Setting {
 	return []settings.Setting{s.typeSetting(), settings.Block("sampler_parameters", append(arguments, seed)...)}
 }
 
-func (s *Sampler) intervalsSetting(p Param) settings.Setting {
+func (s *Sampler) intervalsSetting(p param) settings.Setting {
 	const key = "intervals"
 	return settings.Setting{
 		Key: key,
@@ -210,7 +212,7 @@ func samplerDefaults(at settings.Place, samplerType string) *settings.Node {
 }
 
 // sampler reads a value of p: a number, a choice, a switch or a sampler's block.
-func (p Param) sampler(r *settings.Reader, n *settings.Node) Sampler {
+func (p param) sampler(r *settings.Reader, n *settings.Node) Sampler {
 	s := Sampler{Type: constantType}
 	if n.Is(settings.BlockKind) {
 		s = p.distribution(r, n)
@@ -228,7 +230,7 @@ func (p Param) sampler(r *settings.Reader, n *settings.Node) Sampler {
 	return s
 }
 
-func (p Param) distribution(r *settings.Reader, n *settings.Node) Sampler {
+func (p param) distribution(r *settings.Reader, n *settings.Node) Sampler {
 	var s Sampler
 	samplerType := n.Get("sampler_type")
 	if samplerType != nil {
@@ -250,7 +252,7 @@ func (p Param) distribution(r *settings.Reader, n *settings.Node) Sampler {
 }
 
 // named reads a choice or a switch into s, and reports whether n was meant as one.
-func (p Param) named(r *settings.Reader, n *settings.Node, s *Sampler) bool {
+func (p param) named(r *settings.Reader, n *settings.Node, s *Sampler) bool {
 	word := n.Text
 	isWord := func(choice string) bool { return strings.EqualFold(choice, word) }
 	on, isSwitch := settings.Switch(word)

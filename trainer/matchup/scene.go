@@ -3,11 +3,9 @@ package matchup
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/fault"
-	"github.com/gymkhana/gymkhana/internal/suggest"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/config"
 )
@@ -41,7 +39,7 @@ func Arrange(scene *scenes.Definition, players []agents.Player, sets []string) (
 	if err != nil {
 		return nil, fault.Input(err)
 	}
-	values, err := parseSets(scene, slices.DeleteFunc(slices.Clone(sets), config.IsArgument))
+	values, err := config.ParseParams(scene.Params, slices.DeleteFunc(slices.Clone(sets), config.IsArgument))
 	if err != nil {
 		return nil, fault.Input(err)
 	}
@@ -89,40 +87,4 @@ func agreeOnParam(param scenes.Param, trained []agents.Player) (float64, error) 
 		}
 	}
 	return agreed, nil
-}
-
-// parseSets reads parameters as a config does, so that train, eval and play take the same spellings.
-func parseSets(scene *scenes.Definition, sets []string) (map[string]float64, error) {
-	described := &config.Scene{Name: scene.Name, Behaviors: func(map[string]float64) ([]string, error) { return nil, nil }}
-	var names []string
-	for _, p := range scene.Params {
-		names = append(names, p.Name)
-		described.Params = append(described.Params, config.Param{Name: p.Name, Min: p.Min, Max: p.Max, Choices: p.Choices, Whole: p.Whole, Fixed: p.Fixed})
-	}
-	sets = slices.Clone(sets)
-	for i, set := range sets {
-		key, value, _ := strings.Cut(set, "=")
-		key = strings.TrimPrefix(strings.TrimSpace(key), "environment_parameters.")
-		found := slices.Index(names, key)
-		if found < 0 {
-			found = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, key) })
-		}
-		if found < 0 {
-			return nil, suggest.Unknown("parameter of "+scene.Name, key, names)
-		}
-		sets[i] = "environment_parameters." + names[found] + "=" + value
-	}
-	c, err := config.Load(config.Sources{Sets: sets, Scene: described})
-	if err != nil {
-		return nil, err
-	}
-	values := map[string]float64{}
-	for _, p := range c.Parameters {
-		value, constant := p.Lessons[0].Value.Constant()
-		if !constant || len(p.Lessons) > 1 {
-			return nil, fmt.Errorf("--set %s takes one value here, not a sampler or lessons", p.Name)
-		}
-		values[p.Name] = value
-	}
-	return values, nil
 }

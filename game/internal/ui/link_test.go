@@ -29,7 +29,7 @@ func TestABadLinkIsExplainedAndForgotten(t *testing.T) {
 	for link, want := range map[string]string{
 		"flag?seed=abc":          `a whole number, 0 or more, of at most 19 digits, not "abc"`,
 		"flag?seed=-1":           "whole number",
-		"cartpole/learn?bogus=1": `unknown parameter of cartpole "bogus"`,
+		"cartpole/learn?bogus=1": `unknown parameter "bogus"`,
 		"flag?agent_mass=-3":     "agent_mass",
 		"flg":                    `did you mean "flag"`,
 		"flag?players=yours-4":   "not kept on this device",

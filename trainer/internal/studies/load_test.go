@@ -40,13 +40,14 @@ func TestMistakesAreNamed(t *testing.T) {
 		vary + "{min: 0, max: 1, log: true}": "above 0",
 		vary + "{min: -1, max: 1}":           "beta must be",
 
-		echo + "seeds: 1000\ngrid: {a: [1, 2, 3, 4], b: [1, 2, 3]}":            "limit of 10000 trials",
-		echo + "population: {vary: {network_settings.hidden_units: [8, 16]}}":  "cannot vary Task.network_settings.hidden_units",
-		echo + "score: {target: 1}\nchain: [{name: a}]":                        "score.target is for a grid or a search",
-		"scene: duel\nseeds: 2\nleague:":                                       "takes one seed",
-		"scene: duel\nleague: {anchors: [nobody]}":                             `unknown player "nobody"`,
-		"scene: duel\nchain: [{name: a}, {name: a}]":                           "a name of its own",
-		"scene: duel\nchain: [{name: a, set: {run.opponent: b}}, {name: b}]\n": "b has not been trained by then",
+		echo + "seeds: 1000\ngrid: {a: [1, 2, 3, 4], b: [1, 2, 3]}":                                                             "limit of 10000 trials",
+		echo + "population: {vary: {network_settings.hidden_units: [8, 16]}}":                                                   "cannot vary Task.network_settings.hidden_units",
+		echo + "score: {target: 1}\nchain: [{name: a}]":                                                                         "score.target is for a grid or a search",
+		echo + "set: {trainer_type: dqn}\npopulation: {vary: {hyperparameters.buffer_size: {min: 500, max: 900, whole: true}}}": "cannot vary Task.hyperparameters.buffer_size",
+		"scene: duel\nseeds: 2\nleague:":                                                                                        "takes one seed",
+		"scene: duel\nleague: {anchors: [nobody]}":                                                                              `unknown player "nobody"`,
+		"scene: duel\nchain: [{name: a}, {name: a}]":                                                                            "a name of its own",
+		"scene: duel\nchain: [{name: a, set: {run.opponent: b}}, {name: b}]\n":                                                  "b has not been trained by then",
 	} {
 		if _, err := load(t, text); !run.IsBadInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
