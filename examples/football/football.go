@@ -30,21 +30,33 @@ var Definition = &scenes.Definition{
 
 // The pitch's half sizes, and the rest in the same units and seconds.
 const (
-	length, width, mouth = 9.0, 5.5, 2.2
-	corner               = 2.0 // cut off, so that the ball never sticks
-	playerSize, ballSize = 0.5, 0.3
-	runSpeed, kickSpeed  = 5.0, 11.0
-	reach                = playerSize + ballSize + 0.3
+	length     = 9.0
+	width      = 5.5
+	mouth      = 2.2 // of a goal
+	corner     = 2.0 // cut off, so that the ball never sticks
+	playerSize = 0.5
+	ballSize   = 0.3
+	runSpeed   = 5.0
+	kickSpeed  = 11.0
+	reach      = playerSize + ballSize + 0.3
 )
 
 // fence is the wall around a quarter of the pitch, from the back of the goal to the halfway line.
-var fence = []geom.Vec{{X: length + 1}, {X: length + 1, Y: mouth}, {X: length, Y: mouth}, {X: length, Y: width - corner}, {X: length - corner, Y: width}, {Y: width}}
+var fence = []geom.Vec{
+	{X: length + 1},
+	{X: length + 1, Y: mouth},
+	{X: length, Y: mouth},
+	{X: length, Y: width - corner},
+	{X: length - corner, Y: width},
+	{Y: width},
+}
 
 // quarters calls do with the ends of each piece of the whole wall.
 func quarters(do func(from, to geom.Vec)) {
 	for _, sign := range [...]geom.Vec{{X: 1, Y: 1}, {X: 1, Y: -1}, {X: -1, Y: 1}, {X: -1, Y: -1}} {
 		for i, to := range fence[1:] {
-			do(geom.V(sign.X*fence[i].X, sign.Y*fence[i].Y), geom.V(sign.X*to.X, sign.Y*to.Y))
+			from := fence[i]
+			do(geom.V(sign.X*from.X, sign.Y*from.Y), geom.V(sign.X*to.X, sign.Y*to.Y))
 		}
 	}
 }
@@ -64,7 +76,12 @@ type player struct {
 }
 
 // mirror turns a vector of the pitch into the player's view, in which it always attacks toward +X, and back.
-func (p *player) mirror(v geom.Vec) geom.Vec { return geom.V(float64(v.X*float64(1-2*p.Team)), v.Y) }
+func (p *player) mirror(v geom.Vec) geom.Vec {
+	if p.Team == 1 {
+		v.X = -v.X
+	}
+	return v
+}
 
 type match struct {
 	players [4]player // of teams 0, 0, 1 and 1
@@ -73,36 +90,69 @@ type match struct {
 }
 
 func build(w *scenes.World) scenes.Scene {
-	quarters(func(from, to geom.Vec) { w.Physics.Ground.AddSegment(from, to, 0.1).Elasticity = 1 })
+	quarters(func(from, to geom.Vec) {
+		wall := w.Physics.Ground.AddSegment(from, to, 0.1)
+		wall.Elasticity = 1
+	})
 	disc := func(mass, radius, elasticity float64) *physics.Body {
 		body := w.Physics.AddBody(mass, math.Inf(1))
 		shape := body.AddCircle(radius, geom.Vec{})
-		shape.Elasticity, shape.Seams = elasticity, true // it glances off the joints of the boards
+		shape.Elasticity = elasticity
+		shape.Seams = true // it glances off the joints of the boards
 		return body
 	}
 	w.Physics.Damping = 0.45
 	m := &match{ball: disc(0.2, ballSize, 0.7), kicks: w.AddStat("kicks")}
 	behaviors := []*agents.Behavior{footballer("D", "A"), footballer("A", "D")}
 	for i := range m.players {
-		view := sensors.Vector("pitch", 20, func(dst []float32) { m.observe(i, dst) })
-		m.players[i] = player{w.AddAgent(behaviors[i/2], i/2, view), disc(1, playerSize, 0.3)}
-		m.players[i].Scripts = map[string]agents.Script{"chaser": chaser}
+		view := sensors.Vector("pitch", 2*vectors, func(dst []float32) { m.observe(i, dst) })
+		team := i / 2
+		agent := w.AddAgent(behaviors[team], team, view)
+		agent.Scripts = map[string]agents.Script{"chaser": chaser}
+		m.players[i] = player{Agent: agent, body: disc(1, playerSize, 0.3)}
 	}
 	return m
 }
 
-// observe gives ten vectors: the player's place and velocity, then the offset and velocity of
-// the ball, then the ball's direction and place, the mate's offset and velocity, and each opponent's offset.
+// The vectors that a player observes. An offset is from the player.
+const (
+	ownPlace = iota
+	ownVelocity
+	ballOffset
+	ballVelocity
+	ballDirection
+	ballPlace
+	mateOffset
+	mateVelocity
+	firstOpponentOffset
+	secondOpponentOffset
+	vectors
+)
+
 func (m *match) observe(i int, dst []float32) {
-	me, mate := &m.players[i], m.players[i^1].body
+	me := &m.players[i]
+	// Flipping the low bit of an index gives the mate, and flipping the high bit the other team.
+	mate := m.players[i^1].body
+	firstOpponent := m.players[i^2].body
+	secondOpponent := m.players[i^3].body
 	here := me.body.Position()
 	toBall := m.ball.Position().Sub(here)
-	for j, v := range [...]geom.Vec{
-		here, me.body.Velocity(), toBall, m.ball.Velocity(), toBall.Unit(), m.ball.Position(),
-		mate.Position().Sub(here), mate.Velocity(), m.players[i^2].body.Position().Sub(here), m.players[i^3].body.Position().Sub(here),
-	} {
+	seen := [vectors]geom.Vec{
+		ownPlace:             here,
+		ownVelocity:          me.body.Velocity(),
+		ballOffset:           toBall,
+		ballVelocity:         m.ball.Velocity(),
+		ballDirection:        toBall.Unit(),
+		ballPlace:            m.ball.Position(),
+		mateOffset:           mate.Position().Sub(here),
+		mateVelocity:         mate.Velocity(),
+		firstOpponentOffset:  firstOpponent.Position().Sub(here),
+		secondOpponentOffset: secondOpponent.Position().Sub(here),
+	}
+	for j, v := range seen {
 		v = me.mirror(v)
-		dst[2*j], dst[2*j+1] = float32(v.X), float32(v.Y)
+		dst[2*j] = float32(v.X)
+		dst[2*j+1] = float32(v.Y)
 	}
 }
 
@@ -114,7 +164,9 @@ func (m *match) Reset(w *scenes.World) {
 	place(m.ball, geom.V(0, w.Rand.Range(-3, 3)))
 	for i := range m.players {
 		p := &m.players[i]
-		place(p.body, p.mirror(geom.V(w.Rand.Range(-4, -2)-float64(3*(i%2)), w.Rand.Range(-3, 3))))
+		x := w.Rand.Range(-4, -2) - float64(3*(i%2)) // the second of a team starts further back
+		y := w.Rand.Range(-3, 3)
+		place(p.body, p.mirror(geom.V(x, y)))
 	}
 }
 
@@ -127,7 +179,9 @@ func (m *match) Tick(w *scenes.World) {
 		p := &m.players[i]
 		wanted := p.mirror(geom.V(steps[p.Choice(0)], steps[p.Choice(1)])).Unit().Scale(runSpeed)
 		p.body.SetVelocity(p.body.Velocity().Lerp(wanted, 0.3))
-		if toBall := m.ball.Position().Sub(p.body.Position()); p.Decided() && p.Choice(2) == 1 && toBall.Len() < reach {
+		toBall := m.ball.Position().Sub(p.body.Position())
+		kicks := p.Decided() && p.Choice(2) == 1 // an action repeats until the next decision, but a kick counts once
+		if kicks && toBall.Len() < reach {
 			m.ball.ApplyImpulse(toBall.Unit().Scale(kickSpeed*m.ball.Mass()), m.ball.Position())
 			m.kicks.Add(p.Team, 1)
 			w.Emit("hit", m.ball.Position(), p.Team)
@@ -138,24 +192,25 @@ func (m *match) Tick(w *scenes.World) {
 
 	// Goals are too rare at first to learn from, so moving the ball up the pitch pays a little too.
 	x := m.ball.Position().X
-	gain := (x - before) / (3 * length)
+	reward := (x - before) / (3 * length)
 	if math.Abs(x) > length+ballSize {
 		scorer := 0
 		if x < 0 {
 			scorer = 1
 		}
-		gain += math.Copysign(1, x)
+		reward += math.Copysign(1, x)
 		w.Emit("point", m.ball.Position(), scorer)
 		w.Win(scorer)
 	}
-	w.AddGroupReward(0, gain)
-	w.AddGroupReward(1, -gain)
+	w.AddGroupReward(0, reward)
+	w.AddGroupReward(1, -reward)
 }
 
 // chaser runs to the spot behind the ball, and kicks when that sends it up the pitch.
 func chaser(d agents.Decision) {
 	seen := func(i int) geom.Vec { return geom.V(float64(d.Observation[2*i]), float64(d.Observation[2*i+1])) }
-	toBall, aim := seen(2), geom.V(length, 0).Sub(seen(5)).Unit()
+	toBall := seen(ballOffset)
+	aim := geom.V(length, 0).Sub(seen(ballPlace)).Unit()
 	way := toBall.Sub(aim.Scale(0.6)).Unit()
 	for branch, part := range [...]float64{way.X, way.Y} {
 		if part > 0.38 {

@@ -19,7 +19,8 @@ func (g *game) Draw(c *canvas.Canvas, between float64) {
 			c.Circle(geom.V(x, float64(row)+0.5), 0.43, canvas.Ink)
 		}
 		for row := range g.heights[column] {
-			at, team := geom.V(x, float64(row)+0.5), 0
+			at := geom.V(x, float64(row)+0.5)
+			team := 0
 			if g.discs[1]&cell(column, row) != 0 {
 				team = 1
 			}

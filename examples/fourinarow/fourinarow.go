@@ -38,8 +38,10 @@ type discs uint64
 func cell(column, row int) discs { return 1 << (column*(rows+1) + row) }
 
 func (d discs) hasFour() bool {
+	// These many bits lie between neighbours: upward, down to the right, across, and up to the right.
 	for _, step := range [...]int{1, rows, rows + 1, rows + 2} {
-		if pairs := d & (d >> step); pairs&(pairs>>(2*step)) != 0 {
+		pairs := d & (d >> step)
+		if pairs&(pairs>>(2*step)) != 0 {
 			return true
 		}
 	}
@@ -83,7 +85,8 @@ func build(w *scenes.World) scenes.Scene {
 func (g *game) observeBoard(team int, dst []float32) {
 	for i := range columns * rows {
 		c := cell(i/rows, i%rows)
-		dst[2*i], dst[2*i+1] = sensors.Bit(g.discs[team]&c != 0), sensors.Bit(g.discs[1-team]&c != 0)
+		dst[2*i] = sensors.Bit(g.discs[team]&c != 0)
+		dst[2*i+1] = sensors.Bit(g.discs[1-team]&c != 0)
 	}
 }
 
@@ -94,7 +97,9 @@ func (g *game) observeThreats(team int, dst []float32) {
 		return sensors.Bit(row < rows && (g.discs[team] | cell(column, row)).hasFour())
 	}
 	for column, row := range g.heights {
-		dst[3*column], dst[3*column+1], dst[3*column+2] = wins(team, column, row), wins(1-team, column, row), wins(1-team, column, row+1)
+		dst[3*column] = wins(team, column, row)
+		dst[3*column+1] = wins(1-team, column, row)
+		dst[3*column+2] = wins(1-team, column, row+1)
 	}
 }
 
@@ -113,6 +118,7 @@ func (g *game) Tick(w *scenes.World) {
 		g.moves++
 		g.falling.Start(fallSeconds)
 	case !g.falling.Rang():
+		// The disc has yet to land.
 	case g.discs[g.turn].hasFour():
 		mover.AddReward(1)
 		g.agents[1-g.turn].AddReward(-1)
@@ -135,8 +141,10 @@ func tactician(d agents.Decision) {
 	best := -2.0
 	for column, full := range d.Forbidden {
 		threats := d.Observation[3*column:]
-		if score := float64(8*threats[0]+4*threats[1]-threats[2]) + d.Rand.Float(); score > best && !full {
-			best, d.Action[0] = score, float32(column)
+		score := float64(8*threats[0]+4*threats[1]-threats[2]) + d.Rand.Float()
+		if score > best && !full {
+			best = score
+			d.Action[0] = float32(column)
 		}
 	}
 }

@@ -34,7 +34,10 @@ func (r *race) Draw(c *canvas.Canvas, between float64) {
 		c.Line(road(i/pieces, 0), road((i+1)/pieces, 0), roadWidth, canvas.Slate)
 	}
 	for i := 0.0; i < pieces; i++ {
-		kerb := [...]canvas.Color{canvas.Red, canvas.White}[int(i)%2]
+		kerb := canvas.Red
+		if int(i)%2 == 1 {
+			kerb = canvas.White
+		}
 		for _, side := range [...]float64{-roadWidth / 2, roadWidth / 2} {
 			c.Line(road(i/pieces, side), road((i+1)/pieces, side), 0.4, kerb)
 		}

@@ -65,18 +65,22 @@ func build(w *scenes.World) scenes.Scene {
 		}
 	}
 	r := &race{car: w.Physics.AddBody(1, math.Inf(1)), laps: w.AddStat("laps"), crashes: w.AddStat("crashes")}
-	r.car.AddBox(1.8, 0.9).Seams = true // it crashes into the posts of the fence too
+	shape := r.car.AddBox(1.8, 0.9)
+	shape.Seams = true // it crashes into the posts of the fence too
 	rays := &sensors.Rays{Body: r.car, PerSide: 4, Degrees: 80, Length: 25}
-	r.agent = w.AddAgent(driver, 0, rays, sensors.Vector("velocity", 2, func(dst []float32) {
-		v := r.velocity().Scale(1 / topSpeed)
-		dst[0], dst[1] = float32(v.X), float32(v.Y)
-	}))
+	r.agent = w.AddAgent(driver, 0, rays, sensors.Vector("velocity", 2, r.observeVelocity))
 	r.agent.Scripts = map[string]agents.Script{"careful": careful}
 	return r
 }
 
 // velocity is in the car's frame: X ahead, and Y to its left.
 func (r *race) velocity() geom.Vec { return r.car.Velocity().Unrotate(r.car.Heading()) }
+
+func (r *race) observeVelocity(dst []float32) {
+	v := r.velocity().Scale(1 / topSpeed)
+	dst[0] = float32(v.X)
+	dst[1] = float32(v.Y)
+}
 
 func (r *race) Reset(w *scenes.World) {
 	lap := w.Rand.Float()
@@ -85,7 +89,10 @@ func (r *race) Reset(w *scenes.World) {
 }
 
 func (r *race) Tick(w *scenes.World) {
-	steer, throttle, v, before := r.agent.Axis(0), r.agent.Axis(1), r.velocity(), r.car.Position()
+	steer := r.agent.Axis(0)
+	throttle := r.agent.Axis(1)
+	before := r.car.Position()
+	v := r.velocity()
 	// The tyres cancel as much of the sideways speed as their grip allows. The rest is a skid.
 	grip := float64(w.Param("grip") * w.Dt())
 	v.Y -= min(max(v.Y, -grip), grip)
@@ -111,7 +118,9 @@ func (r *race) Tick(w *scenes.World) {
 func careful(d agents.Decision) {
 	// Each ray gives a miss flag and a distance, and they alternate: ahead, right, left, right...
 	for ray := 1; ray < 9; ray += 2 {
-		d.Action[0] += 2 * (d.Observation[2*ray+1] - d.Observation[2*ray+3])
+		right := d.Observation[2*ray+1]
+		left := d.Observation[2*ray+3]
+		d.Action[0] += 2 * (right - left)
 	}
 	d.Action[1] = 0.5
 }

@@ -36,24 +36,28 @@ type arena struct {
 	flag    *physics.Body
 	button  *button // nil if the level has none
 
-	holder      *player // nil while the flag is free
-	countdown   *scenes.Timer
-	holding     float64 // the holder's reward for each tick
-	maxTicks    int
-	lastContact int // the tick on which the players last touched
+	holder       *player // nil while the flag is free
+	countdown    *scenes.Timer
+	holderReward float64 // for each tick
+	maxTicks     int
+	lastContact  int // the tick on which the players last touched
 
 	captures, falls, carelessFalls *scenes.Stat
 }
 
 func newArena(w *scenes.World, l *level) *arena {
 	a := &arena{world: w, level: l, countdown: w.AddTimer(), captures: w.AddStat("captures")}
-	w.Physics.Slop, w.Physics.OnBegin = 0.01, a.contactBegan
+	w.Physics.Slop = 0.01
+	w.Physics.OnBegin = a.contactBegan
 	a.addWalls(w.Physics.Ground)
 	a.flag = w.Physics.AddStaticBody()
 	post := a.flag.AddCircle(radius, geom.Vec{})
-	post.Tag, post.Elasticity, post.Filter.Categories = "flag", 0.5, flagLayer
+	post.Tag = "flag"
+	post.Elasticity = 0.5
+	post.Filter.Categories = flagLayer
 	if l.void {
-		a.falls, a.carelessFalls = w.AddStat("falls"), w.AddStat("careless_falls")
+		a.falls = w.AddStat("falls")
+		a.carelessFalls = w.AddStat("careless_falls")
 	}
 	if l.hasButton {
 		a.button = newButton(w)
@@ -67,7 +71,8 @@ func newArena(w *scenes.World, l *level) *arena {
 func (a *arena) addWalls(ground *physics.Body) {
 	add := func(w wall) *physics.Shape {
 		shape := ground.AddSegment(w.from, w.to, w.radius)
-		shape.Tag, shape.Filter.Categories = "wall", wallLayer
+		shape.Tag = "wall"
+		shape.Filter.Categories = wallLayer
 		return shape
 	}
 	// The void's edge is a wall that only rays meet. It stands a player's radius
@@ -78,7 +83,8 @@ func (a *arena) addWalls(ground *physics.Body) {
 	}
 	corner := geom.V(side, side)
 	for range 4 {
-		add(wall{corner, corner.Perp(), borderRadius}).Sensor = a.level.void
+		border := add(wall{from: corner, to: corner.Perp(), radius: borderRadius})
+		border.Sensor = a.level.void
 		corner = corner.Perp()
 	}
 	for _, w := range a.level.walls {
@@ -97,10 +103,20 @@ func (a *arena) Reset(w *scenes.World) {
 
 // Continue starts a point. The players stay as they are, unless they fell.
 func (a *arena) Continue(w *scenes.World) {
-	a.holder, a.lastContact, a.maxTicks = nil, -shoveTicks, int(w.Param("max_ticks"))
-	a.holding = [...]float64{countdownFree: 0, countdownBonus: holdingBonus * w.Dt(), countdownPenalty: -stepPenalty}[int(w.Param("countdown_reward"))]
+	a.holder = nil
+	a.lastContact = -shoveTicks
+	a.maxTicks = int(w.Param("max_ticks"))
+	switch int(w.Param("countdown_reward")) {
+	case countdownFree:
+		a.holderReward = 0
+	case countdownBonus:
+		a.holderReward = holdingBonus * w.Dt()
+	case countdownPenalty:
+		a.holderReward = -stepPenalty
+	}
 	for team, p := range a.players {
-		if p.mass = playerMass; team == 0 {
+		p.mass = playerMass
+		if team == 0 {
 			p.mass = w.Param("agent_mass")
 		}
 		p.body.SetMass(p.mass)
@@ -149,7 +165,7 @@ func (a *arena) Tick(w *scenes.World) {
 	}
 	for _, p := range a.players {
 		if p == a.holder {
-			p.agent.AddReward(a.holding)
+			p.agent.AddReward(a.holderReward)
 		} else {
 			p.agent.AddReward(-stepPenalty)
 		}
@@ -201,7 +217,7 @@ func (a *arena) fell(p *player) bool {
 
 // judgeFalls ends the point, and reports so, if a player has left the floor.
 func (a *arena) judgeFalls(w *scenes.World) bool {
-	if rival := a.rival(a.players[0]); rival != nil && rival.body.Touching(a.players[0].body) {
+	if len(a.players) == 2 && a.players[1].body.Touching(a.players[0].body) {
 		a.lastContact = w.Ticks()
 	}
 	var standing *player

@@ -37,7 +37,9 @@ type button struct {
 func newButton(w *scenes.World) *button {
 	b := &button{body: w.Physics.AddStaticBody(), rest: w.AddTimer(), presses: w.AddStat("button_presses")}
 	tile := b.body.AddBox(2*buttonHalf, 2*buttonHalf)
-	tile.Tag, tile.Sensor, tile.Filter.Categories = "button", true, buttonLayer
+	tile.Tag = "button"
+	tile.Sensor = true
+	tile.Filter.Categories = buttonLayer
 	return b
 }
 
@@ -65,10 +67,13 @@ func (b *button) tick(a *arena) {
 	b.presses.Add(presser.agent.Team, 1)
 	presser.pressed.Start(boostSeconds)
 	a.world.Emit("button", b.body.Position(), presser.agent.Team)
-	if rival := a.rival(presser); b.effect == sendHome && rival != nil {
-		rival.sendHome()
-	} else if b.effect == boost {
+	switch b.effect {
+	case boost:
 		presser.body.SetMass(boostMass)
+	case sendHome:
+		if rival := a.rival(presser); rival != nil {
+			rival.sendHome()
+		}
 	}
 }
 

@@ -41,8 +41,8 @@ func (a *arena) drawFloor(c *canvas.Canvas) {
 	}
 	c.Rect(floor, canvas.Slate)
 	const tiles, side = 8, 2 * halfFloor / 8
-	for i := range tiles * tiles {
-		if x, y := i%tiles, i/tiles; (x+y)%2 == 0 {
+	for y := range tiles {
+		for x := y % 2; x < tiles; x += 2 {
 			corner := floor.Min.Add(geom.V(float64(x), float64(y)).Scale(side))
 			c.Rect(geom.Rect{Min: corner, Max: corner.Add(geom.V(side, side))}, canvas.Slate.Mix(canvas.Steel, 0.07))
 		}
@@ -71,10 +71,15 @@ func drawStars(c *canvas.Canvas) {
 
 // drawWalls draws layer by layer, so that walls which cross look like one.
 func (a *arena) drawWalls(c *canvas.Canvas) {
-	for _, layer := range [...]struct {
+	layers := [...]struct {
 		drop  float64
 		color canvas.Color
-	}{{0.3, canvas.Slate.Mix(canvas.Ink, 0.35)}, {0.15, canvas.Steel.Mix(canvas.Ink, 0.5)}, {0, canvas.Steel}} {
+	}{
+		{drop: 0.3, color: canvas.Slate.Mix(canvas.Ink, 0.35)},
+		{drop: 0.15, color: canvas.Steel.Mix(canvas.Ink, 0.5)},
+		{drop: 0, color: canvas.Steel},
+	}
+	for _, layer := range layers {
 		for _, w := range a.level.walls {
 			drop := geom.V(0, layer.drop)
 			c.Line(w.from.Sub(drop), w.to.Sub(drop), max(2*w.radius, 0.1), layer.color)
@@ -90,7 +95,8 @@ func (a *arena) flagColor() canvas.Color {
 }
 
 func (a *arena) drawPost(c *canvas.Canvas, seconds float64) {
-	at, color := a.flag.Position(), a.flagColor()
+	at := a.flag.Position()
+	color := a.flagColor()
 	c.Glow(at, 3, color.Fade(0.3))
 	if a.holder == nil {
 		_, pulse := math.Modf(seconds * 0.8)
@@ -107,13 +113,15 @@ func (a *arena) drawPost(c *canvas.Canvas, seconds float64) {
 
 func (a *arena) drawPennant(c *canvas.Canvas, seconds float64) {
 	const height, length, steps = 1.35, 1.05, 7
-	at, color := a.flag.Position(), a.flagColor()
+	at := a.flag.Position()
+	color := a.flagColor()
 	var cloth [2*steps + 1]geom.Vec
 	for i := range steps + 1 {
 		along := float64(i) / steps
 		middle := at.Add(geom.V(length*along, height-0.36+0.11*along*geom.Sin(5*along-7*seconds)))
 		half := geom.V(0, 0.33*(1-along))
-		cloth[i], cloth[2*steps-i] = middle.Add(half), middle.Sub(half)
+		cloth[i] = middle.Add(half)
+		cloth[2*steps-i] = middle.Sub(half)
 	}
 	for i := range 2 * steps {
 		c.Line(cloth[i], cloth[i+1], 0.14, canvas.Ink)
@@ -126,23 +134,28 @@ func (a *arena) drawPennant(c *canvas.Canvas, seconds float64) {
 }
 
 func (a *arena) drawSecondsLeft(c *canvas.Canvas) {
-	at, color := a.flag.Position(), a.flagColor()
-	if left := a.countdown.Left(); a.holder != nil && left > 0 {
-		// The number stands on the side that has room for it.
-		badge := at.Add(geom.V(0, math.Copysign(2.15, -at.Y)))
-		c.Circle(badge, 0.56, canvas.Ink.Fade(0.8))
-		c.Text(strconv.Itoa(int(math.Ceil(left))), badge, 0.85, color)
+	left := a.countdown.Left()
+	if a.holder == nil || left <= 0 {
+		return
 	}
+	// The number stands on the side that has room for it.
+	at := a.flag.Position()
+	badge := at.Add(geom.V(0, math.Copysign(2.15, -at.Y)))
+	c.Circle(badge, 0.56, canvas.Ink.Fade(0.8))
+	c.Text(strconv.Itoa(int(math.Ceil(left))), badge, 0.85, a.flagColor())
 }
 
 func (b *button) draw(c *canvas.Canvas, seconds float64) {
 	c.Push(b.body.Position(), 0, buttonHalf)
 	defer c.Pop()
-	tile, color, mark := geom.R(-1, -1, 1, 1), canvas.Violet, canvas.White
+	tile := geom.R(-1, -1, 1, 1)
+	color := canvas.Violet
+	mark := canvas.White
 	if b.active() {
 		c.Shadow(tile.Grow(0.15), 0.4, 1, color.Fade(0.45+0.15*geom.Sin(4*seconds)))
 	} else {
-		color, mark = color.Mix(canvas.Slate, 0.75), canvas.Violet.Mix(canvas.Slate, 0.4)
+		color = color.Mix(canvas.Slate, 0.75)
+		mark = canvas.Violet.Mix(canvas.Slate, 0.4)
 	}
 	c.RoundRect(tile, 0.25, color.Mix(canvas.Ink, 0.35))
 	c.RoundRect(geom.R(-1, -0.86, 1, 1), 0.25, color)

@@ -11,12 +11,14 @@ func (a *arena) Locate(agent *agents.Agent) geom.Vec { return a.players[agent.Te
 
 func (p *player) draw(c *canvas.Canvas, between, seconds float64) {
 	at, angle := p.body.Between(between)
-	color, size := canvas.Team(p.agent.Team), 1.0
+	color := canvas.Team(p.agent.Team)
+	size := 1.0
 	if p.frozen() {
 		color = color.Mix(canvas.White, 0.6)
 	}
 	if p.arena.fell(p) {
-		color, size = color.Mix(canvas.Ink, 0.4), 0.65
+		color = color.Mix(canvas.Ink, 0.4)
+		size = 0.65
 	}
 	for i := 1.0; i <= 4; i++ {
 		c.Line(at, at.Sub(p.body.Velocity().Scale(0.04*i)), radius*(1.9-0.3*i), color.Fade(0.1))

@@ -26,7 +26,13 @@ const (
 	left
 )
 
-var moves = agents.Branch{{Name: "nothing"}, {Name: "forward", Key: "W"}, {Name: "back", Key: "S"}, {Name: "turn right", Key: "D"}, {Name: "turn left", Key: "A"}}
+var moves = agents.Branch{
+	{Name: "nothing"},
+	{Name: "forward", Key: "W"},
+	{Name: "back", Key: "S"},
+	{Name: "turn right", Key: "D"},
+	{Name: "turn left", Key: "A"},
+}
 
 type player struct {
 	arena *arena
@@ -44,8 +50,12 @@ func newPlayer(a *arena, team int) *player {
 	p := &player{arena: a, body: w.Physics.AddBody(playerMass, math.Inf(1)), pressed: w.AddTimer()}
 	p.body.Data = p
 	shape := p.body.AddCircle(radius, geom.Vec{})
-	shape.Discrete, shape.Seams = true, true // the game's rules are those of Chipmunk
-	shape.Tag, shape.Elasticity, shape.Filter.Categories = "rival", 1, playerLayer
+	shape.Tag = "rival"
+	shape.Elasticity = 1
+	shape.Filter.Categories = playerLayer
+	// The game's rules are those of Chipmunk, which neither sweeps shapes nor smooths seams.
+	shape.Discrete = true
+	shape.Seams = true
 	behavior := &agents.Behavior{Name: a.level.behavior, Branches: []agents.Branch{moves}, DecisionPeriod: 5}
 	p.agent = w.AddAgent(behavior, team, p.sensors()...)
 	p.agent.Scripts = map[string]agents.Script{"chaser": p.chase}
@@ -64,7 +74,8 @@ func (p *player) move() {
 		p.body.SetVelocity(geom.Vec{})
 		return
 	}
-	velocity, push := p.body.Velocity(), thrust
+	velocity := p.body.Velocity()
+	push := thrust
 	if p.boosted() {
 		push *= 2
 	}
@@ -84,13 +95,16 @@ func (p *player) move() {
 // chase is the chaser: a fixed yardstick that knows where the flag is. Results
 // are stated against it, so it must never change.
 func (p *player) chase(d agents.Decision) {
-	flag, backing := p.arena.flag, &d.Memory[0]
+	flag := p.arena.flag
+	backing := &d.Memory[0] // 1 while it owes a second step back from the flag
 	bearing := flag.Position().Sub(p.body.Position()).Unrotate(p.body.Heading()).Angle()
 	switch {
 	case p.body.Touching(flag) && p.arena.holder != p:
-		d.Action[0], *backing = back, 1
+		d.Action[0] = back
+		*backing = 1
 	case *backing == 1:
-		d.Action[0], *backing = back, 0
+		d.Action[0] = back
+		*backing = 0
 	case bearing > 10*geom.Degree:
 		d.Action[0] = left
 	case bearing < -10*geom.Degree:

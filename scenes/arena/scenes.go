@@ -1,6 +1,6 @@
 // Package arena is the flag-capture game. Touch the flag to take it, and keep
 // your rival off it for three seconds to win the point. Its scenes are levels
-// of one game; docs/results/arena.md has the rules and the level format.
+// of one game; docs/reference/arena.md has the rules and the level format.
 //
 //	func main() { cli.Main(arena.Flag, arena.Void) }
 package arena
@@ -38,7 +38,10 @@ func shipped(name, about string) *scenes.Definition {
 	if err != nil {
 		panic(err)
 	}
-	d.Name, d.About, d.Guide, d.Files = name, about, guides[name], files
+	d.Name = name
+	d.About = about
+	d.Guide = guides[name]
+	d.Files = files
 	return d
 }
 
@@ -48,9 +51,12 @@ func load(name string, text []byte) (*scenes.Definition, error) {
 		return nil, err
 	}
 	d := &scenes.Definition{
-		New:      func(w *scenes.World) scenes.Scene { return newArena(w, l) },
-		MaxTicks: maxTicks, Episodes: pointsPerRound,
-		Rival: "chaser", SwapsSides: true, LoadLevel: load,
+		New:        func(w *scenes.World) scenes.Scene { return newArena(w, l) },
+		MaxTicks:   maxTicks,
+		Episodes:   pointsPerRound,
+		Rival:      "chaser",
+		SwapsSides: true,
+		LoadLevel:  load,
 		Params: []scenes.Param{
 			{Name: "flag_max_position", Default: reach, Max: reach, About: "how far from the centre the flag may appear, on each axis"},
 			{Name: "agent_mass", Default: playerMass, Min: 0.1, Max: 1000, About: "the mass of the first team's player"},

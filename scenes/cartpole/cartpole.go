@@ -53,7 +53,7 @@ type state struct{ x, speed, angle, spin float64 }
 
 func randomState(r *geom.Rand) state {
 	draw := func() float64 { return r.Range(-0.05, 0.05) }
-	return state{draw(), draw(), draw(), draw()}
+	return state{x: draw(), speed: draw(), angle: draw(), spin: draw()}
 }
 
 func (c *cartPole) Reset(w *scenes.World) {
@@ -62,7 +62,9 @@ func (c *cartPole) Reset(w *scenes.World) {
 }
 
 func (c *cartPole) Tick(w *scenes.World) {
-	c.before, c.state = c.state, c.next(float64(push*(2*c.agent.Action()-1)), w.Dt())
+	direction := 2*c.agent.Action() - 1 // -1 for left, 1 for right
+	c.before = c.state
+	c.state = c.next(float64(push*direction), w.Dt())
 	c.agent.AddReward(1)
 	if c.failed() {
 		w.End()
@@ -74,9 +76,14 @@ func (s state) next(force, dt float64) state {
 	const moment = poleMass * halfPole
 	sin, cos := geom.SinCos(s.angle)
 	drive := (force + float64(moment*s.spin*s.spin*sin)) / totalMass
-	turning := (float64(gravity*sin) - float64(drive*cos)) / (halfPole * (4.0/3 - poleMass*cos*cos/totalMass))
-	speeding := drive - moment*turning*cos/totalMass
-	return state{s.x + float64(dt*s.speed), s.speed + float64(dt*speeding), s.angle + float64(dt*s.spin), s.spin + float64(dt*turning)}
+	angularAcceleration := (float64(gravity*sin) - float64(drive*cos)) / (halfPole * (4.0/3 - poleMass*cos*cos/totalMass))
+	acceleration := drive - moment*angularAcceleration*cos/totalMass
+	return state{
+		x:     s.x + float64(dt*s.speed),
+		speed: s.speed + float64(dt*acceleration),
+		angle: s.angle + float64(dt*s.spin),
+		spin:  s.spin + float64(dt*angularAcceleration),
+	}
 }
 
 func (s state) failed() bool {

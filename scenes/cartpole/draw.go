@@ -64,7 +64,8 @@ func drawCartPole(c *canvas.Canvas, x, angle float64) {
 	defer c.Pop()
 	// The arc shows how far the pole may lean.
 	c.Arc(geom.Vec{}, 2*halfPole+0.16, 0.025, math.Pi/2-angleLimit, math.Pi/2+angleLimit, canvas.Mist.Fade(0.4))
-	tip, lean := geom.Heading(math.Pi/2-angle).Scale(2*halfPole), math.Abs(angle)/angleLimit
+	tip := geom.Heading(math.Pi/2 - angle).Scale(2 * halfPole)
+	lean := math.Abs(angle) / angleLimit
 	c.Line(geom.Vec{}, tip, 0.11, canvas.Ink)
 	c.Line(geom.Vec{}, tip, 0.07, canvas.Orange)
 	c.Circle(tip, 0.095, canvas.Ink)
@@ -74,9 +75,10 @@ func drawCartPole(c *canvas.Canvas, x, angle float64) {
 	c.RoundRect(body.Grow(0.02), 0.11, canvas.Ink)
 	c.Gradient(body, 0.09, canvas.Blue, canvas.Blue.Mix(canvas.Slate, 0.3))
 	for _, side := range [...]float64{-1, 1} {
-		eye, hub := geom.V(0.08*side, -0.095), geom.V(0.2*side, ground+wheel-0.01)
+		eye := geom.V(0.08*side, -0.095)
 		c.Circle(eye, 0.065, canvas.White)
 		c.Circle(eye.Add(geom.Heading(math.Pi/2-5*angle).Scale(0.025)), 0.033, canvas.Ink)
+		hub := geom.V(0.2*side, ground+wheel-0.01)
 		spoke := geom.Heading(-x / wheel).Scale(0.04)
 		c.Circle(hub, wheel-0.01, canvas.Ink)
 		c.Circle(hub, wheel-0.04, canvas.Mist)

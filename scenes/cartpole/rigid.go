@@ -62,7 +62,12 @@ func (r *rigid) Reset(w *scenes.World) { r.place(randomState(&w.Rand)) }
 func (r *rigid) Tick(w *scenes.World) {
 	r.cart.ApplyForce(geom.V(push*r.agent.Axis(0), 0), r.cart.Position())
 	w.Simulate()
-	r.state = state{r.cart.Position().X, r.cart.Velocity().X, -r.pole.Angle(), -r.pole.AngularVelocity()}
+	r.state = state{
+		x:     r.cart.Position().X,
+		speed: r.cart.Velocity().X,
+		angle: -r.pole.Angle(),
+		spin:  -r.pole.AngularVelocity(),
+	}
 	r.agent.AddReward(1)
 	if r.failed() {
 		w.End()

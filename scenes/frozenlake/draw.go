@@ -50,10 +50,14 @@ func (g grid) center(cell int) geom.Vec {
 
 // Pick moves toward the place that was clicked.
 func (l *lake) Pick(_ *agents.Agent, at geom.Vec) (branch, action int, ok bool) {
-	way, best := at.Sub(l.center(l.cell)), 0.5
+	way := at.Sub(l.center(l.cell))
+	farthest := 0.5 // a click in the penguin's own cell is no move
 	for move, step := range moves {
-		if along := way.Dot(geom.V(float64(step[0]), float64(step[1]))); along > best {
-			action, best, ok = move, along, true
+		along := way.Dot(geom.V(float64(step.columns), float64(step.rows)))
+		if along > farthest {
+			farthest = along
+			action = move
+			ok = true
 		}
 	}
 	return 0, action, ok
@@ -65,16 +69,18 @@ func (l *lake) Draw(c *canvas.Canvas, between float64) {
 		l.drawCell(c, cell)
 	}
 	eased := between * between * (3 - 2*between)
-	size, lean := 1.0, 0.0
+	size := 1.0
 	if l.kind(l.cell) == hole {
 		size -= 0.45 * eased * eased
 	}
+	lean := 0.0
 	if l.slipped {
 		lean = 0.5 * math.Sin(math.Pi*between)
 	}
-	at, way := l.center(l.before).Lerp(l.center(l.cell), eased), l.center(l.cell).Sub(l.center(l.before))
+	from, to := l.center(l.before), l.center(l.cell)
+	at := from.Lerp(to, eased)
 	c.Push(at.Add(geom.V(0, -0.07)), lean, 0.88*size)
-	drawPenguin(c, way.Scale(0.018))
+	drawPenguin(c, to.Sub(from).Scale(0.018))
 	c.Pop()
 	if l.kind(l.cell) == hole {
 		c.Ring(l.center(l.cell), 0.15+0.17*eased, 0.03, ice.Fade(0.8*eased))
@@ -112,7 +118,8 @@ func drawPine(c *canvas.Canvas) {
 	c.Line(geom.V(-0.25, 0.06), geom.V(0.25, 0.06), 0.12, canvas.Mist.Fade(0.35))
 	c.Line(geom.V(0, 0.02), geom.V(0, -0.1), 0.09, canvas.Ink)
 	for tier := range 3 {
-		half, foot := 0.34-0.08*float64(tier), -0.08-0.2*float64(tier)
+		half := 0.34 - 0.08*float64(tier)
+		foot := -0.08 - 0.2*float64(tier)
 		top := geom.V(0, foot-0.36)
 		c.Polygon(pine.Mix(canvas.Navy, 0.4-0.15*float64(tier)), top, geom.V(half, foot), geom.V(-half, foot))
 		if tier == 2 {
@@ -122,9 +129,10 @@ func drawPine(c *canvas.Canvas) {
 }
 
 func (l *lake) drawCell(c *canvas.Canvas, cell int) {
-	at, color := l.center(cell), ice
+	at := l.center(cell)
+	color := ice
 	if !l.ends(cell) {
-		color = l.mind.tint(cell, ice)
+		color = l.overlay.tint(cell, ice)
 	}
 	c.Gradient(canvas.Around(at, geom.V(0.95, 0.95)), 0.11, color.Mix(canvas.White, 0.25), color.Mix(canvas.Blue, 0.08))
 	c.Push(at, 0, 1)
@@ -138,7 +146,7 @@ func (l *lake) drawCell(c *canvas.Canvas, cell int) {
 	case goal:
 		drawFish(c)
 	default:
-		l.mind.draw(c, cell)
+		l.overlay.draw(c, cell)
 	}
 	c.Pop()
 }
@@ -167,7 +175,7 @@ func drawFish(c *canvas.Canvas) {
 	c.Circle(geom.V(-0.21, -0.03), 0.022, canvas.Ink)
 }
 
-func drawPenguin(c *canvas.Canvas, glance geom.Vec) {
+func drawPenguin(c *canvas.Canvas, gaze geom.Vec) {
 	c.Shadow(geom.R(-0.25, 0.25, 0.25, 0.37), 0.06, 0.08, canvas.Navy.Fade(0.45))
 	for _, side := range [...]float64{-1, 1} {
 		c.Line(geom.V(0.2*side, -0.02), geom.V(0.31*side, 0.14), 0.1, canvas.Ink)
@@ -177,7 +185,7 @@ func drawPenguin(c *canvas.Canvas, glance geom.Vec) {
 	for _, side := range [...]float64{-1, 1} {
 		eye := geom.V(0.075*side, -0.18)
 		c.Circle(eye, 0.088, canvas.White)
-		c.Circle(eye.Add(glance), 0.033, canvas.Ink)
+		c.Circle(eye.Add(gaze), 0.033, canvas.Ink)
 		c.Line(geom.V(0.07*side, 0.3), geom.V(0.15*side, 0.3), 0.07, canvas.Orange)
 	}
 	c.Line(geom.V(-0.2, -0.02), geom.V(0.2, -0.02), 0.075, canvas.Red)

@@ -29,13 +29,17 @@ var behavior = &agents.Behavior{
 	Branches: []agents.Branch{{{Name: "left", Key: "A"}, {Name: "down", Key: "S"}, {Name: "right", Key: "D"}, {Name: "up", Key: "W"}}},
 }
 
-// moves holds each action's step, in columns and rows.
-var moves = [4][2]int{{-1, 0}, {0, 1}, {1, 0}, {0, -1}}
+// moves holds each action's step.
+var moves = [4]struct{ columns, rows int }{{columns: -1}, {rows: 1}, {columns: 1}, {rows: -1}}
 
 func define(name, title string, maxTicks int, g grid) *scenes.Definition {
 	return &scenes.Definition{
-		Name: name, About: "Cross the ice to the fish without falling into a hole", Guide: guide(title),
-		TicksPerSecond: 5, MaxTicks: maxTicks, Files: assets.Scene(name),
+		Name:           name,
+		About:          "Cross the ice to the fish without falling into a hole",
+		Guide:          guide(title),
+		TicksPerSecond: 5,
+		MaxTicks:       maxTicks,
+		Files:          assets.Scene(name),
 		Params: []scenes.Param{{
 			Name: "slippery", About: "Two moves in three go sideways", Default: 1, Choices: scenes.Switch, Fixed: true,
 		}},
@@ -57,7 +61,9 @@ func (g grid) ends(cell int) bool { return g.kind(cell) == hole || g.kind(cell) 
 // neighbor returns the cell that a move leads to. The shore cannot be entered.
 func (g grid) neighbor(cell, move int) int {
 	inside := func(i int) int { return min(max(i, 0), len(g)-1) }
-	return inside(cell/len(g)+moves[move][1])*len(g) + inside(cell%len(g)+moves[move][0])
+	row := inside(cell/len(g) + moves[move].rows)
+	column := inside(cell%len(g) + moves[move].columns)
+	return row*len(g) + column
 }
 
 type lake struct {
@@ -69,20 +75,25 @@ type lake struct {
 	// For drawing.
 	before  int
 	slipped bool
-	mind    mind
+	overlay overlay
 }
 
 func (l *lake) Reset(*scenes.World) {
-	l.cell, l.before, l.slipped = 0, 0, false
+	l.cell = 0
+	l.before = 0
+	l.slipped = false
 	l.agent.RequestDecision()
 }
 
 func (l *lake) Tick(w *scenes.World) {
 	move := l.agent.Action()
 	if l.slippery {
-		move = (move + 3 + w.Rand.Int(3)) % 4
+		turn := w.Rand.Int(3) - 1 // to one side, straight on, or to the other
+		move = (move + turn + len(moves)) % len(moves)
 	}
-	l.before, l.cell, l.slipped = l.cell, l.neighbor(l.cell, move), move != l.agent.Action()
+	l.slipped = move != l.agent.Action()
+	l.before = l.cell
+	l.cell = l.neighbor(l.cell, move)
 	switch l.kind(l.cell) {
 	case goal:
 		l.agent.AddReward(1)

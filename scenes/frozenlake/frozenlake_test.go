@@ -110,7 +110,7 @@ func TestALentBrainIsDrawnAndChangesNothing(t *testing.T) {
 	plain, hash := shapes(), w.Hash()
 	l.Borrow(nil, shipped(t, w))
 	// Gymnasium's recorded optimum starts with "left" and is worth 0.542.
-	if start := l.mind.opinions[0]; start.chances[0] != 1 || math.Abs(start.value-0.542) > 0.03 {
+	if start := l.overlay.cells[0]; start.chances[0] != 1 || math.Abs(start.value-0.542) > 0.03 {
 		t.Errorf("the shipped model thinks %+v of the start", start)
 	}
 	if shapes() <= plain || w.Hash() != hash {

@@ -11,8 +11,12 @@ import (
 
 // Classic is the scene "kaz": PettingZoo's knights_archers_zombies_v11, with its quirks.
 var Classic = &scenes.Definition{
-	Name: "kaz", About: "Knights Archers Zombies, exactly as in PettingZoo", Guide: classicGuide, Files: assets.Scene("kaz"),
-	TicksPerSecond: stepsPerSecond, MaxTicks: maxSteps,
+	Name:           "kaz",
+	About:          "Knights Archers Zombies, exactly as in PettingZoo",
+	Guide:          classicGuide,
+	Files:          assets.Scene("kaz"),
+	TicksPerSecond: stepsPerSecond,
+	MaxTicks:       maxSteps,
 	Params: slices.Concat(sharedParams, []scenes.Param{
 		{Name: "line_death", Choices: scenes.Switch, About: "whether walking off the top or the bottom kills"},
 		{Name: "max_cycles", Default: maxSteps, Min: 1, Max: maxSteps, Whole: true, About: "the steps after which the game is cut short"},
@@ -82,7 +86,7 @@ func newClassic(w *scenes.World) scenes.Scene {
 		g.players = append(g.players, &player{fighter: f, weapons: make([]thing, 0, g.maxArrows+1)})
 	}
 	for _, p := range g.players {
-		p.enlist(w, 1, g.sensor(p))
+		p.addAgent(w, 1, g.sensor(p))
 		p.agent.Scripts = g.scripts(p)
 	}
 	return g
@@ -90,17 +94,24 @@ func newClassic(w *scenes.World) scenes.Scene {
 
 func (g *classic) Reset(w *scenes.World) {
 	g.reset()
-	g.zombies, g.lineDeath, g.maxCycles = g.zombies[:0], w.Param("line_death") == 1, int(w.Param("max_cycles"))
+	g.zombies = g.zombies[:0]
+	g.lineDeath = w.Param("line_death") == 1
+	g.maxCycles = int(w.Param("max_cycles"))
 	for _, p := range g.players {
-		p.thing = newThing(p.reset(w), point{fighterSize, fighterSize}, geom.V(0, -1))
-		p.turns, p.weapons, p.unpaid, p.touched = 0, p.weapons[:0], 0, !p.agent.Present()
+		start := p.reset(w)
+		p.thing = newThing(start, point{fighterSize, fighterSize}, geom.V(0, -1))
+		p.turns = 0
+		p.weapons = p.weapons[:0]
+		p.unpaid = 0
+		p.touched = !p.agent.Present()
 	}
 }
 
 func (g *classic) Tick(w *scenes.World) {
 	var last *player
 	for _, p := range g.players {
-		if p.before = p.center; p.agent.Present() {
+		p.before = p.center
+		if p.agent.Present() {
 			g.payKills(p)
 			g.act(p)
 			last = p
@@ -118,10 +129,12 @@ func (g *classic) Tick(w *scenes.World) {
 		w.End()
 	}
 	// The original pays whoever is next to act; the others wait a step for theirs.
-	if first := slices.IndexFunc(g.players, func(p *player) bool { return p.agent.Present() }); first >= 0 {
-		last = g.players[first]
+	first := slices.IndexFunc(g.players, func(p *player) bool { return p.agent.Present() })
+	if first >= 0 {
+		g.payKills(g.players[first])
+	} else {
+		g.payKills(last)
 	}
-	g.payKills(last)
 	if w.Ticks() >= g.maxCycles {
 		w.TimeOut()
 	}
@@ -138,7 +151,7 @@ func (g *classic) act(p *player) {
 	if p.knight && len(p.weapons) > 0 {
 		return
 	}
-	switch action := p.agent.Action(); action {
+	switch p.agent.Action() {
 	case forward:
 		p.walk(fighterSpeed)
 	case back:
@@ -157,7 +170,8 @@ func (g *classic) act(p *player) {
 	}
 	const margin = fighterSize / 2
 	y := p.center.y
-	p.center = point{min(max(p.center.x, wallWidth+margin), width-wallWidth-margin), min(max(y, margin), height-margin)}
+	p.center.x = min(max(p.center.x, wallWidth+margin), width-wallWidth-margin)
+	p.center.y = min(max(y, margin), height-margin)
 	if g.lineDeath && y != p.center.y {
 		g.kill(p)
 	}
@@ -170,7 +184,8 @@ func (p *player) walk(speed float64) {
 
 func (p *player) turn(turns int, by geom.Vec) {
 	const circle = 360 / turnDegrees
-	p.turns, p.heading = (p.turns+turns+circle)%circle, p.heading.Rotate(by)
+	p.turns = (p.turns + turns + circle) % circle
+	p.heading = p.heading.Rotate(by)
 	side := sides[p.turns%len(sides)]
 	p.size = point{side, side}
 }
@@ -187,7 +202,14 @@ func (g *classic) arrows() (count int) {
 func (p *player) moveWeapons() {
 	kept := p.weapons[:0]
 	for _, t := range p.weapons {
-		if t.before = t.center; p.knight && p.swing(&t) || !p.knight && t.fly() {
+		t.before = t.center
+		var inPlay bool
+		if p.knight {
+			inPlay = p.swing(&t)
+		} else {
+			inPlay = t.fly()
+		}
+		if inPlay {
 			kept = append(kept, t)
 		}
 	}
@@ -234,7 +256,8 @@ func (g *classic) strike(p *player) {
 
 func (g *classic) bite(p *player) {
 	for z := 0; z < len(g.zombies) && !p.touched; z++ {
-		if p.touched = p.overlaps(&g.zombies[z]); p.touched && p.killable {
+		p.touched = p.overlaps(&g.zombies[z])
+		if p.touched && p.killable {
 			g.kill(p)
 		}
 	}
@@ -243,7 +266,8 @@ func (g *classic) bite(p *player) {
 // kill takes a knight's sword with it. An archer's arrows fly on.
 func (g *classic) kill(p *player) {
 	g.fall(&p.fighter, p.center.vec())
-	if p.touched = true; p.knight {
+	p.touched = true
+	if p.knight {
 		p.weapons = p.weapons[:0]
 	}
 }
@@ -253,7 +277,8 @@ func (g *classic) moveZombies() {
 		z := &g.zombies[i]
 		z.before = z.center
 		z.center.y += zombieSpeed
-		if z.age++; z.age%wobbleSteps == 0 {
+		z.age++
+		if z.age%wobbleSteps == 0 {
 			z.center.x += g.wobble(z.corner().x)
 		}
 		if z.corner().y > zombieBottom {

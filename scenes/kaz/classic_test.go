@@ -102,7 +102,7 @@ func (r *recordedStep) replay(t *testing.T, w *scenes.World) string {
 	if r.SpawnX != nil {
 		draws = append(draws, *r.SpawnX-zombieLeft)
 	}
-	g.chance = func(int) (draw int) {
+	g.random = func(int) (draw int) {
 		draw, draws = draws[0], draws[1:]
 		return draw
 	}

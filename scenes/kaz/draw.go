@@ -34,7 +34,8 @@ func (g *classic) drawAll(c *canvas.Canvas, between float64) {
 	}
 	for _, p := range g.players {
 		for i := range p.weapons {
-			if t := &p.weapons[i]; p.knight {
+			t := &p.weapons[i]
+			if p.knight {
 				drawSword(c, at(&p.thing), at(t))
 			} else {
 				drawArrow(c, at(t), t.heading.Angle())
@@ -52,17 +53,20 @@ func (b *battle) Draw(c *canvas.Canvas, between float64) {
 	c.CameraDown(hall)
 	drawHall(c)
 	for _, z := range b.zombies {
-		if at, _ := z.Between(between); z.Enabled() {
+		if z.Enabled() {
+			at, _ := z.Between(between)
 			drawZombie(c, at)
 		}
 	}
 	for _, a := range b.arrows {
-		if at, angle := a.Between(between); a.Enabled() {
+		if a.Enabled() {
+			at, angle := a.Between(between)
 			drawArrow(c, at, angle)
 		}
 	}
 	for _, h := range b.heroes {
-		if at, angle := h.body.Between(between); h.agent.Present() {
+		if h.agent.Present() {
+			at, angle := h.body.Between(between)
 			if h.swing.Running() {
 				drawSword(c, at, h.sword.Position())
 			}

@@ -78,12 +78,17 @@ func (g *classic) sensor(p *player) sensors.Sensor {
 }
 
 func (v *view) fill(table *sensors.Table) {
-	v.table, v.origin = table, scaled(&v.observer.thing)
+	v.table = table
+	v.origin = scaled(&v.observer.thing)
 	v.write(observerRow, 0, v.origin, v.observer.heading)
 	for i, p := range v.game.players {
-		if v.seek(1 + i); p.agent.Present() && p.knight {
+		v.seek(1 + i)
+		if !p.agent.Present() {
+			continue
+		}
+		if p.knight {
 			v.add(knightRow, &p.thing)
-		} else if p.agent.Present() {
+		} else {
 			v.add(archerRow, &p.thing)
 		}
 	}
@@ -104,7 +109,10 @@ func (v *view) seek(row int) {
 func (v *view) addWeapons(row, kind int, ofKnights bool) {
 	v.seek(row)
 	for _, p := range v.game.players {
-		for i := 0; i < len(p.weapons) && p.knight == ofKnights; i++ {
+		if p.knight != ofKnights {
+			continue
+		}
+		for i := range p.weapons {
 			v.add(kind, &p.weapons[i])
 		}
 	}
@@ -118,10 +126,14 @@ func (v *view) add(kind int, t *thing) {
 func (v *view) write(kind int, distance float64, place, heading geom.Vec) {
 	row := v.table.Add()
 	if v.masks > 0 {
-		row[kind], row = 1, row[v.masks:]
+		row[kind] = 1
+		row = row[v.masks:]
 	}
-	row[distanceColumn], row[xColumn], row[yColumn] = float32(distance), float32(place.X), float32(place.Y)
-	row[headingXColumn], row[headingYColumn] = float32(heading.X), float32(heading.Y)
+	row[distanceColumn] = float32(distance)
+	row[xColumn] = float32(place.X)
+	row[yColumn] = float32(place.Y)
+	row[headingXColumn] = float32(heading.X)
+	row[headingYColumn] = float32(heading.Y)
 }
 
 // scaled returns a thing's top left corner as a share of the hall's size.
@@ -144,12 +156,15 @@ func (g *classic) drawAround(c *canvas.Canvas, p *player) {
 func (g *classic) scripts(p *player) map[string]agents.Script {
 	offset := func(z *thing) geom.Vec { return z.corner().vec().Sub(p.corner().vec()) }
 	return map[string]agents.Script{"hunter": func(d agents.Decision) {
-		if d.Action[0] = nothing; len(g.zombies) == 0 {
+		if len(g.zombies) == 0 {
+			d.Action[0] = nothing
 			return
 		}
 		target := offset(&g.zombies[0])
 		for i := range g.zombies {
-			if to := offset(&g.zombies[i]); p.knight && to.Dot(to) < target.Dot(target) || !p.knight && p.number > 0 {
+			to := offset(&g.zombies[i])
+			nearer := to.Dot(to) < target.Dot(target)
+			if p.knight && nearer || !p.knight && p.number > 0 {
 				target = to
 			}
 		}
@@ -161,12 +176,14 @@ func (g *classic) scripts(p *player) map[string]agents.Script {
 // Results are stated against it, so it must never change.
 func (f *fighter) hunt(target, heading geom.Vec) int {
 	const swordRange = 75
-	distance, tolerance := target.Len(), 16*geom.Degree
+	distance := target.Len()
+	tolerance := 16 * geom.Degree
 	if !f.knight {
 		target.Y += distance / (arrowSpeed / zombieSpeed)
 		tolerance = 6 * geom.Degree
 	}
-	switch bearing := target.Unrotate(heading).Angle(); {
+	bearing := target.Unrotate(heading).Angle()
+	switch {
 	case bearing > tolerance:
 		return turnRight
 	case bearing < -tolerance:

@@ -15,10 +15,14 @@ import (
 // Rays is the scene "kaz-rays": the same game with round bodies that move
 // smoothly, and agents that see by rays.
 var Rays = &scenes.Definition{
-	Name: "kaz-rays", About: "Knights Archers Zombies on the engine's physics and rays", Guide: raysGuide, Files: assets.Scene("kaz-rays"),
-	TicksPerSecond: stepsPerSecond * ticksPerStep, MaxTicks: maxSteps * ticksPerStep,
-	Params: sharedParams,
-	New:    newBattle,
+	Name:           "kaz-rays",
+	About:          "Knights Archers Zombies on the engine's physics and rays",
+	Guide:          raysGuide,
+	Files:          assets.Scene("kaz-rays"),
+	TicksPerSecond: stepsPerSecond * ticksPerStep,
+	MaxTicks:       maxSteps * ticksPerStep,
+	Params:         sharedParams,
+	New:            newBattle,
 }
 
 // ticksPerStep is the decision period: agents decide as often as in the original.
@@ -59,16 +63,19 @@ type zombie struct {
 
 func newBattle(w *scenes.World) scenes.Scene {
 	b := &battle{rules: newRules(w)}
-	w.Physics.Slop, w.Physics.OnBegin = 0.5, b.contactBegan
+	w.Physics.Slop = 0.5
+	w.Physics.OnBegin = b.contactBegan
 	const thickness = 50
 	room := geom.R(wallWidth, 0, width-wallWidth, height).Grow(thickness)
 	corners := [...]geom.Vec{room.Min, geom.V(room.Max.X, room.Min.Y), room.Max, geom.V(room.Min.X, room.Max.Y), room.Min}
 	for i := range 4 {
-		w.Physics.Ground.AddSegment(corners[i], corners[i+1], thickness).Filter = physics.Filter{Categories: wallLayer, Mask: fighterLayer}
+		wall := w.Physics.Ground.AddSegment(corners[i], corners[i+1], thickness)
+		wall.Filter = physics.Filter{Categories: wallLayer, Mask: fighterLayer}
 	}
 	for range b.maxZombies {
-		z := &zombie{Body: addGhost(w, zombieHeight, physics.Filter{Categories: zombieLayer})}
-		z.Data, b.zombies = z, append(b.zombies, z)
+		z := &zombie{Body: addSensorDisc(w, zombieHeight, physics.Filter{Categories: zombieLayer})}
+		z.Data = z
+		b.zombies = append(b.zombies, z)
 	}
 	for range b.maxArrows {
 		b.arrows = append(b.arrows, newWeapon(w, arrowSize, nil))
@@ -79,31 +86,35 @@ func newBattle(w *scenes.World) scenes.Scene {
 	return b
 }
 
-// addGhost adds a disc that moves as it is told, and reports contacts without pushing anything.
-func addGhost(w *scenes.World, size float64, filter physics.Filter) *physics.Body {
+// addSensorDisc adds a disc that moves as it is told, and reports contacts without pushing anything.
+func addSensorDisc(w *scenes.World, size float64, filter physics.Filter) *physics.Body {
 	body := w.Physics.AddKinematicBody()
 	shape := body.AddCircle(size/2, geom.Vec{})
-	shape.Sensor, shape.Discrete, shape.Filter = true, true, filter
+	shape.Sensor = true
+	shape.Discrete = true
+	shape.Filter = filter
 	return body
 }
 
 func newWeapon(w *scenes.World, size float64, owner *hero) *weapon {
-	k := &weapon{addGhost(w, size, physics.Filter{Categories: weaponLayer, Mask: zombieLayer}), owner}
-	k.Data = k
-	return k
+	body := addSensorDisc(w, size, physics.Filter{Categories: weaponLayer, Mask: zombieLayer})
+	made := &weapon{Body: body, owner: owner}
+	body.Data = made
+	return made
 }
 
 func (b *battle) newHero(f fighter) *hero {
 	w := b.world
 	h := &hero{fighter: f, body: w.Physics.AddBody(1, math.Inf(1)), swing: w.AddTimer()}
 	h.body.Data = h
-	h.body.AddCircle(fighterSize/2, geom.Vec{}).Filter = physics.Filter{Categories: fighterLayer, Mask: wallLayer | zombieLayer}
+	shape := h.body.AddCircle(fighterSize/2, geom.Vec{})
+	shape.Filter = physics.Filter{Categories: fighterLayer, Mask: wallLayer | zombieLayer}
 	if h.knight {
 		h.sword = newWeapon(w, swordSize, h)
 	}
 	// Rays as thick as an arrow show where a shot would land. Thicker ones leave no gap all around.
 	zombies := physics.Filter{Mask: zombieLayer}
-	h.enlist(w, ticksPerStep,
+	h.addAgent(w, ticksPerStep,
 		sensors.Vector("state", 7, h.observe),
 		&sensors.Rays{Name: "aim", Body: h.body, PerSide: 8, Degrees: 40, Radius: arrowSize / 2, Length: width, Filter: zombies, Sensors: true},
 		&sensors.Rays{Name: "around", Body: h.body, PerSide: 9, Degrees: 171, Radius: 100, Length: width, Filter: zombies, Sensors: true},
@@ -113,9 +124,15 @@ func (b *battle) newHero(f fighter) *hero {
 }
 
 func (h *hero) observe(dst []float32) {
-	at, heading := h.body.Position(), h.body.Heading()
-	dst[0], dst[1], dst[2] = sensors.Bit(h.knight), sensors.Bit(h.swing.Running()), float32(h.reload)/reloads
-	dst[3], dst[4], dst[5], dst[6] = float32(at.X/width), float32(at.Y/height), float32(heading.X), float32(heading.Y)
+	at := h.body.Position()
+	heading := h.body.Heading()
+	dst[0] = sensors.Bit(h.knight)
+	dst[1] = sensors.Bit(h.swing.Running())
+	dst[2] = float32(h.reload) / reloads
+	dst[3] = float32(at.X / width)
+	dst[4] = float32(at.Y / height)
+	dst[5] = float32(heading.X)
+	dst[6] = float32(heading.Y)
 }
 
 func (b *battle) Reset(w *scenes.World) {
@@ -158,8 +175,17 @@ func (b *battle) act(h *hero) {
 	if h.swing.Running() {
 		action = nothing
 	}
-	speed := [nothing + 1]float64{forward: fighterSpeed, back: -fighterSpeed}[action]
-	spin := [nothing + 1]float64{turnLeft: -turnDegrees, turnRight: turnDegrees}[action]
+	var speed, spin float64
+	switch action {
+	case forward:
+		speed = fighterSpeed
+	case back:
+		speed = -fighterSpeed
+	case turnLeft:
+		spin = -turnDegrees
+	case turnRight:
+		spin = turnDegrees
+	}
 	h.body.SetVelocity(h.body.Heading().Scale(speed * stepsPerSecond))
 	h.body.SetAngularVelocity(spin * geom.Degree * stepsPerSecond)
 	// An action repeats until the next decision, but an attack counts once.
@@ -177,12 +203,14 @@ func (b *battle) act(h *hero) {
 
 // wield sweeps a knight's sword from right to left while its swing lasts.
 func (b *battle) wield(h *hero, attacks bool) {
-	const seconds, sweep = float64(swingSteps) / stepsPerSecond, 110 * geom.Degree
+	const seconds = float64(swingSteps) / stepsPerSecond
+	const sweep = 110 * geom.Degree
 	if attacks {
 		h.swing.Start(seconds)
 		b.world.Emit("swing", h.body.Position(), 0)
 	}
-	if h.sword.SetEnabled(h.swing.Running()); h.sword.Enabled() {
+	h.sword.SetEnabled(h.swing.Running())
+	if h.sword.Enabled() {
 		angle := h.body.Angle() - 70*geom.Degree + float64(sweep*h.swing.Left()/seconds)
 		h.sword.SetPosition(h.body.Position().Add(geom.Heading(angle).Scale(fighterSize + 4)))
 	}
@@ -202,7 +230,8 @@ func (b *battle) steerZombies() {
 			aside := b.wobble(int(math.Round(z.Position().X)) - zombieWidth/2)
 			z.SetVelocity(geom.V(float64(aside)/wobbleSteps, zombieSpeed).Scale(stepsPerSecond))
 		}
-		if z.age++; z.Position().Y > zombieBottom+zombieHeight/2 {
+		z.age++
+		if z.Position().Y > zombieBottom+zombieHeight/2 {
 			b.escape(z.Position())
 		}
 	}
@@ -217,13 +246,15 @@ func (b *battle) contactBegan(c *physics.Contact) {
 	case *weapon:
 		b.countKill(&other.owner.fighter, z.Position())
 		b.pay(&other.owner.fighter, 1)
-		if z.SetEnabled(false); !other.owner.knight {
+		z.SetEnabled(false)
+		if !other.owner.knight {
 			other.SetEnabled(false)
 		}
 	case *hero:
 		if other.killable {
 			b.fall(&other.fighter, other.body.Position())
-			if other.body.SetEnabled(false); other.knight {
+			other.body.SetEnabled(false)
+			if other.knight {
 				other.sword.SetEnabled(false)
 			}
 		}
@@ -232,7 +263,8 @@ func (b *battle) contactBegan(c *physics.Contact) {
 
 // hunt is the script "hunter", which knows where every zombie is. It picks its target as in kaz.
 func (b *battle) hunt(h *hero) int {
-	action, least := nothing, math.Inf(1)
+	action := nothing
+	least := math.Inf(1)
 	for _, z := range b.zombies {
 		to := z.Position().Sub(h.body.Position())
 		rank := float64(z.age)
@@ -242,7 +274,8 @@ func (b *battle) hunt(h *hero) int {
 			rank = -rank
 		}
 		if z.Enabled() && rank < least {
-			action, least = h.hunt(to, h.body.Heading()), rank
+			action = h.hunt(to, h.body.Heading())
+			least = rank
 		}
 	}
 	return action

@@ -1,7 +1,7 @@
 // Package kaz is Knights Archers Zombies: a team holds a hall against zombies
 // that walk down it. The scene "kaz" (classic.go) is PettingZoo's v11, step for
 // step. The scene "kaz-rays" (rays.go) is the same game on the engine's physics
-// and rays, and is the one to copy for a team game. docs/results/kaz.md has the rules.
+// and rays, and is the one to copy for a team game. docs/reference/kaz.md has the rules.
 //
 //	func main() { cli.Main(kaz.Classic, kaz.Rays) }
 package kaz
@@ -20,22 +20,26 @@ const (
 	stepsPerSecond = 15
 	maxSteps       = 900
 
-	width, height, wallWidth = 1280, 720, 100
+	width, height = 1280, 720
+	wallWidth     = 100
 
 	fighterSize  = 32
 	fighterSpeed = 25
 	turnDegrees  = 10
 
-	arrowSize, arrowSpeed = 46, 45
-	reloads               = 3 // attacks that an archer spends between two shots
-	swordSize             = 32
-	swingSteps            = 6
+	arrowSize  = 46
+	arrowSpeed = 45
+	reloads    = 3 // attacks that an archer spends between two shots
+	swordSize  = 32
+	swingSteps = 6
 
 	zombieWidth, zombieHeight = 29, 31
 	zombieSpeed               = 5
-	wobbleSteps, wobbleSize   = 3, 30
+	wobbleSteps               = 3 // from one step aside to the next
+	wobbleSize                = 30
 	// These bound a zombie's top left corner.
-	zombieLeft, zombieRight, zombieTop, zombieBottom = 69, 1151, 5, 689
+	zombieLeft, zombieRight = 69, 1151
+	zombieTop, zombieBottom = 5, 689
 )
 
 // The actions, in the original's order.
@@ -49,8 +53,12 @@ const (
 )
 
 var actions = agents.Branch{
-	{Name: "forward", Key: "W"}, {Name: "back", Key: "S"}, {Name: "turn left", Key: "A"}, {Name: "turn right", Key: "D"},
-	{Name: "attack", Key: "Space"}, {Name: "nothing"},
+	{Name: "forward", Key: "W"},
+	{Name: "back", Key: "S"},
+	{Name: "turn left", Key: "A"},
+	{Name: "turn right", Key: "D"},
+	{Name: "attack", Key: "Space"},
+	{Name: "nothing"},
 }
 
 // The values of the parameter networks.
@@ -79,8 +87,8 @@ var sharedParams = []scenes.Param{
 // rules is the part of the game that both scenes play alike.
 type rules struct {
 	world *scenes.World
-	// chance draws a whole number below n. Tests put recorded draws in its place.
-	chance func(n int) int
+	// random draws a whole number below n. Tests put recorded draws in its place.
+	random func(n int) int
 
 	maxZombies, maxArrows  int
 	spawnDelay, sinceSpawn int
@@ -91,14 +99,21 @@ type rules struct {
 
 func newRules(w *scenes.World) rules {
 	return rules{
-		world: w, chance: w.Rand.Int, maxZombies: int(w.Param("max_zombies")), maxArrows: int(w.Param("max_arrows")),
-		archerKills: w.AddStat("archer_kills"), knightKills: w.AddStat("knight_kills"),
-		deaths: w.AddStat("deaths"), escapes: w.AddStat("escapes"),
+		world:       w,
+		random:      w.Rand.Int,
+		maxZombies:  int(w.Param("max_zombies")),
+		maxArrows:   int(w.Param("max_arrows")),
+		archerKills: w.AddStat("archer_kills"),
+		knightKills: w.AddStat("knight_kills"),
+		deaths:      w.AddStat("deaths"),
+		escapes:     w.AddStat("escapes"),
 	}
 }
 
 func (r *rules) reset() {
-	r.spawnDelay, r.sinceSpawn, r.groupShare = int(r.world.Param("spawn_delay")), 0, r.world.Param("group_share")
+	r.spawnDelay = int(r.world.Param("spawn_delay"))
+	r.sinceSpawn = 0
+	r.groupShare = r.world.Param("group_share")
 }
 
 // spawn counts a step, and returns the left edge of a new zombie if one is due.
@@ -106,16 +121,20 @@ func (r *rules) spawn(zombies int) (left int, due bool) {
 	if zombies >= r.maxZombies {
 		return 0, false
 	}
-	if r.sinceSpawn++; r.sinceSpawn < r.spawnDelay {
+	r.sinceSpawn++
+	if r.sinceSpawn < r.spawnDelay {
 		return 0, false
 	}
 	r.sinceSpawn = 0
-	return zombieLeft + r.chance(zombieRight-zombieLeft), true
+	return zombieLeft + r.random(zombieRight-zombieLeft), true
 }
+
+// wobbles holds the original's ten equally likely directions of a zombie's step aside.
+var wobbles = [...]int{0, 1, -1, 1, -1, -1, 1, 0, -1, 0}
 
 // wobble draws how far a zombie steps aside, which is never into a wall.
 func (r *rules) wobble(left int) int {
-	step := wobbleSize * [...]int{0, 1, -1, 1, -1, -1, 1, 0, -1, 0}[r.chance(10)]
+	step := wobbleSize * wobbles[r.random(len(wobbles))]
 	if left+step < zombieLeft || left+step > zombieRight {
 		return 0
 	}
@@ -174,23 +193,38 @@ func roster(w *scenes.World) (fighters []fighter) {
 	return fighters
 }
 
-// enlist adds the fighter's agent to the one team.
-func (f *fighter) enlist(w *scenes.World, decisionPeriod int, senses ...sensors.Sensor) {
+// addAgent adds the fighter's agent to the one team.
+func (f *fighter) addAgent(w *scenes.World, decisionPeriod int, senses ...sensors.Sensor) {
+	behavior := &agents.Behavior{Name: f.behaviorName(w), Branches: []agents.Branch{actions}, DecisionPeriod: decisionPeriod}
+	f.agent = w.AddAgent(behavior, 0, senses...)
+}
+
+// behaviorName decides who shares a network: those whose behaviours have one name.
+func (f *fighter) behaviorName(w *scenes.World) string {
 	role := "Archer"
 	if f.knight {
 		role = "Knight"
 	}
-	name := [...]string{oneForAll: "Fighter", onePerRole: role, onePerAgent: fmt.Sprint(role, f.number), archersAlone: "Archer"}[int(w.Param("networks"))]
-	f.agent = w.AddAgent(&agents.Behavior{Name: name, Branches: []agents.Branch{actions}, DecisionPeriod: decisionPeriod}, 0, senses...)
+	switch int(w.Param("networks")) {
+	case onePerRole:
+		return role
+	case onePerAgent:
+		return fmt.Sprint(role, f.number)
+	case archersAlone:
+		return "Archer"
+	}
+	return "Fighter"
 }
 
 // reset returns where the fighter starts.
 func (f *fighter) reset(w *scenes.World) point {
-	x, killable := 400, "killable_archers"
+	f.reload = 0
+	x := 400
+	f.killable = w.Param("killable_archers") == 1
 	if f.knight {
-		x, killable = 800, "killable_knights"
+		x = 800
+		f.killable = w.Param("killable_knights") == 1
 	}
-	f.reload, f.killable = 0, w.Param(killable) == 1
 	if f.knight && w.Param("networks") == archersAlone && w.Param("num_archers") > 0 {
 		f.agent.Leave()
 	}

@@ -93,7 +93,8 @@ func (p *paddle) draw(c *canvas.Canvas, between float64) {
 	panel := goal + p.side*27
 	c.Text(strconv.Itoa(p.score), geom.V(panel, 72), 30, color)
 	for i := range winningScore {
-		at, pip := geom.V(panel+float64(i%3-1)*8, 102+float64(i/3)*8), canvas.Slate
+		at := geom.V(panel+float64(i%3-1)*8, 102+float64(i/3)*8)
+		pip := canvas.Slate
 		if i < p.score {
 			pip = color
 		}

@@ -35,8 +35,12 @@ const (
 var behavior = &agents.Behavior{
 	Name: "Pong", DecisionPeriod: 4,
 	Branches: []agents.Branch{{
-		{Name: "nothing"}, {Name: "fire", Key: "Space"}, {Name: "up", Key: "W"}, {Name: "down", Key: "S"},
-		{Name: "up and fire"}, {Name: "down and fire"},
+		{Name: "nothing"},
+		{Name: "fire", Key: "Space"},
+		{Name: "up", Key: "W"},
+		{Name: "down", Key: "S"},
+		{Name: "up and fire"},
+		{Name: "down and fire"},
 	}},
 }
 
@@ -56,7 +60,9 @@ func newPaddle(g *game, side float64) *paddle {
 	p.body.Data = p
 	// The game sends the ball back by its own rule, so the paddle only reports contacts.
 	shape := p.body.AddBox(paddleSize.X, paddleSize.Y)
-	shape.Sensor, shape.Discrete, shape.Filter.Group = true, true, courtGroup
+	shape.Sensor = true
+	shape.Discrete = true
+	shape.Filter.Group = courtGroup
 	return p
 }
 
@@ -69,19 +75,31 @@ func (p *paddle) move() {
 	if p.agent == nil {
 		p.speed = p.computerStep()
 	} else {
-		wanted := [...]float64{up: -paddleSpeed, down: paddleSpeed, upFire: -paddleSpeed, downFire: paddleSpeed}[p.agent.Action()]
-		if p.speed += float64(easing * (wanted - p.speed)); math.Abs(p.speed) < 0.01 {
+		p.speed += float64(easing * (p.wantedSpeed() - p.speed))
+		if math.Abs(p.speed) < 0.01 {
 			p.speed = 0
 		}
 	}
-	if p.y += p.speed; p.y < highest || p.y > lowest {
-		p.y, p.speed = min(max(p.y, highest), lowest), 0
+	p.y += p.speed
+	if p.y < highest || p.y > lowest {
+		p.y = min(max(p.y, highest), lowest)
+		p.speed = 0
 	}
 	target := p.y
 	if p.agent != nil {
 		target = float64(2 * math.Round(p.y/2))
 	}
 	p.body.SetVelocity(geom.V(0, target-p.body.Position().Y).Scale(frameRate))
+}
+
+func (p *paddle) wantedSpeed() float64 {
+	switch p.agent.Action() {
+	case up, upFire:
+		return -paddleSpeed
+	case down, downFire:
+		return paddleSpeed
+	}
+	return 0
 }
 
 // computerStep is the computer's move. Results are stated against it, so it must never change.
@@ -111,19 +129,25 @@ func (p *paddle) reward(amount float64) {
 }
 
 func (p *paddle) tally(points, reward float64) {
-	if p.reward(reward); p.agent != nil {
+	if p.agent != nil {
+		p.agent.AddReward(reward)
 		p.game.lead.Add(p.team, points)
 	}
 }
 
 // follow is the script "follower", which keeps its paddle level with the ball.
 func (p *paddle) follow(d agents.Decision) {
-	const lookAhead, coasting, slack = 6, 2.3, 8
+	const (
+		lookAhead = 6   // frames
+		coasting  = 2.3 // how far a paddle glides, in frames of its speed
+		slack     = 8   // pixels
+	)
 	target := middleY
 	if ball := p.game.ball; ball.Enabled() {
 		target = ball.Position().Y + float64(lookAhead*p.game.ballSpeed().Y)
 	}
-	if gap := target - p.y - float64(coasting*p.speed); gap < -slack {
+	gap := target - p.y - float64(coasting*p.speed)
+	if gap < -slack {
 		d.Action[0] = up
 	} else if gap > slack {
 		d.Action[0] = down

@@ -1,5 +1,5 @@
 // Package pong is a remake of Atari's Pong, from measurements of the original.
-// It is one game in three scenes; docs/results/pong.md has the rules.
+// It is one game in three scenes; docs/reference/pong.md has the rules.
 //
 //	func main() { cli.Main(pong.Pong, pong.Pixels, pong.Versus) }
 package pong
@@ -48,11 +48,13 @@ type game struct {
 
 func newGame(w *scenes.World) *game {
 	g := &game{world: w, serve: w.AddTimer(), returns: w.AddStat("returns"), wins: w.AddStat("wins"), lead: w.AddStat("lead")}
-	w.Physics.Slop, w.Physics.OnBegin = ballSize.Y, g.contactBegan
+	w.Physics.Slop = ballSize.Y
+	w.Physics.OnBegin = g.contactBegan
 	const thickness = 8
 	for _, y := range [...]float64{ceiling - thickness, floor + thickness} {
 		wall := w.Physics.Ground.AddSegment(geom.V(court.Min.X, y), geom.V(court.Max.X, y), thickness)
-		wall.Elasticity, wall.Filter.Group = 1, courtGroup
+		wall.Elasticity = 1
+		wall.Filter.Group = courtGroup
 	}
 	g.paddles = [2]*paddle{newPaddle(g, -1), newPaddle(g, 1)}
 	g.ball = w.Physics.AddBody(1, math.Inf(1))
@@ -64,10 +66,13 @@ func newGame(w *scenes.World) *game {
 const courtGroup = 1
 
 func (g *game) Reset(w *scenes.World) {
-	g.maxRally, g.missPenalty = int(w.Param("max_rally")), w.Param("miss_penalty")
-	g.gapPenalty, g.slantReward = w.Param("gap_penalty"), w.Param("slant_reward")
+	g.maxRally = int(w.Param("max_rally"))
+	g.missPenalty = w.Param("miss_penalty")
+	g.gapPenalty = w.Param("gap_penalty")
+	g.slantReward = w.Param("slant_reward")
 	for _, p := range g.paddles {
-		p.score, p.speed = 0, 0
+		p.score = 0
+		p.speed = 0
 		p.place(middleY)
 	}
 	g.ball.SetPosition(geom.V(middleX, middleY))
@@ -75,7 +80,8 @@ func (g *game) Reset(w *scenes.World) {
 }
 
 func (g *game) awaitServe(toward *paddle) {
-	g.toward, g.rally = toward, 0
+	g.toward = toward
+	g.rally = 0
 	g.ball.SetEnabled(false)
 	g.serve.Start(float64(serveFrames) / frameRate)
 }
@@ -88,7 +94,7 @@ func (g *game) Tick(w *scenes.World) {
 		p.move()
 	}
 	w.Simulate()
-	g.coach(w)
+	g.shapeRewards(w)
 	for i, p := range g.paddles {
 		if g.ball.Enabled() && (g.ball.Position().X-middleX)*p.side > goalDistance {
 			g.award(w, g.paddles[1-i], p)
@@ -96,8 +102,8 @@ func (g *game) Tick(w *scenes.World) {
 	}
 }
 
-// coach applies the parameters that are for training alone.
-func (g *game) coach(w *scenes.World) {
+// shapeRewards applies the parameters that are for training alone.
+func (g *game) shapeRewards(w *scenes.World) {
 	for _, p := range g.paddles {
 		if g.gapPenalty > 0 && g.ball.Enabled() && g.ballSpeed().X*p.side > 0 {
 			gap := max(math.Abs(g.ball.Position().Y-p.body.Position().Y)/paddleSize.Y-0.5, 0)
@@ -137,7 +143,8 @@ func (g *game) contactBegan(c *physics.Contact) {
 	// Only a paddle's face returns the ball: once past it, the ball is lost.
 	const face = paddleDistance - 3 // where the ball's centre is as they meet
 	speed := g.ballSpeed().X * p.side
-	if before := float64((g.ball.Position().X-middleX)*p.side) - speed; speed > 0 && before < face+0.5 {
+	before := float64((g.ball.Position().X-middleX)*p.side) - speed
+	if speed > 0 && before < face+0.5 {
 		g.sendBack(p)
 	}
 }
@@ -154,7 +161,8 @@ func (g *game) sendBack(p *paddle) {
 	if math.Abs(slope) == 2 {
 		p.reward(g.slantReward)
 	}
-	if g.rally++; p.agent != nil {
+	g.rally++
+	if p.agent != nil {
 		g.returns.Add(p.team, 1)
 	}
 	g.world.Emit("hit", g.ball.Position(), p.team)

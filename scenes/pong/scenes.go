@@ -25,8 +25,12 @@ var (
 
 func define(name, about string, guide scenes.Guide, seat func(*game)) *scenes.Definition {
 	return &scenes.Definition{
-		Name: name, About: about, Guide: guide, Files: assets.Scene(name),
-		TicksPerSecond: frameRate, MaxTicks: 108_000,
+		Name:           name,
+		About:          about,
+		Guide:          guide,
+		Files:          assets.Scene(name),
+		TicksPerSecond: frameRate,
+		MaxTicks:       108_000,
 		Params: []scenes.Param{
 			{Name: "max_rally", Max: 1e6, Whole: true, Shaping: true, About: "for training: the returns after which a rally is dropped, at the cost of a lost point; 0 is never"},
 			{Name: "miss_penalty", Max: 100, Shaping: true, About: "for training: what a lost point costs beyond 1"},
@@ -43,27 +47,35 @@ func define(name, about string, guide scenes.Guide, seat func(*game)) *scenes.De
 
 // seat hands the paddle from the computer to an agent.
 func (p *paddle) seat(team int, sensor sensors.Sensor) {
-	p.team, p.agent = team, p.game.world.AddAgent(behavior, team, sensor)
+	p.team = team
+	p.agent = p.game.world.AddAgent(behavior, team, sensor)
 	p.agent.Scripts = map[string]agents.Script{"follower": p.follow}
 }
 
 // state mirrors the court for the left paddle, so that one model plays either side.
 func (p *paddle) state() sensors.Sensor {
-	g, rival := p.game, p.game.paddles[0]
+	g := p.game
+	rival := g.paddles[0]
 	if rival == p {
 		rival = g.paddles[1]
 	}
 	half := court.Size().Y / 2
 	return sensors.Vector("state", 9, func(dst []float32) {
 		y := p.body.Position().Y
-		dst[0], dst[1] = float32((y-middleY)/half), float32(p.speed/paddleSpeed)
+		dst[0] = float32((y - middleY) / half)
+		dst[1] = float32(p.speed / paddleSpeed)
 		dst[2] = float32((rival.body.Position().Y - middleY) / half)
 		if !g.ball.Enabled() {
 			return
 		}
-		at, speed := g.ball.Position(), g.ballSpeed()
-		dst[3], dst[4], dst[5] = 1, float32(p.side*(at.X-middleX)/half), float32((at.Y-middleY)/half)
-		dst[6], dst[7], dst[8] = float32(p.side*speed.X/topSpeed), float32(speed.Y/2), float32((at.Y-y)/half)
+		at := g.ball.Position()
+		speed := g.ballSpeed()
+		dst[3] = 1 // the ball is in play
+		dst[4] = float32(p.side * (at.X - middleX) / half)
+		dst[5] = float32((at.Y - middleY) / half)
+		dst[6] = float32(p.side * speed.X / topSpeed)
+		dst[7] = float32(speed.Y / 2)
+		dst[8] = float32((at.Y - y) / half)
 	})
 }
 

@@ -9,48 +9,52 @@ import (
 	"github.com/gymkhana/gymkhana/geom"
 )
 
-// mind is what the brain that plays thinks of each cell. It is empty while none does.
-type mind struct {
-	brain    *agents.Brain
-	actor    *agents.Actor
-	opinions []opinion
-	highest  float64 // value
+// overlay shows the policy and the value of the brain that plays, in each cell. It is empty while none does.
+type overlay struct {
+	brain   *agents.Brain
+	actor   *agents.Actor
+	cells   []estimate
+	highest float64 // value
 }
 
-type opinion struct {
-	chances [4]float32
-	value   float64
-	valued  bool
+// estimate is what a brain makes of one cell.
+type estimate struct {
+	chances  [4]float32
+	value    float64
+	hasValue bool
 }
 
 // Borrow asks the brain about every cell. It asks each time, as a brain may be learning.
 func (l *lake) Borrow(_ *agents.Agent, brain *agents.Brain) {
-	m := &l.mind
-	if m.opinions, m.highest = m.opinions[:0], 0; brain == nil {
+	o := &l.overlay
+	o.cells = o.cells[:0]
+	o.highest = 0
+	if brain == nil {
 		return
 	}
-	if brain != m.brain {
-		m.brain, m.actor = brain, brain.NewActor(0)
+	if brain != o.brain {
+		o.brain = brain
+		o.actor = brain.NewActor(0)
 	}
 	observation := make([]float32, l.cells())
 	for cell := range observation {
 		clear(observation)
 		observation[cell] = 1
-		m.actor.Reset()
-		chances, value, valued := m.actor.Assess(observation)
-		m.opinions = append(m.opinions, opinion{[4]float32(chances), float64(value), valued})
+		o.actor.Reset()
+		chances, value, hasValue := o.actor.Assess(observation)
+		o.cells = append(o.cells, estimate{chances: [4]float32(chances), value: float64(value), hasValue: hasValue})
 		if !l.ends(cell) {
-			m.highest = max(m.highest, float64(value))
+			o.highest = max(o.highest, float64(value))
 		}
 	}
 }
 
 // tint returns the colour of a cell's ice, which runs from cold to warm with its value.
-func (m *mind) tint(cell int, ice canvas.Color) canvas.Color {
-	if len(m.opinions) == 0 || !m.opinions[cell].valued || m.highest <= 0 {
+func (o *overlay) tint(cell int, ice canvas.Color) canvas.Color {
+	if len(o.cells) == 0 || !o.cells[cell].hasValue || o.highest <= 0 {
 		return ice
 	}
-	warmth := 2 * max(m.opinions[cell].value/m.highest, 0)
+	warmth := 2 * max(o.cells[cell].value/o.highest, 0)
 	if warmth < 1 {
 		return canvas.Blue.Mix(snow, warmth)
 	}
@@ -58,12 +62,12 @@ func (m *mind) tint(cell int, ice canvas.Color) canvas.Color {
 }
 
 // draw shows a cell's value, and an arrow for each action that grows with its chance.
-func (m *mind) draw(c *canvas.Canvas, cell int) {
-	if len(m.opinions) == 0 {
+func (o *overlay) draw(c *canvas.Canvas, cell int) {
+	if len(o.cells) == 0 {
 		return
 	}
-	o := m.opinions[cell]
-	for move, chance := range o.chances {
+	e := o.cells[cell]
+	for move, chance := range e.chances {
 		if chance < 0.05 {
 			continue
 		}
@@ -73,7 +77,7 @@ func (m *mind) draw(c *canvas.Canvas, cell int) {
 		c.Polygon(canvas.Navy, geom.V(0.27, 0), geom.V(0.05, 0.15), geom.V(0.05, -0.15))
 		c.Pop()
 	}
-	if o.valued {
-		c.Text(fmt.Sprintf("%.2f", o.value), geom.V(0, 0.34), 0.17, canvas.Navy.Fade(0.8))
+	if e.hasValue {
+		c.Text(fmt.Sprintf("%.2f", e.value), geom.V(0, 0.34), 0.17, canvas.Navy.Fade(0.8))
 	}
 }

@@ -11,25 +11,37 @@ import (
 // observer, so that one model plays either colour.
 func (p *player) sensors() []sensors.Sensor {
 	a := p.arena
-	senses := []sensors.Sensor{
+	all := []sensors.Sensor{
 		sensors.Vector("state", 7, p.observeState),
 		&sensors.Rays{
-			Body: p.body, Tags: []string{"flag", "rival", "wall"}, PerSide: 10, Degrees: 150, Radius: 0.5, Length: 30,
-			Filter: physics.Filter{Mask: flagLayer | playerLayer | wallLayer}, Sensors: true,
+			Body:    p.body,
+			Tags:    []string{"flag", "rival", "wall"},
+			PerSide: 10,
+			Degrees: 150,
+			Radius:  0.5,
+			Length:  30,
+			Filter:  physics.Filter{Mask: flagLayer | playerLayer | wallLayer},
+			Sensors: true,
 		},
 	}
 	if a.button != nil {
-		senses = append(senses, sensors.Vector("button", 3, p.observeButton), &sensors.Rays{
-			Name: "button rays", Body: p.body, Tags: []string{"button"}, PerSide: 5, Degrees: 150, Radius: 1, Length: 30,
-			Filter: physics.Filter{Mask: buttonLayer}, Sensors: true,
-		})
+		rays := &sensors.Rays{
+			Name:    "button rays",
+			Body:    p.body,
+			Tags:    []string{"button"},
+			PerSide: 5,
+			Degrees: 150,
+			Radius:  1,
+			Length:  30,
+			Filter:  physics.Filter{Mask: buttonLayer},
+			Sensors: true,
+		}
+		all = append(all, sensors.Vector("button", 3, p.observeButton), rays)
 	}
 	if a.world.Param("observe_distance") == 1 {
-		senses = append(senses, sensors.Vector("flag distance", 1, func(dst []float32) {
-			dst[0] = float32(p.body.Position().Dist(a.flag.Position()) / (2 * math.Sqrt2 * halfFloor))
-		}))
+		all = append(all, sensors.Vector("flag distance", 1, p.observeDistance))
 	}
-	return senses
+	return all
 }
 
 func (p *player) observeState(dst []float32) {
@@ -40,7 +52,13 @@ func (p *player) observeState(dst []float32) {
 	dst[2] = sensors.Bit(a.holder != nil && a.holder != p)
 	dst[3] = float32(a.countdown.Left() / countdown)
 	dst[4] = sensors.Bit(p.body.Touching(a.flag))
-	dst[5], dst[6] = float32(velocity.X), float32(velocity.Y)
+	dst[5] = float32(velocity.X)
+	dst[6] = float32(velocity.Y)
+}
+
+func (p *player) observeDistance(dst []float32) {
+	const diagonal = 2 * math.Sqrt2 * halfFloor
+	dst[0] = float32(p.body.Position().Dist(p.arena.flag.Position()) / diagonal)
 }
 
 // observeButton is the same for every effect, so that a model trained with one can play the others.
