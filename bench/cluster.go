@@ -74,7 +74,11 @@ set: {max_steps: 256, hyperparameters: {batch_size: 256, buffer_size: 256, num_e
 			return err
 		}
 		each := func(d time.Duration) string { return fmt.Sprintf("%.1f", 1000*d.Seconds()/float64(trials)) }
-		row(map[int]string{0: "train sweep --threads 1", 2: "two workers"}[workers], fmt.Sprintf("%.1f", cost.wall.Seconds()),
+		name := "two workers"
+		if workers == 0 {
+			name = "train sweep --threads 1"
+		}
+		row(name, fmt.Sprintf("%.1f", cost.wall.Seconds()),
 			fmt.Sprintf("%.1f", float64(trials)/cost.wall.Seconds()), each(cost.command), each(cost.workers), each(cost.server))
 	}
 	return nil
@@ -82,10 +86,6 @@ set: {max_steps: 256, hyperparameters: {batch_size: 256, buffer_size: 256, num_e
 
 // studyCost is the wall time from submitting a study to having its results, and the CPU time of each process's whole life.
 type studyCost struct{ wall, command, workers, server time.Duration }
-
-func cpuTime(cmd *exec.Cmd) time.Duration {
-	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-}
 
 // run runs a study afresh on a new server with so many workers or, with none, by train sweep.
 func (b *testbed) run(text string, workers int) (cost studyCost, err error) {
@@ -108,7 +108,10 @@ func (b *testbed) run(text string, workers int) (cost studyCost, err error) {
 		if err := p.Start(); err != nil {
 			return err
 		}
-		endings = append(endings, func() { _ = p.Wait(); *sum += cpuTime(p) }) // it was killed
+		endings = append(endings, func() {
+			_ = p.Wait() // it was killed
+			*sum += cpuTime(p)
+		})
 		return nil
 	}
 	defer func() {
@@ -144,10 +147,12 @@ func (b *testbed) run(text string, workers int) (cost studyCost, err error) {
 	start := time.Now()
 	if err := decode(cmd, &summary); err != nil {
 		return cost, err
-	} else if summary.Failed > 0 {
+	}
+	if summary.Failed > 0 {
 		return cost, fmt.Errorf("%d trials failed; see %s", summary.Failed, summary.Report)
 	}
-	cost.wall, cost.command = time.Since(start), cpuTime(cmd)
+	cost.wall = time.Since(start)
+	cost.command = cpuTime(cmd)
 	return cost, nil
 }
 
@@ -156,7 +161,8 @@ func (b *testbed) program() string { return filepath.Join(b.dir, "cluster.exe") 
 func (b *testbed) awaitWorkers(count int, flags []string) (err error) {
 	for range 120 {
 		var status struct{ Workers []string }
-		if err = decode(exec.Command(b.program(), append([]string{"status"}, flags...)...), &status); err == nil && len(status.Workers) == count {
+		err = decode(exec.Command(b.program(), append([]string{"status"}, flags...)...), &status)
+		if err == nil && len(status.Workers) == count {
 			return nil
 		}
 		time.Sleep(500 * time.Millisecond)

@@ -32,7 +32,8 @@ func thousands(n float64) string {
 func choose[T any](what string, all []T, wanted []string, name func(T) string) (chosen []T, err error) {
 	var names []string
 	for _, item := range all {
-		if names = append(names, name(item)); len(wanted) == 0 || slices.Contains(wanted, name(item)) {
+		names = append(names, name(item))
+		if len(wanted) == 0 || slices.Contains(wanted, name(item)) {
 			chosen = append(chosen, item)
 		}
 	}

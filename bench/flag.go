@@ -26,11 +26,18 @@ func (c *ladderCommand) Run(l *lab) error {
 		return err
 	}
 	header("Model", "Against", "Steps", "Steps to 0.9", "The study's", "Mean reward", "Win share (won-lost-drawn)")
-	rival, rivalDir := "", []string{}
-	for i, rung := range []struct{ scene, study string }{
-		{"flag-solo", "400,000"}, {"flag", "1,200,000"}, {"flag", "2,000,000"}, {"flag", "win share 40%"},
-	} {
-		name, t := ladder.Rows[i].Name, ladder.Rows[i].Trials[0]
+	// Each rung has its scene, and what the flag study gives for it.
+	rungs := []struct{ scene, study string }{
+		{scene: "flag-solo", study: "400,000"},
+		{scene: "flag", study: "1,200,000"},
+		{scene: "flag", study: "2,000,000"},
+		{scene: "flag", study: "win share 40%"},
+	}
+	var rival string
+	var rivalDir []string // empty for the first rung, which plays alone
+	for i, rung := range rungs {
+		name := ladder.Rows[i].Name
+		t := ladder.Rows[i].Trials[0]
 		if t.Failure != "" {
 			return fmt.Errorf("%s: %s", name, t.Failure)
 		}
@@ -48,7 +55,8 @@ func (c *ladderCommand) Run(l *lab) error {
 			reached = ""
 		}
 		row(name, rival, thousands(float64(t.Steps)), reached, rung.study, fmt.Sprintf("%.3f", result.MeanReward), record(result.Record))
-		rival, rivalDir = name, []string{dir}
+		rival = name
+		rivalDir = []string{dir}
 	}
 	return nil
 }
@@ -60,17 +68,19 @@ func record(r *evaluate.Record) string {
 	return fmt.Sprintf("%.1f%% (%d-%d-%d)", 100*r.WinShare(), r.Wins, r.Losses, r.Draws)
 }
 
-// ablation is some variants of one run, each as its name and the arguments that it adds.
+const withMemory = "--set network_settings.memory.memory_size=128 --set network_settings.memory.sequence_length=16"
+
+// ablation is some variants of one run.
 type ablation struct {
 	name, base string
 	// tag and threshold say when a run counts as having learnt.
 	tag       string
 	threshold float64
-	variants  [][2]string
+	variants  []variant
 }
 
 var ablations = []ablation{
-	{"solo", "flag-solo", trainer.EvaluatedRewardTag, solved, [][2]string{
+	{name: "solo", base: "flag-solo", tag: trainer.EvaluatedRewardTag, threshold: solved, variants: []variant{
 		{"as shipped", ""},
 		{"+0.25 a second in the countdown", "--set countdown_reward=bonus"},
 		{"step penalty in the countdown", "--set countdown_reward=penalty"},
@@ -78,24 +88,24 @@ var ablations = []ablation{
 		{"9 copies", "--copies 9"},
 		{"no distance curriculum", "--set flag_max_position=9.5"},
 	}},
-	{"v1", "flag --preset v1", trainer.EvaluatedRewardTag, solved, [][2]string{
+	{name: "v1", base: "flag --preset v1", tag: trainer.EvaluatedRewardTag, threshold: solved, variants: []variant{
 		{"as shipped", ""},
 		{"no distance curriculum", "--set flag_max_position=9.5"},
 	}},
-	{"v2", "flag --preset v2", trainer.EvaluatedRewardTag, 0.75, [][2]string{
+	{name: "v2", base: "flag --preset v2", tag: trainer.EvaluatedRewardTag, threshold: 0.75, variants: []variant{
 		{"as shipped", ""},
 		{"no mass curriculum", "--set agent_mass=10"},
 		{"no distance curriculum", "--set flag_max_position=9.5"},
 		{"from scratch", "--set init_path=null"},
 	}},
-	{"void", "flag-void --max-steps 1.5e6 --set run.evaluation.interval=1e5 --set run.evaluation.episodes=200", trainer.ScoreTag, 0.8, [][2]string{
+	{name: "void", base: "flag-void --max-steps 1.5e6 --set run.evaluation.interval=1e5 --set run.evaluation.episodes=200", tag: trainer.ScoreTag, threshold: 0.8, variants: []variant{
 		{"afresh", ""},
 		{"from flag/best", "--initialize-from flag/best"},
 	}},
-	{"walls", "flag-walls --max-steps 2e6 --set run.evaluation.opponent=random --set run.evaluation.interval=25e4 --set run.evaluation.episodes=100", trainer.ScoreTag, 0.8, [][2]string{
+	{name: "walls", base: "flag-walls --max-steps 2e6 --set run.evaluation.opponent=random --set run.evaluation.interval=25e4 --set run.evaluation.episodes=100", tag: trainer.ScoreTag, threshold: 0.8, variants: []variant{
 		{"as shipped", ""},
 		{"curiosity", "--set reward_signals.curiosity.strength=0.02 --set reward_signals.curiosity.network_settings.hidden_units=256"},
-		{"memory", "--set network_settings.memory.memory_size=128 --set network_settings.memory.sequence_length=16"},
+		{"memory", withMemory},
 		{"distance observed", "--set observe_distance=true"},
 	}},
 }
@@ -116,7 +126,8 @@ func (c *ablationsCommand) Run(l *lab) error {
 			var steps, cpu []float64
 			var reached, finals, shares []string
 			for seed := 1; seed <= c.Seeds; seed++ {
-				t, err := l.train(fmt.Sprintf("%s-%d-seed-%d", a.name, i, seed), strings.Fields(fmt.Sprint(a.base, " ", variant[1], " --seed ", seed))...)
+				args := strings.Fields(fmt.Sprint(a.base, " ", variant.args, " --seed ", seed))
+				t, err := l.train(fmt.Sprintf("%s-%d-seed-%d", a.name, i, seed), args...)
 				if err != nil {
 					return err
 				}
@@ -124,8 +135,10 @@ func (c *ablationsCommand) Run(l *lab) error {
 				if err != nil {
 					return err
 				}
-				steps, cpu = append(steps, firstAt(points, a.threshold)), append(cpu, t.cpu.Seconds())
-				reached, finals = append(reached, thousands(steps[seed-1])), append(finals, fmt.Sprintf("%.2f", points[len(points)-1].Value))
+				steps = append(steps, firstAt(points, a.threshold))
+				cpu = append(cpu, t.cpu.Seconds())
+				reached = append(reached, thousands(steps[seed-1]))
+				finals = append(finals, fmt.Sprintf("%.2f", points[len(points)-1].Value))
 				if t.Rival != "" {
 					result, err := l.eval(strings.Fields(a.base)[0], t.LastModel, "chaser", "--episodes", "500")
 					if err != nil {
@@ -134,7 +147,7 @@ func (c *ablationsCommand) Run(l *lab) error {
 					shares = append(shares, fmt.Sprintf("%.0f%%", 100*result.WinShare()))
 				}
 			}
-			row(a.name, variant[0], fmt.Sprint(strings.ToLower(filepath.Base(a.tag)), " ", a.threshold),
+			row(a.name, variant.name, fmt.Sprint(strings.ToLower(filepath.Base(a.tag)), " ", a.threshold),
 				strings.Join(reached, "; "), thousands(median(steps)), strings.Join(finals, "; "), strings.Join(shares, "; "), math.Round(median(cpu)))
 		}
 	}

@@ -60,7 +60,8 @@ func (l *lab) program(path string, args ...string) *exec.Cmd {
 func main() {
 	var line commands
 	command := kong.Parse(&line, kong.Name("bench"))
-	l := &lab{dir: cmp.Or(line.Dir, filepath.Join("results", "bench-"+time.Now().Format("20060102-150405"))), threads: line.Threads}
+	newDir := filepath.Join("results", "bench-"+time.Now().Format("20060102-150405"))
+	l := &lab{dir: cmp.Or(line.Dir, newDir), threads: line.Threads}
 	command.FatalIfErrorf(l.build())
 	command.FatalIfErrorf(command.Run(l))
 }
@@ -115,8 +116,13 @@ func (l *lab) train(id string, args ...string) (t trained, err error) {
 	if err := decode(cmd, &t.Outcome); err != nil {
 		return t, err
 	}
-	t.cpu, t.peakBytes = cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime(), peakMemory(cmd.ProcessState)
+	t.cpu = cpuTime(cmd)
+	t.peakBytes = peakMemory(cmd.ProcessState)
 	return t, nil
+}
+
+func cpuTime(cmd *exec.Cmd) time.Duration {
+	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 }
 
 // eval scores players on 1,000 episodes that no run has seen.

@@ -22,7 +22,9 @@ func usage(pid int) (resident int64, cpu float64, err error) {
 		targets = append(targets, &fields[i])
 	}
 	var user, system float64
-	targets[13], targets[14], targets[23] = &user, &system, &resident
+	targets[13] = &user     // utime, in hundredths of a second
+	targets[14] = &system   // stime
+	targets[23] = &resident // rss, in pages
 	_, err = fmt.Sscan(string(text), targets...)
 	return resident * int64(os.Getpagesize()), (user + system) / 100, err
 }

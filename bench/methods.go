@@ -17,7 +17,10 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/report"
 )
 
-// comparison is one table of the algorithm study: some variants of a run, each as its name and the arguments that it adds.
+// variant is a run with some more arguments.
+type variant struct{ name, args string }
+
+// comparison is one table of the algorithm study: some variants of a run.
 type comparison struct {
 	name, base string
 	// A run has learnt when its curve of tag reaches a threshold.
@@ -25,14 +28,14 @@ type comparison struct {
 	thresholds []float64
 	// episodes is how many each run's model is scored on at the end.
 	episodes int
-	variants [][2]string
+	variants []variant
 	// tournament has the last models of the first seed play each other.
 	tournament bool
 }
 
-func presets(names ...string) (variants [][2]string) {
+func presets(names ...string) (variants []variant) {
 	for _, name := range names {
-		variants = append(variants, [2]string{name, "--method " + name})
+		variants = append(variants, variant{name: name, args: "--method " + name})
 	}
 	return variants
 }
@@ -49,29 +52,38 @@ const equalPong = " --set max_steps=3e6 --set max_rally=0 --set miss_penalty=0 -
 var (
 	tabular = presets("monte_carlo", "q_learning", "double_q", "sarsa")
 
+	dqnVariants = []variant{
+		{"DQN, replay 1,000, batch 32", dqnWith("buffer_size=1000")},
+		{"DQN, replay 10,000, batch 32", dqnWith("buffer_size=10000")},
+		{"DQN, replay 10,000, batch 64", dqnWith("buffer_size=10000", "batch_size=64")},
+		{"DQN, replay 10,000, batch 128", dqnWith("buffer_size=10000", "batch_size=128")},
+		{"DQN, replay 100,000, batch 32", "--method dqn"},
+		{"DQN, replay 100,000, batch 64", dqnWith("batch_size=64")},
+		{"DQN, replay 100,000, batch 128", dqnWith("batch_size=128")},
+		{"2-step", dqnWith("n_step=2")},
+		{"double", dqnWith("double=true")},
+		{"noisy", dqnWith("noisy=true", "exploration_initial_eps=0", "exploration_final_eps=0")},
+		{"prioritised", dqnWith("prioritized=true", "priority_alpha=0.9")},
+		{"dueling", dqnWith("dueling=true")},
+	}
+
 	comparisons = []comparison{
-		{"firm", "frozenlake --set slippery=false", trainer.ScoreTag, []float64{1}, 1, tabular, false},
-		{"slippery", "frozenlake", trainer.ScoreTag, []float64{0.7}, 20_000, tabular, false},
-		{"8x8", "frozenlake-8x8", trainer.ScoreTag, []float64{0.85}, 20_000, tabular, false},
-		{"cartpole", "cartpole", trainer.ScoreTag, []float64{475}, 200, presets("cem", "reinforce", "a2c", "dqn", "rainbow", "sac", "ppo"), false},
-		{"pong", "pong" + equalPong,
-			trainer.LatestRewardTag, []float64{10, 19}, 10, slices.Concat([][2]string{
-				{"DQN, replay 1,000, batch 32", dqnWith("buffer_size=1000")},
-				{"DQN, replay 10,000, batch 32", dqnWith("buffer_size=10000")},
-				{"DQN, replay 10,000, batch 64", dqnWith("buffer_size=10000", "batch_size=64")},
-				{"DQN, replay 10,000, batch 128", dqnWith("buffer_size=10000", "batch_size=128")},
-				{"DQN, replay 100,000, batch 32", "--method dqn"},
-				{"DQN, replay 100,000, batch 64", dqnWith("batch_size=64")},
-				{"DQN, replay 100,000, batch 128", dqnWith("batch_size=128")},
-				{"2-step", dqnWith("n_step=2")},
-				{"double", dqnWith("double=true")},
-				{"noisy", dqnWith("noisy=true", "exploration_initial_eps=0", "exploration_final_eps=0")},
-				{"prioritised", dqnWith("prioritized=true", "priority_alpha=0.9")},
-				{"dueling", dqnWith("dueling=true")},
-			}, presets("rainbow", "a2c", "reinforce", "ppo")), false},
-		{"versus", "pong-versus" + equalPong,
-			trainer.ScoreTag, nil, 10, presets("dqn", "rainbow", "a2c", "reinforce", "ppo"), true},
-		{"kaz", "kaz", trainer.ScoreTag, nil, 200, presets("rainbow", "a2c"), false},
+		{name: "firm", base: "frozenlake --set slippery=false", tag: trainer.ScoreTag, thresholds: []float64{1}, episodes: 1, variants: tabular},
+		{name: "slippery", base: "frozenlake", tag: trainer.ScoreTag, thresholds: []float64{0.7}, episodes: 20_000, variants: tabular},
+		{name: "8x8", base: "frozenlake-8x8", tag: trainer.ScoreTag, thresholds: []float64{0.85}, episodes: 20_000, variants: tabular},
+		{
+			name: "cartpole", base: "cartpole", tag: trainer.ScoreTag, thresholds: []float64{475}, episodes: 200,
+			variants: presets("cem", "reinforce", "a2c", "dqn", "rainbow", "sac", "ppo"),
+		},
+		{
+			name: "pong", base: "pong" + equalPong, tag: trainer.LatestRewardTag, thresholds: []float64{10, 19}, episodes: 10,
+			variants: slices.Concat(dqnVariants, presets("rainbow", "a2c", "reinforce", "ppo")),
+		},
+		{
+			name: "versus", base: "pong-versus" + equalPong, tag: trainer.ScoreTag, episodes: 10, tournament: true,
+			variants: presets("dqn", "rainbow", "a2c", "reinforce", "ppo"),
+		},
+		{name: "kaz", base: "kaz", tag: trainer.ScoreTag, episodes: 200, variants: presets("rainbow", "a2c")},
 	}
 )
 
@@ -106,8 +118,8 @@ func (c comparison) run(l *lab, seeds int) error {
 	var dirs, players []string
 	for _, variant := range c.variants {
 		results := tally{reached: make([]cost, len(c.thresholds))}
-		name := strings.NewReplacer(", ", "-", ",", "", " ", "-").Replace(strings.ToLower(c.name + "-" + variant[0]))
-		runs, err := l.sweep(name, strings.Fields(c.base+" "+variant[1]), seeds)
+		name := strings.NewReplacer(", ", "-", ",", "", " ", "-").Replace(strings.ToLower(c.name + "-" + variant.name))
+		runs, err := l.sweep(name, strings.Fields(c.base+" "+variant.args), seeds)
 		if err != nil {
 			return err
 		}
@@ -118,7 +130,7 @@ func (c comparison) run(l *lab, seeds int) error {
 			dirs = append(dirs, t.Dir)
 		}
 		players = append(players, runs[0].LastModel)
-		cells := []any{variant[0]}
+		cells := []any{variant.name}
 		for _, r := range results.reached {
 			cells = append(cells, fmt.Sprintf("%d of %d", len(r.steps), seeds), interval(r.steps), interval(r.seconds))
 		}
@@ -131,10 +143,13 @@ func (c comparison) run(l *lab, seeds int) error {
 	}
 	path := filepath.Join(l.dir, c.name+".html")
 	fmt.Fprintln(os.Stderr, "the plots are in", path)
-	if err := os.WriteFile(path, page.Bytes(), 0o666); err != nil || !c.tournament {
+	if err := os.WriteFile(path, page.Bytes(), 0o666); err != nil {
 		return err
 	}
-	return c.playOff(l, players)
+	if c.tournament {
+		return c.playOff(l, players)
+	}
+	return nil
 }
 
 // tally holds a variant's figures, by seed.
@@ -161,11 +176,15 @@ func (r *tally) add(l *lab, c comparison, t trained) error {
 	}
 	for i, threshold := range c.thresholds {
 		// The curve counts the steps of one behaviour, and the run those of all.
-		if share, to := firstAt(points, threshold)/float64(points[len(points)-1].Step), &r.reached[i]; share <= 1 {
-			to.steps, to.seconds = append(to.steps, share*float64(t.Steps)/1000), append(to.seconds, share*t.cpu.Seconds())
+		share := firstAt(points, threshold) / float64(points[len(points)-1].Step)
+		if share <= 1 {
+			reached := &r.reached[i]
+			reached.steps = append(reached.steps, share*float64(t.Steps)/1000)
+			reached.seconds = append(reached.seconds, share*t.cpu.Seconds())
 		}
 	}
-	r.training, r.scores = append(r.training, latest[len(latest)-1].Value), append(r.scores, result.Score())
+	r.training = append(r.training, latest[len(latest)-1].Value)
+	r.scores = append(r.scores, result.Score())
 	return nil
 }
 
@@ -180,7 +199,8 @@ func interval(values []float64) string {
 		return fmt.Sprintf("%.*f", decimals, mean)
 	}
 	n := float64(len(values))
-	return fmt.Sprintf("%.*f ± %.[1]*[3]f", decimals, mean, distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975)*deviation/math.Sqrt(n))
+	margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * deviation / math.Sqrt(n)
+	return fmt.Sprintf("%.*f ± %.*f", decimals, mean, decimals, margin)
 }
 
 // playOff prints the ratings from a round robin of the variants' models.
@@ -192,7 +212,7 @@ func (c comparison) playOff(l *lab, models []string) error {
 	}
 	header("Method", "Rating", "95% interval", "Won-lost-drawn")
 	for _, s := range t.Standings {
-		row(c.variants[slices.Index(models, s.Player)][0], math.Round(s.Rating), fmt.Sprintf("%.0f to %.0f", s.Interval[0], s.Interval[1]),
+		row(c.variants[slices.Index(models, s.Player)].name, math.Round(s.Rating), fmt.Sprintf("%.0f to %.0f", s.Interval[0], s.Interval[1]),
 			fmt.Sprintf("%d-%d-%d", s.Wins, s.Losses, s.Draws))
 	}
 	return nil

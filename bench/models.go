@@ -9,9 +9,11 @@ import (
 	"github.com/gymkhana/gymkhana/internal/kernel"
 )
 
-// recipes holds, for each shipped model, the arguments of train that make it.
+// recipe is a shipped model, and the arguments of train that make it.
+type recipe struct{ model, args string }
+
 // A model comes after those that it is trained against.
-var recipes = [][2]string{
+var recipes = []recipe{
 	{"cartpole/best", "cartpole"},
 	{"cartpole-rigid/best", "cartpole-rigid"},
 	{"cartpole-rigid/sac", "cartpole-rigid --preset sac"},
@@ -42,25 +44,25 @@ type modelsCommand struct {
 }
 
 func (c *modelsCommand) Run(l *lab) error {
-	chosen, err := choose("model", recipes, c.Models, func(r [2]string) string { return r[0] })
+	chosen, err := choose("model", recipes, c.Models, func(r recipe) string { return r.model })
 	if err != nil {
 		return err
 	}
 	header("Model", "Steps", "Kept from step", "CPU seconds")
 	for _, recipe := range chosen {
-		scene, name, _ := strings.Cut(recipe[0], "/")
+		scene, name, _ := strings.Cut(recipe.model, "/")
 		maker := l
-		if kernel.HasPairs() && recipe[0] != inBFloat16 {
+		if kernel.HasPairs() && recipe.model != inBFloat16 {
 			maker = l.onKernel("avx512")
 		}
-		t, err := maker.train(scene+"-"+name, strings.Fields(recipe[1])...)
+		t, err := maker.train(scene+"-"+name, strings.Fields(recipe.args)...)
 		if err != nil {
 			return err
 		}
 		if err := ship(t.Model, filepath.Join("assets", scene, "models", name+".safetensors")); err != nil {
 			return err
 		}
-		row(recipe[0], thousands(float64(t.Steps)), thousands(float64(t.ModelSteps)), fmt.Sprintf("%.0f", t.cpu.Seconds()))
+		row(recipe.model, thousands(float64(t.Steps)), thousands(float64(t.ModelSteps)), fmt.Sprintf("%.0f", t.cpu.Seconds()))
 		if err := l.build(); err != nil { // so that the next may play against it
 			return err
 		}

@@ -34,59 +34,74 @@ func (c *peersCommand) Run(l *lab) error {
 }
 
 func (c *peersCommand) races(l *lab) []race {
-	const cartpole, selfPlay = "cartpole bench/peers/reference-ppo.yaml", "flag bench/peers/reference-selfplay.yaml"
+	const cartpole = "cartpole bench/peers/reference-ppo.yaml"
+	const selfPlay = "flag bench/peers/reference-selfplay.yaml"
 	onKernels := func(measure func(*lab, string) timing, args string) []entrant {
-		all := []entrant{{"", measure(l, args)}}
+		all := only(measure(l, args))
 		for _, family := range c.Kernels {
-			all = append(all, entrant{family, measure(l.onKernel(family), args)})
+			all = append(all, entrant{name: family, run: measure(l.onKernel(family), args)})
 		}
 		return all
 	}
 	var methods []entrant
 	for _, method := range []string{"ppo", "cem", "reinforce", "a2c", "dqn", "rainbow"} {
-		methods = append(methods, entrant{method, c.timeToTarget(l, "cartpole --target 475 --method "+method)})
+		methods = append(methods, entrant{name: method, run: c.timeToTarget(l, "cartpole --target 475 --method "+method)})
 	}
 	jax := func(int) (float64, error) {
 		return rateOf(c.python("jax_ppo.py", "--obs", strconv.Itoa(c.last.ObservationSize)))
 	}
+	jaxSolve := func(round int) (float64, error) {
+		rate, err := jax(round)
+		return 2.5e6 / rate, err
+	}
+	rltools := func(int) (float64, error) {
+		if c.RLtools == "" {
+			return 0, errors.New("there is no --rltools")
+		}
+		return rateOf(peer(c.RLtools))
+	}
+	torchDQN := func(int) (float64, error) { return rateOf(c.python("peers.py", "torch-dqn")) }
+	sb3Solve := func(round int) (float64, error) {
+		var f figures
+		err := decode(c.python("peers.py", "sb3-solve", "--seed", strconv.Itoa(round)), &f)
+		return f.Seconds, err
+	}
 	pile := func(count, kind string) race {
-		return race{"pile-" + count + "-" + kind, "Chipmunk2D", "steps/s",
-			[]entrant{{"", func(int) (float64, error) { return pileRate(kind + "/^" + count + "$") }}},
-			func(int) (float64, error) { return l.chipmunk("chipmunk_pile", count, kind) }}
+		return race{
+			name: "pile-" + count + "-" + kind, peer: "Chipmunk2D", unit: "steps/s",
+			ours:   only(func(int) (float64, error) { return pileRate(kind + "/^" + count + "$") }),
+			theirs: func(int) (float64, error) { return l.chipmunk("chipmunk_pile", count, kind) },
+		}
 	}
 	threads := func(l *lab, n string) timing { return c.rate(l, selfPlay+" --max-steps 1e6 --threads "+n) }
 	return []race{
-		{"cartpole-ppo", "JAX", "steps/s", onKernels(c.rate, cartpole), jax},
-		{"cartpole-relu", "RLtools", "steps/s", onKernels(c.rate, cartpole+" --set network_settings.activation=relu"), func(int) (float64, error) {
-			if c.RLtools == "" {
-				return 0, errors.New("there is no --rltools")
-			}
-			return rateOf(peer(c.RLtools))
-		}},
-		{"flag-selfplay", "JAX", "steps/s", onKernels(c.rate, selfPlay), jax},
-		{"pixel-dqn", "PyTorch", "steps/s", onKernels(c.rate, "pong-pixels bench/peers/reference-dqn.yaml"), func(int) (float64, error) {
-			return rateOf(c.python("peers.py", "torch-dqn"))
-		}},
-		{"cartpole-solve", "Stable-Baselines3", "s", methods, func(round int) (float64, error) {
-			var f figures
-			err := decode(c.python("peers.py", "sb3-solve", "--seed", strconv.Itoa(round)), &f)
-			return f.Seconds, err
-		}},
-		{"flag-solve", "JAX, 2.5M steps", "s", onKernels(c.timeToTarget, "flag --target 0.8"), func(round int) (float64, error) {
-			rate, err := jax(round)
-			return 2.5e6 / rate, err
-		}},
-		{"arena", "Chipmunk2D", "decisions/s",
-			[]entrant{{"", func(int) (float64, error) { return rateOf(l.command("bench", "flag", "--threads", "1")) }}},
-			func(int) (float64, error) { return l.chipmunk("chipmunk_arena") }},
-		pile("1000", "circles"), pile("10000", "circles"),
-		{"threads", "our one thread", "steps/s", []entrant{
-			{"2 threads", threads(l, "2")},
-			{"8 threads", threads(l.with("GOMAXPROCS=8"), "8")}, // or train would take no more than there are cores
-			{"2, and a busy process", whileBusy(threads(l, "2"))},
-		}, threads(l, "1")},
+		{name: "cartpole-ppo", peer: "JAX", unit: "steps/s", ours: onKernels(c.rate, cartpole), theirs: jax},
+		{name: "cartpole-relu", peer: "RLtools", unit: "steps/s", ours: onKernels(c.rate, cartpole+" --set network_settings.activation=relu"), theirs: rltools},
+		{name: "flag-selfplay", peer: "JAX", unit: "steps/s", ours: onKernels(c.rate, selfPlay), theirs: jax},
+		{name: "pixel-dqn", peer: "PyTorch", unit: "steps/s", ours: onKernels(c.rate, "pong-pixels bench/peers/reference-dqn.yaml"), theirs: torchDQN},
+		{name: "cartpole-solve", peer: "Stable-Baselines3", unit: "s", ours: methods, theirs: sb3Solve},
+		{name: "flag-solve", peer: "JAX, 2.5M steps", unit: "s", ours: onKernels(c.timeToTarget, "flag --target 0.8"), theirs: jaxSolve},
+		{
+			name: "arena", peer: "Chipmunk2D", unit: "decisions/s",
+			ours:   only(func(int) (float64, error) { return rateOf(l.command("bench", "flag", "--threads", "1")) }),
+			theirs: func(int) (float64, error) { return l.chipmunk("chipmunk_arena") },
+		},
+		pile("1000", "circles"),
+		pile("10000", "circles"),
+		{
+			name: "threads", peer: "our one thread", unit: "steps/s",
+			ours: []entrant{
+				{name: "2 threads", run: threads(l, "2")},
+				{name: "8 threads", run: threads(l.with("GOMAXPROCS=8"), "8")}, // or train would take no more than there are cores
+				{name: "2, and a busy process", run: whileBusy(threads(l, "2"))},
+			},
+			theirs: threads(l, "1"),
+		},
 	}
 }
+
+// only returns the entrants of a race that we run in one way.
+func only(run timing) []entrant { return []entrant{{run: run}} }
 
 func (c *peersCommand) rate(l *lab, args string) timing {
 	return func(round int) (_ float64, err error) {

@@ -18,13 +18,13 @@ type trial struct{ name, args, tag string }
 
 // trials has each kind of layer and of learner that rounds.
 var trials = []trial{
-	{"self-play", "flag --max-steps 3e6 --set run.evaluation.interval=2.5e5", trainer.ScoreTag},
-	{"ppo", "pong --max-steps 2e6", trainer.LatestRewardTag},
-	{"attention", "kaz --max-steps 6e5", trainer.LatestRewardTag},
-	{"lstm", "flag-solo --set network_settings.memory.memory_size=128 --set network_settings.memory.sequence_length=16", trainer.LatestRewardTag},
-	{"convolutions", "pong-pixels --max-steps 1e5 --set summary_freq=1e4 --set run.evaluation.episodes=1", "Scene/returns"},
-	{"rainbow", "pong --method rainbow --max-steps 8e5", trainer.LatestRewardTag},
-	{"sac", "cartpole-rigid --preset sac", trainer.LatestRewardTag},
+	{name: "self-play", args: "flag --max-steps 3e6 --set run.evaluation.interval=2.5e5", tag: trainer.ScoreTag},
+	{name: "ppo", args: "pong --max-steps 2e6", tag: trainer.LatestRewardTag},
+	{name: "attention", args: "kaz --max-steps 6e5", tag: trainer.LatestRewardTag},
+	{name: "lstm", args: "flag-solo " + withMemory, tag: trainer.LatestRewardTag},
+	{name: "convolutions", args: "pong-pixels --max-steps 1e5 --set summary_freq=1e4 --set run.evaluation.episodes=1", tag: "Scene/returns"},
+	{name: "rainbow", args: "pong --method rainbow --max-steps 8e5", tag: trainer.LatestRewardTag},
+	{name: "sac", args: "cartpole-rigid --preset sac", tag: trainer.LatestRewardTag},
 }
 
 type precisionCommand struct {
@@ -48,7 +48,8 @@ func (c *precisionCommand) Run(l *lab) error {
 		var means [2][2][]float64 // by half, family and seed
 		for f, family := range c.Families {
 			for seed := 1; seed <= c.Seeds; seed++ {
-				run, err := l.onKernel(family).train(fmt.Sprint(t.name, "-", family, "-", seed), append(strings.Fields(t.args), "--seed", strconv.Itoa(seed))...)
+				args := append(strings.Fields(t.args), "--seed", strconv.Itoa(seed))
+				run, err := l.onKernel(family).train(fmt.Sprint(t.name, "-", family, "-", seed), args...)
 				if err != nil {
 					return err
 				}
@@ -57,7 +58,8 @@ func (c *precisionCommand) Run(l *lab) error {
 					return err
 				}
 				half := len(points) / 2
-				means[0][f], means[1][f] = append(means[0][f], meanValue(points[:half])), append(means[1][f], meanValue(points[half:]))
+				means[0][f] = append(means[0][f], meanValue(points[:half]))
+				means[1][f] = append(means[1][f], meanValue(points[half:]))
 			}
 		}
 		cells := []any{t.name}
@@ -78,9 +80,11 @@ func meanValue(points []report.Point) (mean float64) {
 
 // welch returns the two-sided p of Welch's t-test, for two samples of one size.
 func welch(a, b []float64) float64 {
-	meanA, spreadA := stat.MeanVariance(a, nil)
-	meanB, spreadB := stat.MeanVariance(b, nil)
-	n, spread := float64(len(a)), spreadA+spreadB
-	freedom := (n - 1) * spread * spread / (spreadA*spreadA + spreadB*spreadB)
-	return 2 * distuv.StudentsT{Sigma: 1, Nu: freedom}.Survival(math.Abs(meanA-meanB)/math.Sqrt(spread/n))
+	meanA, varianceA := stat.MeanVariance(a, nil)
+	meanB, varianceB := stat.MeanVariance(b, nil)
+	n := float64(len(a))
+	variance := varianceA + varianceB
+	freedom := (n - 1) * variance * variance / (varianceA*varianceA + varianceB*varianceB)
+	t := math.Abs(meanA-meanB) / math.Sqrt(variance/n)
+	return 2 * distuv.StudentsT{Sigma: 1, Nu: freedom}.Survival(t)
 }

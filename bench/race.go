@@ -50,7 +50,8 @@ type race struct {
 
 // run prints a row for each entrant. Without the peer, they still have our figures.
 func (r race) run(rounds int, last *trained) error {
-	ours, peaks := make([][]float64, len(r.ours)), make([]int64, len(r.ours))
+	ours := make([][]float64, len(r.ours))
+	peaks := make([]int64, len(r.ours))
 	var theirs []float64
 	var missing error
 	for round := 1; round <= max(rounds, 1); round++ {
@@ -60,7 +61,8 @@ func (r race) run(rounds int, last *trained) error {
 			if err != nil {
 				return err
 			}
-			ours[i], peaks[i] = append(ours[i], figure), max(peaks[i], last.peakBytes)
+			ours[i] = append(ours[i], figure)
+			peaks[i] = max(peaks[i], last.peakBytes)
 		}
 		if missing == nil {
 			var figure float64
@@ -72,14 +74,18 @@ func (r race) run(rounds int, last *trained) error {
 		fmt.Fprintf(os.Stderr, "%s did not run; docs/results/benchmarks.md says how to install it: %v\n", r.peer, missing)
 	}
 	for i, e := range r.ours {
-		show, ratio := thousands, median(ours[i])/median(theirs)
-		if r.unit == "s" {
-			show, ratio = func(x float64) string { return fmt.Sprintf("%.2f", x) }, 1/ratio
+		show := thousands
+		ratio := median(ours[i]) / median(theirs)
+		if r.unit == "s" { // less is better
+			show = func(x float64) string { return fmt.Sprintf("%.2f", x) }
+			ratio = 1 / ratio
 		}
-		peer, times, memory := show(median(theirs)), fmt.Sprintf("%.2f", ratio), ""
-		if missing != nil {
-			peer, times = "not run", ""
+		peer, times := "not run", ""
+		if missing == nil {
+			peer = show(median(theirs))
+			times = fmt.Sprintf("%.2f", ratio)
 		}
+		memory := ""
 		if peaks[i] > 0 {
 			memory = fmt.Sprintf("%.0f", float64(peaks[i])/1e6)
 		}

@@ -2,9 +2,10 @@ package main
 
 import (
 	"fmt"
-	"github.com/gymkhana/gymkhana/trainer/report"
 	"path/filepath"
 	"time"
+
+	"github.com/gymkhana/gymkhana/trainer/report"
 )
 
 type soakCommand struct {
@@ -33,7 +34,8 @@ func (c *soakCommand) Run(l *lab) error {
 			return err
 		}
 		steps := float64(points[len(points)-1].Step)
-		row(minute, thousands(steps), thousands((steps-stepsBefore)/span.Seconds()), thousands((steps-stepsBefore)/(cpu-cpuBefore)), fmt.Sprintf("%.1f", float64(resident)/1e6))
+		made := steps - stepsBefore
+		row(minute, thousands(steps), thousands(made/span.Seconds()), thousands(made/(cpu-cpuBefore)), fmt.Sprintf("%.1f", float64(resident)/1e6))
 		stepsBefore, cpuBefore = steps, cpu
 	}
 	return nil

@@ -18,7 +18,8 @@ import (
 // is given an equal share of the study's CPU time.
 func (l *lab) sweep(name string, args []string, seeds int) ([]trained, error) {
 	fmt.Fprintln(os.Stderr, "train", strings.Join(args, " "))
-	method, file := slices.Index(args, "--method"), filepath.Join(l.dir, name+".yaml")
+	method := slices.Index(args, "--method")
+	file := filepath.Join(l.dir, name+".yaml")
 	text := fmt.Sprintf("scene: %s\npreset: %s\nseeds: %d\nscore: {episodes: 2}\n", args[0], args[method+1], seeds)
 	if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
 		return nil, err
@@ -36,7 +37,7 @@ func (l *lab) sweep(name string, args []string, seeds int) ([]trained, error) {
 		dir := filepath.Join(summary.Dir, "runs", trial.Name)
 		runs = append(runs, trained{
 			Outcome: run.Outcome{Dir: dir, Steps: trial.Steps, Model: rundir.ModelPath(dir), LastModel: filepath.Join(dir, rundir.LastModel)},
-			cpu:     (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()) / time.Duration(seeds),
+			cpu:     cpuTime(cmd) / time.Duration(seeds),
 		})
 	}
 	return runs, nil

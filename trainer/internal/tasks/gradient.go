@@ -29,7 +29,8 @@ func CheckGradient(w *nn.Weights, gradient []float32, loss func() float64) error
 	largest := 0.0
 	for i, value := range w.Params {
 		slope := (at(i, value+nudge) - at(i, value-nudge)) / (2 * nudge)
-		if at(i, value); !(math.Abs(slope-float64(gradient[i])) <= 3e-4+0.01*math.Abs(slope)) {
+		at(i, value) // puts the weight back
+		if !(math.Abs(slope-float64(gradient[i])) <= 3e-4+0.01*math.Abs(slope)) {
 			return fmt.Errorf("weight %d has the gradient %v, but the loss has the slope %v", i, gradient[i], slope)
 		}
 		largest = max(largest, math.Abs(slope))

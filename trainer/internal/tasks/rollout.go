@@ -32,17 +32,24 @@ func Rollout(l *agents.Layout, paths ...[]Move) []*collect.Rollout {
 		for i, m := range path {
 			row := collect.Row{Next: collect.None}
 			if i+1 < len(path) {
-				row, r.Steps = collect.Row{Next: int32(len(r.Rows) + 1), Reward: m.Reward, Ending: m.Ending}, r.Steps+1
+				row = collect.Row{Next: int32(len(r.Rows) + 1), Reward: m.Reward, Ending: m.Ending}
+				r.Steps++
 			}
-			observation, mask := make([]float32, r.Shape.Observation), make([]bool, r.Shape.Choices)
-			action, logProbs := make([]float32, r.Shape.Action), make([]float32, r.Shape.Action)
-			observation[m.State], logProbs[0] = 1, m.LogProb
+			observation := make([]float32, r.Shape.Observation)
+			observation[m.State] = 1
+			logProbs := make([]float32, r.Shape.Action)
+			logProbs[0] = m.LogProb
+			action := make([]float32, r.Shape.Action)
 			copy(action, m.Action)
+			mask := make([]bool, r.Shape.Choices)
 			for _, choice := range m.Forbid {
 				mask[choice] = true
 			}
-			r.Rows, r.Observations, r.Forbidden = append(r.Rows, row), append(r.Observations, observation...), append(r.Forbidden, mask...)
-			r.Actions, r.LogProbs = append(r.Actions, action...), append(r.LogProbs, logProbs...)
+			r.Rows = append(r.Rows, row)
+			r.Observations = append(r.Observations, observation...)
+			r.Forbidden = append(r.Forbidden, mask...)
+			r.Actions = append(r.Actions, action...)
+			r.LogProbs = append(r.LogProbs, logProbs...)
 		}
 	}
 	return []*collect.Rollout{r}

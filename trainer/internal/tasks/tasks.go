@@ -43,8 +43,9 @@ func oneHot(size int, index *int) sensors.Sensor {
 func Endless(terminate bool) *scenes.Definition {
 	return &scenes.Definition{Name: "endless", MaxTicks: 10, New: func(w *scenes.World) scenes.Scene {
 		a := w.AddAgent(Choose("Task", 2), 0, oneHot(1, new(int)))
-		return Funcs{func() {}, func() {
-			if a.AddReward(1); terminate && w.Ticks() == 10 {
+		return Funcs{OnReset: func() {}, OnTick: func() {
+			a.AddReward(1)
+			if terminate && w.Ticks() == 10 {
 				w.End()
 			}
 		}}
@@ -59,7 +60,7 @@ var Echo = &scenes.Definition{Name: "echo", New: func(w *scenes.World) scenes.Sc
 	b.Axes = []agents.Axis{{Name: "level"}}
 	a := w.AddAgent(b, 0, oneHot(3, &cue))
 	a.Allowed = func(branch, action int) bool { return branch == 1 || action != (cue+1)%3 }
-	return Funcs{func() { cue = w.Rand.Int(3) }, func() {
+	return Funcs{OnReset: func() { cue = w.Rand.Int(3) }, OnTick: func() {
 		if !a.Allowed(0, a.Action()) {
 			panic("a forbidden action was taken")
 		}
@@ -73,8 +74,13 @@ var Echo = &scenes.Definition{Name: "echo", New: func(w *scenes.World) scenes.Sc
 var Recall = &scenes.Definition{Name: "recall", New: func(w *scenes.World) scenes.Scene {
 	var cue, shown int
 	a := w.AddAgent(Choose("Task", 2), 0, oneHot(3, &shown))
-	return Funcs{func() { cue = w.Rand.Int(2); shown = cue }, func() {
-		switch shown = -1; w.Ticks() {
+	reset := func() {
+		cue = w.Rand.Int(2)
+		shown = cue
+	}
+	return Funcs{OnReset: reset, OnTick: func() {
+		shown = -1
+		switch w.Ticks() {
 		case 5:
 			shown = 2
 		case 6:
@@ -87,13 +93,17 @@ var Recall = &scenes.Definition{Name: "recall", New: func(w *scenes.World) scene
 // Lock pays 1 for the right one of two actions twenty times in a row; a wrong
 // one starts it over. Chance opens it about once in two million steps.
 var Lock = &scenes.Definition{Name: "lock", MaxTicks: 40, New: func(w *scenes.World) scenes.Scene {
-	const length, code = 20, 0b10110010011101000110
+	const length = 20
+	const code = 0b10110010011101000110
 	var place int
 	a := w.AddAgent(Choose("Task", 2), 0, oneHot(length+1, &place))
-	return Funcs{func() { place = 0 }, func() {
+	return Funcs{OnReset: func() { place = 0 }, OnTick: func() {
 		if a.Action() != code>>place&1 {
 			place = 0
-		} else if place++; place == length {
+			return
+		}
+		place++
+		if place == length {
 			a.AddReward(1)
 			w.End()
 		}
@@ -104,8 +114,11 @@ var Lock = &scenes.Definition{Name: "lock", MaxTicks: 40, New: func(w *scenes.Wo
 // it misses, the keeper wins by matching it, and otherwise it is a draw.
 var Penalty = &scenes.Definition{Name: "penalty", New: func(w *scenes.World) scenes.Scene {
 	var cue int
-	sides := []*agents.Agent{w.AddAgent(Choose("Kicker", 3), 0, oneHot(3, &cue)), w.AddAgent(Choose("Keeper", 4), 1, oneHot(3, &cue))}
-	return Funcs{func() { cue = w.Rand.Int(3) }, func() {
+	sides := []*agents.Agent{
+		w.AddAgent(Choose("Kicker", 3), 0, oneHot(3, &cue)),
+		w.AddAgent(Choose("Keeper", 4), 1, oneHot(3, &cue)),
+	}
+	return Funcs{OnReset: func() { cue = w.Rand.Int(3) }, OnTick: func() {
 		w.End()
 		for team := 1; team >= 0; team-- {
 			if sides[team].Action() == cue {
@@ -121,7 +134,7 @@ func Feed(value func(w *scenes.World) (observation [2]float64, reward float64)) 
 	return &scenes.Definition{Name: "feed", MaxTicks: 50, New: func(w *scenes.World) scenes.Scene {
 		var seen [2]float64
 		a := w.AddAgent(Choose("Task", 2), 0, oneHot(1, new(int)), sensors.Values("feed", &seen[0], &seen[1]))
-		return Funcs{func() { seen, _ = value(w) }, func() {
+		return Funcs{OnReset: func() { seen, _ = value(w) }, OnTick: func() {
 			var reward float64
 			seen, reward = value(w)
 			a.AddReward(reward)
@@ -139,7 +152,7 @@ var Toll = &scenes.Definition{Name: "toll", New: func(w *scenes.World) scenes.Sc
 		state = w.Rand.Int(2)
 		length = 2 + w.Rand.Int(3)
 	}
-	return Funcs{reset, func() {
+	return Funcs{OnReset: reset, OnTick: func() {
 		a.AddReward(-1)
 		state = 1 - state
 		if w.Ticks() == length {
@@ -154,7 +167,7 @@ var Lopsided = &scenes.Definition{Name: "lopsided", Rival: "hide", New: func(w *
 	chaser := w.AddAgent(Choose("Chaser", 2), 0, oneHot(1, new(int)))
 	runner := w.AddAgent(Choose("Runner", 2), 1, oneHot(1, new(int)))
 	runner.Scripts = map[string]agents.Script{"hide": func(agents.Decision) {}}
-	return Funcs{func() {}, func() {
+	return Funcs{OnReset: func() {}, OnTick: func() {
 		winner := chaser
 		if w.Rand.Int(5) == 0 {
 			winner = runner
