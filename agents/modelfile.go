@@ -153,11 +153,13 @@ func (d brainDescription) decode(f *tensorFile) (b *Brain, err error) {
 		return nil, err
 	}
 	size := d.Layout.ObservationSize()
-	if b.networks.Actor, err = takeWeights(f, d.Behavior+"/actor/", d.Actor, size, d.Head.Outputs(b.networks.Space)); err != nil {
+	b.networks.Actor, err = takeWeights(f, d.Behavior+"/actor/", d.Actor, size, d.Head.Outputs(b.networks.Space))
+	if err != nil {
 		return nil, err
 	}
 	if d.Critic != nil {
-		if b.networks.Critic, err = takeWeights(f, d.Behavior+"/critic/", *d.Critic, size, 1); err != nil {
+		b.networks.Critic, err = takeWeights(f, d.Behavior+"/critic/", *d.Critic, size, 1)
+		if err != nil {
 			return nil, err
 		}
 	}

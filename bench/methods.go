@@ -9,9 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
-
+	"github.com/gymkhana/gymkhana/internal/stats"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/evaluate"
 	"github.com/gymkhana/gymkhana/trainer/report"
@@ -193,13 +191,11 @@ func interval(values []float64) string {
 	if len(values) == 0 {
 		return ""
 	}
-	mean, deviation := stat.MeanStdDev(values, nil)
+	mean, margin := stats.Student(values)
 	decimals := min(max(2-int(math.Floor(math.Log10(math.Abs(mean)+1e-9))), 0), 3)
 	if len(values) == 1 {
 		return fmt.Sprintf("%.*f", decimals, mean)
 	}
-	n := float64(len(values))
-	margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * deviation / math.Sqrt(n)
 	return fmt.Sprintf("%.*f ± %.*f", decimals, mean, decimals, margin)
 }
 
