@@ -43,6 +43,7 @@ type Body struct {
 	headingAngle  float64 // the angle that heading was computed for
 	mass, moment  float64
 	joints        list[*Joint]
+	serial        uint64 // orders bodies and joints by age
 	space         *Space
 	contacts      []*Contact
 	firstContacts [4]*Contact // spares most bodies an allocation
@@ -67,7 +68,7 @@ func (s *Space) AddKinematicBody() *Body { return s.addBody(Kinematic) }
 func (s *Space) AddStaticBody() *Body { return s.addBody(Static) }
 
 func (s *Space) addBody(kind Kind) *Body {
-	b := &Body{space: s, kind: kind, heading: geom.V(1, 0), mass: math.Inf(1), moment: math.Inf(1)}
+	b := &Body{space: s, serial: s.newSerial(), kind: kind, heading: geom.V(1, 0), mass: math.Inf(1), moment: math.Inf(1)}
 	b.contacts = b.firstContacts[:0]
 	s.bodies.add(b)
 	if kind != Static {

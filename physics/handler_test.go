@@ -149,3 +149,35 @@ func TestStrictJointsStopAtTheirBounds(t *testing.T) {
 		}
 	}
 }
+
+func TestRewindLeavesWhatWasMarked(t *testing.T) {
+	build := func() *Space {
+		s := newChaos()
+		s.AddHandler(AnyTag, AnyTag)
+		s.Mark()
+		return s
+	}
+	used, r := build(), geom.Rand(1)
+	for round := range uint64(4) {
+		for range 40 {
+			b := used.AddBody(1, 1)
+			addSolid(&r, b)
+			addSolid(&r, used.Bodies()[r.Int(50)])
+			used.AddSlide(used.Bodies()[1], used.Bodies()[2], geom.Vec{}, geom.Vec{}, 0, 3)
+			used.AddCharacter(0.5, 1).SetPosition(randomPoint(&r, 5))
+			used.Step(tick)
+			if r.Int(2) == 0 {
+				b.Remove()
+			}
+		}
+		used.AddHandler(AnyTag, AnyTag).OnBegin = (*Contact).Ignore
+		used.OnSeparate = func(*Contact) { t.Error("Rewind called back") }
+		used.Rewind()
+		if playChaos(used, round, 100) != playChaos(build(), round, 100) {
+			t.Errorf("round %d: a rewound space differs from a new one", round)
+		}
+	}
+	if testing.AllocsPerRun(2, used.Rewind) > 0 {
+		t.Error("Rewind allocates with nothing to remove")
+	}
+}

@@ -29,6 +29,7 @@ type Joint struct {
 	a, b             *Body
 	anchorA, anchorB geom.Vec // in each body's frame; anchorA is where a groove starts
 	grooveEnd        geom.Vec
+	serial           uint64
 	removed          bool
 
 	constraint
@@ -121,7 +122,7 @@ func (s *Space) addJoint(kind jointKind, a, b *Body, anchorA, anchorB geom.Vec) 
 	}
 	requireFinite("an anchor", anchorA)
 	requireFinite("an anchor", anchorB)
-	j := &Joint{MaxForce: math.Inf(1), kind: kind, a: a, b: b, anchorA: anchorA, anchorB: anchorB}
+	j := &Joint{MaxForce: math.Inf(1), serial: s.newSerial(), kind: kind, a: a, b: b, anchorA: anchorA, anchorB: anchorB}
 	s.joints.add(j)
 	a.joints.add(j)
 	b.joints.add(j)

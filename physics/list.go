@@ -3,7 +3,10 @@ package physics
 import "slices"
 
 // removable is a body, a shape or a joint.
-type removable interface{ isRemoved() bool }
+type removable interface {
+	Remove()
+	isRemoved() bool
+}
 
 func (b *Body) isRemoved() bool  { return b.removed }
 func (s *Shape) isRemoved() bool { return s.removed }

@@ -52,7 +52,9 @@ type Space struct {
 	joints     list[*Joint]
 	characters list[*Character]
 	handlers   []*Handler
-	nextID     uint64
+	nextID     uint64 // of a shape
+	nextSerial uint64 // of a body or joint
+	base       mark
 	stepping   bool
 
 	still, moving index    // the shapes of static bodies, and of the others
@@ -95,6 +97,7 @@ type rates struct {
 func NewSpace() *Space {
 	s := &Space{Damping: 1, Iterations: 10, Slop: 0.01}
 	s.Ground = s.AddStaticBody()
+	s.Mark()
 	return s
 }
 

@@ -80,6 +80,7 @@ func (w *World) finishBuilding() error {
 		s.counts = make([]float64, len(w.teams))
 	}
 	w.builtSeats, w.builtTimers = len(w.seats), len(w.timers)
+	w.Physics.Mark()
 	return nil
 }
 

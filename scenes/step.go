@@ -74,7 +74,7 @@ func (w *World) Reset(seed uint64) {
 	for i := range w.teams {
 		w.teams[i].points = 0
 	}
-	w.Physics.Reset()
+	w.Physics.Rewind()
 	w.beginEpisode()
 	w.scene.Reset(w)
 	w.settle()
