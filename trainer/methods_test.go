@@ -200,7 +200,7 @@ func TestMethodsRefuseScenesThatTheyCannotLearn(t *testing.T) {
 		}
 	}
 	_, err := trainer.LoadConfig(tasks.Recall, config.Sources{Sets: []string{"trainer_type=dqn", "network_settings.memory.memory_size=8"}})
-	if err == nil || !strings.Contains(err.Error(), "memory needs one of the trainer types poca, ppo") {
+	if err == nil || !strings.Contains(err.Error(), "memory needs one of the trainer types poca, ppo, sac") {
 		t.Errorf("DQN with memory gave %v", err)
 	}
 }

@@ -150,6 +150,9 @@ func (r *reader) behavior(n *settings.Node) Behavior {
 	r.checkSizes(n, b)
 	r.checkDemos(n)
 	r.checkSupport(n, trainer)
+	if methodOf(trainer).Supports.Replay {
+		r.noticeReplayLimits(n, b)
+	}
 	return b
 }
 

@@ -18,6 +18,9 @@ type Hyperparameters map[string]any
 
 const hyperparametersKey = "hyperparameters"
 
+// signalKeys are the reward signals besides the game's own.
+var signalKeys = []string{"curiosity", "rnd", "gail"}
+
 // methodOf returns the method of a trainer type or, for an unknown one, the default method.
 func methodOf(trainer string) learn.Method {
 	method, ok := learners.Find(trainer)
@@ -107,7 +110,21 @@ func (r *reader) checkSupport(n *settings.Node, trainer string) {
 	}
 	check(n.Get("network_settings", "memory"), func(m learn.Method) bool { return m.Supports.Memory })
 	check(n.Get("behavioral_cloning"), func(m learn.Method) bool { return m.Supports.Cloning })
-	for _, signal := range []string{"curiosity", "rnd", "gail"} {
+	for _, signal := range signalKeys {
 		check(n.Get("reward_signals", signal), func(m learn.Method) bool { return m.Supports.Signals })
+	}
+}
+
+// noticeReplayLimits tells of settings that a method with a replay memory cannot honour.
+func (r *reader) noticeReplayLimits(n *settings.Node, b Behavior) {
+	signals := b.RewardSignals
+	for i, signal := range []*Signal{signals.Curiosity, signals.RND, signals.GAIL} {
+		gamma := n.Get("reward_signals", signalKeys[i], "gamma")
+		if signal != nil && gamma != nil && signal.Gamma != signals.Extrinsic.Gamma {
+			r.Notice(gamma, "%s has one value for all rewards, so %s is discounted by the extrinsic gamma, %g", b.TrainerType, signalKeys[i], signals.Extrinsic.Gamma)
+		}
+	}
+	if b.Cloning != nil && (b.Cloning.NumEpoch > 0 || b.Cloning.SamplesPerUpdate > 0) {
+		r.Notice(n.Get("behavioral_cloning"), "%s clones one minibatch for each of its own, so num_epoch and samples_per_update have no effect", b.TrainerType)
 	}
 }

@@ -65,9 +65,11 @@ func New(layout *agents.Layout, options Options) *Memory {
 	m := &Memory{format: newFormat(layout), tally: Tally{Highest: 1}}
 	// One step takes a whole stack of pictures and the one after it.
 	options.Capacity = max(options.Capacity, m.format.depth+1)
-	m.options, m.perChunk = options, int64(min(max(chunkBytes/m.format.size, 1), options.Capacity))
+	m.options = options
+	m.perChunk = int64(min(max(chunkBytes/m.format.size, 1), options.Capacity))
 	m.chunks = make([][]byte, (int64(options.Capacity)+m.perChunk-1)/m.perChunk+1)
-	m.ahead, m.priorities = make([]uint32, options.Capacity), make([]float32, options.Capacity)
+	m.ahead = make([]uint32, options.Capacity)
+	m.priorities = make([]float32, options.Capacity)
 	if options.Prioritized {
 		m.tree = newSumTree(options.Capacity)
 	}
@@ -93,7 +95,8 @@ func (m *Memory) entry(id int64) entry {
 
 // before returns the agent's entry before id, or None if it has none or that is forgotten.
 func (m *Memory) before(id int64) int64 {
-	if back := m.entry(id).back(); back > 0 && id-back >= m.oldest() {
+	back := m.entry(id).back()
+	if back > 0 && id-back >= m.oldest() {
 		return id - back
 	}
 	return None
@@ -101,7 +104,8 @@ func (m *Memory) before(id int64) int64 {
 
 // after returns the agent's entry after id, or None if there is none yet.
 func (m *Memory) after(id int64) int64 {
-	if ahead := m.ahead[m.place(id)]; ahead > 0 {
+	ahead := m.ahead[m.place(id)]
+	if ahead > 0 {
 		return id + int64(ahead)
 	}
 	return None
@@ -123,7 +127,8 @@ func (m *Memory) addStep(r *collect.Rollout, row int32) {
 	from := step.Mark - 1
 	// Unless all of the agent's last observation will outlast the new entry, it is written again.
 	if from < m.oldest() || m.firstPicture(from) == None || m.firstPicture(from) <= m.tally.Entries-int64(m.options.Capacity) {
-		m.observation, from = r.AppendObservation(m.observation[:0], row), None
+		m.observation = r.AppendObservation(m.observation[:0], row)
+		from = None
 		for age := m.format.depth - 1; age >= 0; age-- {
 			from = m.write(from, age, r.Mask(row))
 		}
@@ -133,7 +138,8 @@ func (m *Memory) addStep(r *collect.Rollout, row int32) {
 	m.entry(to).setStep(step.Reward+step.GroupReward, step.Ending, r.Action(row), r.LogProb(row))
 	r.Rows[step.Next].Mark = to + 1
 	m.setPriority(from, m.tally.Highest)
-	if m.tally.Steps++; m.options.Episodes && step.Ending != agents.NotEnded {
+	m.tally.Steps++
+	if m.options.Episodes && step.Ending != agents.NotEnded {
 		m.tally.Endings = append(m.tally.Endings, to)
 	}
 }
@@ -144,7 +150,8 @@ func (m *Memory) write(before int64, age int, forbidden []bool) int64 {
 	if id >= int64(m.options.Capacity) {
 		m.forget(m.oldest())
 	}
-	if chunk := m.chunk(id / m.perChunk); *chunk == nil {
+	chunk := m.chunk(id / m.perChunk)
+	if *chunk == nil {
 		*chunk = make([]byte, int(m.perChunk)*m.format.size)
 	}
 	m.tally.Entries++
@@ -159,8 +166,10 @@ func (m *Memory) write(before int64, age int, forbidden []bool) int64 {
 
 // forget gives up an entry, and the steps whose observations include its pictures.
 func (m *Memory) forget(id int64) {
-	for user, age := id, 0; user != None && age < m.format.depth; user, age = m.after(user), age+1 {
+	user := id
+	for age := 0; user != None && age < m.format.depth; age++ {
 		m.setPriority(user, 0)
+		user = m.after(user)
 	}
 	m.ahead[m.place(id)] = 0
 }
@@ -229,7 +238,7 @@ func (m *Memory) TakeEpisodes(visit func(steps []int64)) {
 			continue
 		}
 		m.episode = m.episode[:0]
-		for id = m.before(id); id != None && m.priorities[m.place(id)] > 0; id = m.before(id) {
+		for id = m.before(id); m.startsStep(id); id = m.before(id) {
 			m.episode = append(m.episode, id)
 		}
 		if len(m.episode) > 0 {

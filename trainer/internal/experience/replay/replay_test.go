@@ -38,9 +38,9 @@ func TestReturnsAcrossEndingsAndTimeOuts(t *testing.T) {
 	// The entries are 0 to 3, 4 to 7, and 8 to 10.
 	m.Add(tasks.Rollout(layout, walk(agents.Terminated, 1, 2, 4), walk(agents.TimedOut, 8, 16, 32), walk(agents.NotEnded, 3, 5)))
 	for _, want := range []Step{
-		{0, 3, 1 + 1 + 1, 0, 1}, {1, 3, 2 + 2, 0, 1}, {2, 3, 4, 0, 1},
-		{4, 7, 8 + 8 + 8, 0.125, 1}, {6, 7, 32, 0.5, 1},
-		{8, 10, 3 + 2.5, 0.25, 1},
+		{0, 3, 1 + 1 + 1, 0, 0, 1}, {1, 3, 2 + 2, 0, 0, 1}, {2, 3, 4, 0, 0, 1},
+		{4, 7, 8 + 8 + 8, 0, 0.125, 1}, {6, 7, 32, 0, 0.5, 1},
+		{8, 10, 3 + 2.5, 0, 0.25, 1},
 	} {
 		if got := m.Follow(want.From, 3, 0.5); got != want {
 			t.Errorf("got %+v, want %+v", got, want)

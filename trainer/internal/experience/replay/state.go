@@ -46,7 +46,8 @@ func (m *Memory) Restore(s *State) error {
 	}
 	*m.chunk(entries / m.perChunk) = append(make([]byte, 0, size), s.Tail...)[:size]
 	for id := m.oldest(); id < entries; id++ {
-		if before := m.before(id); before != None {
+		before := m.before(id)
+		if before != None {
 			m.ahead[m.place(before)] = uint32(id - before)
 		}
 		m.setPriority(id, s.Priorities[m.place(id)])

@@ -71,7 +71,7 @@ func (h *Hyperparameters) New(setup learn.Setup) (learn.Learner, error) {
 	l.Brain().Head = head
 	l.Descent.AddLoss(l.loss)
 	l.explore()
-	return l, nil
+	return l, l.AddStage(setup, &h.OffPolicy)
 }
 
 func (l *Learner) addNetworks(spec nn.Spec) (err error) {
@@ -94,7 +94,7 @@ func (l *Learner) addNetworks(spec nn.Spec) (err error) {
 }
 
 // Updates counts the minibatch steps.
-func (l *Learner) Updates() int64 { return l.online.Updates() }
+func (l *Learner) Updates() int64 { return l.online.Updates() + l.Stage.Updates() }
 
 // Update remembers the rollouts, and takes as many minibatch steps as they pay for.
 func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats learn.Stats) error {
@@ -106,7 +106,13 @@ func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats le
 		l.explore() // the weights may have come from another model
 	}
 	for range due {
-		l.step(progress, stats)
+		if !l.setup.OnlyClones() {
+			l.step(progress, stats)
+		}
+		if err := l.TrainStage(l.online.Updates(), stats); err != nil {
+			return err
+		}
+		l.explore()
 	}
 	l.Brain().Exploration.Epsilon = h.Exploration.At(l.Brain().Steps)
 	stats.Add("Policy/Exploration", l.Brain().Exploration.Epsilon, 1)
@@ -117,16 +123,16 @@ func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats le
 // step is one minibatch step.
 func (l *Learner) step(progress float64, stats learn.Stats) {
 	h := &l.settings
-	if l.Updates()%h.TargetUpdateInterval == 0 {
+	if l.online.Updates()%h.TargetUpdateInterval == 0 {
 		l.target.Follow(l.online, 1)
 	}
 	l.Memory.Draw(l.steps, &l.Rand, h.NStep, float32(l.setup.Gamma), learn.Linear.At(h.PriorityBeta, 1, progress))
+	l.AddRewards(l.steps, stats)
 	l.Descent.Gradients(nil, l.Descent.Numbered(len(l.steps)))
 	if l.noise != nil {
 		l.noise.passGradientOn(l.Shards)
 	}
 	l.Descent.Apply()
-	l.explore()
 
 	var loss, value float64
 	for i, s := range l.steps {

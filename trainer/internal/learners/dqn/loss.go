@@ -49,7 +49,8 @@ func (l *Learner) setTargets(c *learn.Chunk) {
 			chooser = w.chooser[row*width:] // advantages rank actions as their values do
 		}
 		w.forbidden = l.Memory.AppendMask(w.forbidden[:0], s.To)
-		l.targets[first+row] = float32(l.setup.Strength)*s.Reward + s.Discount*brain.Space.BestValue(chooser, values, w.forbidden)
+		next := brain.Space.BestValue(chooser, values, w.forbidden)
+		l.targets[first+row] = float32(l.setup.Strength)*s.Reward + s.Bonus + s.Discount*next
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 var Method = learn.Method{
 	Name:     "dqn",
 	Defaults: func() learn.Hyperparameters { return new(defaults) },
+	Supports: learn.Support{Signals: true, Cloning: true, Replay: true},
 }
 
 // Hyperparameters are DQN's.

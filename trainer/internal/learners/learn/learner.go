@@ -33,7 +33,7 @@ type Method struct {
 type Support struct {
 	// Memory is an LSTM, Signals are curiosity, RND and GAIL, and Cloning is behavioural cloning.
 	Memory, Signals, Cloning bool
-	// Replay says that signals and cloning come by way of a ReplayBase.
+	// Replay says that they come by way of a ReplayBase, where all rewards have one gamma and cloning has no epochs.
 	Replay bool
 }
 

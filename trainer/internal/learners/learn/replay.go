@@ -11,6 +11,8 @@ import (
 type ReplayBase struct {
 	*Base
 	Memory *replay.Memory
+
+	signals *replaySignals // nil if there are none
 }
 
 // NewReplayBase returns one with no networks yet, and an empty memory.
@@ -22,6 +24,9 @@ func NewReplayBase(setup Setup, sharding Sharding, memory replay.Options) *Repla
 func (b *ReplayBase) Remember(rollouts []*collect.Rollout) {
 	b.Memory.Add(rollouts)
 	b.Normalizers.Observe(rollouts)
+	if b.signals != nil {
+		b.signals.Normalizers.Observe(rollouts)
+	}
 }
 
 // AppendInput appends an entry's observation as the networks read it.
@@ -38,10 +43,18 @@ func (b *ReplayBase) AppendInput(dst []float32, entry int64) []float32 {
 func (b *ReplayBase) State() State {
 	state := b.Base.State()
 	state.Replay = b.Memory.State()
+	if b.signals != nil {
+		state.Signals = new(b.signals.State())
+	}
 	return state
 }
 
 // Restore takes over a State of a learner with the same settings.
 func (b *ReplayBase) Restore(state State) error {
+	if b.signals != nil && state.Signals != nil {
+		if err := b.signals.Restore(*state.Signals); err != nil {
+			return err
+		}
+	}
 	return cmp.Or(b.Base.Restore(state), b.Memory.Restore(state.Replay))
 }

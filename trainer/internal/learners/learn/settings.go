@@ -14,6 +14,8 @@ const (
 	MaxBuffer = 100_000_000
 )
 
+const leastStepsPerUpdate = 0.001
+
 // Schedule is how a hyperparameter changes over a run.
 type Schedule string
 
@@ -121,7 +123,7 @@ func (h *OffPolicy) Table() []settings.Setting {
 		BatchSize(&h.BatchSize),
 		ReplaySize(&h.BufferSize),
 		settings.Count("buffer_init_steps", &h.BufferInitSteps, 0, MaxSteps),
-		settings.Number("steps_per_update", &h.StepsPerUpdate, 0.001, 1e6),
+		settings.Number("steps_per_update", &h.StepsPerUpdate, leastStepsPerUpdate, 1e6),
 		{Key: "save_replay_buffer", Read: func(r *settings.Reader, n *settings.Node) {
 			if !r.IsOn(n) {
 				r.Notice(n, "save_replay_buffer has no effect: a checkpoint always holds the replay memory, so that a run resumes exactly")

@@ -5,6 +5,7 @@
 //	V(s) = E[ min(Q₁, Q₂)(s, a) - α log π(a|s) ]
 //
 // and each temperature α learns to keep the policy's entropy at a target (loss.go).
+// A minibatch is single steps (steps.go) or, with memory, sequences (sequences.go).
 package sac
 
 import (
@@ -31,7 +32,8 @@ type Learner struct {
 	actor    *learn.Network
 	// A critic reads the observation and the axes. It outputs a value for each
 	// action of each branch or, without branches, just one.
-	critics, targets [2]*learn.Network
+	critics, targets     [2]*learn.Network
+	trunks, targetTrunks [2]*learn.Network // only with memory
 	// temperature is nothing but biases: log α for each branch, then for the axes.
 	temperature *learn.Network
 	workers     []scratch
@@ -41,6 +43,9 @@ type Learner struct {
 	seed    uint64 // of its draws from the policy
 	alphas  []float32
 	figures figures
+	// Only with memory.
+	sequences []sequence
+	entries   []int64
 }
 
 // figures holds, for each step of a minibatch, each critic's miss, the soft value and the entropy.
@@ -51,19 +56,28 @@ type figures struct {
 
 // New returns a learner with random weights and an empty memory.
 func (h *Hyperparameters) New(setup learn.Setup) (learn.Learner, error) {
-	base := learn.NewReplayBase(setup, learn.FineSharding(h.BatchSize, setup.Network), replay.Options{Capacity: h.BufferSize})
+	sharding := learn.FineSharding(h.BatchSize, setup.Network)
+	if setup.Network.Body.Memory > 0 {
+		sharding = learn.NewSharding(h.BatchSize, setup.Network.SequenceLength)
+	}
+	base := learn.NewReplayBase(setup, sharding, replay.Options{Capacity: h.BufferSize})
 	space := base.Brain().Space
 	l := &Learner{
 		ReplayBase: base, setup: setup, settings: *h, space: space,
 		workers: make([]scratch, base.Pool.Workers()), alphas: make([]float32, len(space.Branches)+1),
 	}
 	rows := min(l.ChunkRows, h.BatchSize)
+	if l.remembers() {
+		rows = l.ChunkSamples * (l.burnIn() + setup.Network.SequenceLength + 1)
+		l.Descent.AddLoss(l.sequenceLoss)
+	} else {
+		l.Descent.AddLoss(l.criticLoss)
+		l.Descent.AddLoss(l.actorLoss)
+	}
 	if err := cmp.Or(l.addActor(rows), l.addCritics(rows), l.addTemperature(rows)); err != nil {
 		return nil, err
 	}
-	l.Descent.AddLoss(l.criticLoss)
-	l.Descent.AddLoss(l.actorLoss)
-	return l, nil
+	return l, l.AddStage(setup, &h.OffPolicy)
 }
 
 func (l *Learner) addActor(rows int) (err error) {
@@ -77,7 +91,14 @@ func (l *Learner) addActor(rows int) (err error) {
 }
 
 func (l *Learner) addCritics(rows int) (err error) {
-	spec := l.setup.Network.Spec(max(l.space.Choices, 1))
+	spec := l.setup.Network.Spec(0)
+	if l.remembers() {
+		spec, err = l.addTrunks(rows)
+		if err != nil {
+			return err
+		}
+	}
+	spec.Outputs = max(l.space.Choices, 1)
 	if l.space.Axes > 0 {
 		spec.Inputs = append(spec.Inputs, learn.Vector(l.space.Axes))
 		spec.Layers = max(spec.Layers, 1) // where the axes meet the observation
@@ -107,7 +128,7 @@ func (l *Learner) addTemperature(rows int) (err error) {
 func (l *Learner) logAlphas() []float32 { return l.temperature.Params[len(l.alphas):] }
 
 // Updates counts the minibatch steps.
-func (l *Learner) Updates() int64 { return l.actor.Updates() }
+func (l *Learner) Updates() int64 { return l.actor.Updates() + l.Stage.Updates() }
 
 // Update remembers the rollouts, and takes as many minibatch steps as they pay for.
 func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats learn.Stats) error {
@@ -118,26 +139,47 @@ func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats le
 	// As in ML-Agents, learning waits for one whole minibatch at least.
 	due := l.Memory.UpdatesDue(max(h.BufferInitSteps, int64(h.BatchSize)), h.StepsPerUpdate)
 	for range due {
-		l.Descent.Step(nil, l.draw())
-		for k, target := range l.targets {
-			target.Follow(l.critics[k], float32(h.Tau))
+		if !l.setup.OnlyClones() {
+			l.step(stats)
 		}
-		l.report(stats)
+		if err := l.TrainStage(l.actor.Updates(), stats); err != nil {
+			return err
+		}
 	}
 	stats.Add("Policy/Learning Rate", rate, 1)
 	return l.Networks.CheckAfter(due)
 }
 
+// step is one minibatch step.
+func (l *Learner) step(stats learn.Stats) {
+	minibatch := l.draw()
+	l.AddRewards(l.steps, stats)
+	l.Descent.Step(nil, minibatch)
+	for k := range l.critics {
+		l.targets[k].Follow(l.critics[k], float32(l.settings.Tau))
+		if l.remembers() {
+			l.targetTrunks[k].Follow(l.trunks[k], float32(l.settings.Tau))
+		}
+	}
+	l.report(stats)
+}
+
 // draw readies a minibatch.
 func (l *Learner) draw() []learn.Sample {
-	l.steps = buffer.Resize(l.steps, l.settings.BatchSize)
-	l.Memory.Draw(l.steps, &l.Rand, 1, float32(l.setup.Gamma), 0)
+	samples := l.settings.BatchSize
+	if l.remembers() {
+		l.drawSequences()
+		samples = len(l.sequences)
+	} else {
+		l.steps = buffer.Resize(l.steps, samples)
+		l.Memory.Draw(l.steps, &l.Rand, 1, float32(l.setup.Gamma), 0)
+	}
 	l.seed = l.Rand.Uint64()
 	for i, logAlpha := range l.logAlphas() {
 		l.alphas[i] = exp(logAlpha)
 	}
 	l.figures.resize(len(l.steps))
-	return l.Descent.Numbered(len(l.steps))
+	return l.Descent.Numbered(samples)
 }
 
 func (f *figures) resize(steps int) {

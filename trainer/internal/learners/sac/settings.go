@@ -9,6 +9,7 @@ import (
 var Method = learn.Method{
 	Name:     "sac",
 	Defaults: func() learn.Hyperparameters { return new(defaults) },
+	Supports: learn.Support{Memory: true, Signals: true, Cloning: true, Replay: true},
 }
 
 // Hyperparameters are SAC's.
