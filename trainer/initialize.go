@@ -6,23 +6,40 @@ import (
 	"slices"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/nn"
 )
 
-// initialize starts a behaviour from the model that the options or its init_path give, if any.
-func (t *Trainer) initialize(b *trainee) error {
-	model, given := t.options.Initial[b.name]
-	if !given && b.settings.InitPath != "" {
-		p, err := t.options.find("init_path", b.settings.InitPath)
-		if err != nil {
-			return err
-		}
-		if p.Model == nil {
-			return fmt.Errorf("a run cannot start from %s, which is not a model", p.Name)
-		}
-		model = p.Model
+// initialModel returns the model that the options or its init_path give a behaviour to start from, if any.
+func (t *Trainer) initialModel(behavior string) (*agents.Model, error) {
+	model, given := t.options.Initial[behavior]
+	path := t.options.Config.Behaviors[behavior].InitPath
+	if given || path == "" {
+		return model, nil
 	}
+	p, err := t.options.find("init_path", path)
+	if err != nil {
+		return nil, err
+	}
+	if p.Model == nil {
+		return nil, fmt.Errorf("a run cannot start from %s, which is not a model", p.Name)
+	}
+	return p.Model, nil
+}
+
+// keepFlatGrids makes a behaviour read small grids as vectors if its initial model does.
+func (t *Trainer) keepFlatGrids(behavior env.Behavior, initial *agents.Model) {
+	if initial == nil {
+		return
+	}
+	found, err := initial.BrainFor(behavior.Name, behavior.Layout) // startFrom reports any error
+	if err == nil && brains.Open(found).FlattensGrids() {
+		t.options.Config.FlattenSmallGrids(behavior.Name)
+	}
+}
+
+func (b *trainee) initialize(model *agents.Model) error {
 	if model == nil {
 		return nil
 	}

@@ -56,7 +56,8 @@ func (t *Trainer) addNetworkNeeds(needs map[string]float64, b *trainee) error {
 			networks = append(networks, signal.Network, signal.Network)
 		}
 	}
-	sharding := learn.NewSharding(b.plan.BatchSize, plan.Architecture(b.layout, b.settings.Network).SequenceLength)
+	architecture := plan.Architecture(b.layout, b.settings.Network)
+	sharding := learn.NewSharding(b.plan.BatchSize, architecture.SequenceLength).Fitting(architecture)
 	for i, network := range networks {
 		net, err := nn.New(plan.Architecture(b.layout, network).Spec(brains.Space(b.layout).PolicySize()))
 		if err != nil {

@@ -107,11 +107,18 @@ func withFixedParams(scene *scenes.Definition, c *config.Config) *scenes.Definit
 // addTrainees gives a learner to each behaviour in the teams that learn.
 func (t *Trainer) addTrainees() error {
 	c := t.options.Config
+	var initial []*agents.Model // by trainee
 	for i, behavior := range t.game.Behaviors {
 		seats := t.learningSeats(i)
 		if seats == 0 {
 			continue
 		}
+		model, err := t.initialModel(behavior.Name)
+		if err != nil {
+			return err
+		}
+		initial = append(initial, model)
+		t.keepFlatGrids(behavior, model)
 		settings := c.Behaviors[behavior.Name]
 		p, err := plan.For(behavior, settings)
 		if err != nil {
@@ -134,7 +141,7 @@ func (t *Trainer) addTrainees() error {
 		b.learner = learner
 		b.brain = learner.Brain()
 		b.Stats = learn.Stats{}
-		if err := t.initialize(b); err != nil {
+		if err := b.initialize(initial[i]); err != nil {
 			return err
 		}
 	}

@@ -30,7 +30,7 @@ func (b Brain) Clone() Brain { return Open(b.Brain.Clone()) }
 // Space returns the shape of a layout's actions.
 func Space(layout *agents.Layout) *policy.Space { return New("", layout).Space }
 
-// Inputs describes a layout's sensors as the inputs of a network.
+// Inputs describes a layout's sensors as the inputs of a network. A small grid is a vector.
 func Inputs(layout *agents.Layout) []nn.Input {
 	var inputs []nn.Input
 	for _, s := range layout.Sensors {
@@ -39,12 +39,25 @@ func Inputs(layout *agents.Layout) []nn.Input {
 	return inputs
 }
 
-// leastImageSide is the smallest image that convolutions fit on.
-const leastImageSide = 20
+// IsSmallGrid reports whether a sensor gives an image, such as a board, that is too small for the default encoder.
+func IsSmallGrid(s sensors.Spec) bool {
+	return s.Kind == sensors.Image && slices.Min(s.Shape[1:]) < nn.Simple.LeastSide()
+}
+
+// FlattensGrids reports whether the brain's actor reads a small grid as a vector.
+func (b Brain) FlattensGrids() bool {
+	inputs := b.Actor.Net.Spec().Inputs
+	for i, s := range b.Layout.Sensors {
+		if IsSmallGrid(s) && i < len(inputs) && inputs[i].Kind == nn.Vector {
+			return true
+		}
+	}
+	return false
+}
 
 func inputOf(s sensors.Spec) nn.Input {
 	switch {
-	case s.Kind == sensors.Image && slices.Min(s.Shape[1:]) >= leastImageSide:
+	case s.Kind == sensors.Image && !IsSmallGrid(s):
 		return nn.Input{Kind: nn.Image, Shape: s.Shape}
 	case s.Kind == sensors.EntityList:
 		attention := nn.Attention{Types: s.Rows.Types, Observer: s.Rows.Observer, Heading: s.Rows.Heading}

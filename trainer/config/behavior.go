@@ -33,10 +33,11 @@ func defaultBehavior(trainer string) Behavior {
 }
 
 func (b *Behavior) table() []settings.Setting {
+	flatten := settings.Fixed(settings.OmitIf(settings.Flag("flatten_small_grids", &b.Network.FlattenSmallGrids), "false"))
 	return append([]settings.Setting{
 		settings.Fixed(settings.Choice("trainer_type", &b.TrainerType, learners.Names(nil)...)),
 		b.Hyperparameters.setting(b.TrainerType),
-		settings.Block("network_settings", b.Network.table()...),
+		settings.Block("network_settings", append(b.Network.table(), flatten)...),
 		settings.FixedPresence(settings.Block("reward_signals", b.RewardSignals.table()...)),
 		settings.FixedPresence(settings.Optional("self_play", &b.SelfPlay, defaultSelfPlay, (*SelfPlay).table)),
 		settings.Count("max_steps", &b.MaxSteps, 1, maxSteps),

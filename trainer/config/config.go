@@ -18,7 +18,11 @@
 // result through tables of settings. The same tables write [Config.YAML].
 package config
 
-import "github.com/gymkhana/gymkhana/env"
+import (
+	"maps"
+
+	"github.com/gymkhana/gymkhana/env"
+)
 
 // Config is a run's settings, with every default filled in.
 type Config struct {
@@ -87,6 +91,18 @@ type Network struct {
 	VisEncodeType          string // simple, nature_cnn, resnet, match3 or fully_connected
 	Deterministic          bool
 	Memory                 *Memory // nil without an LSTM
+	// FlattenSmallGrids reads images under 20 cells a side as vectors. A behaviour's choice holds for its reward signals too.
+	FlattenSmallGrids bool
+}
+
+// FlattenSmallGrids sets that option for one behaviour, and for no other config that shares c's Behaviors.
+func (c *Config) FlattenSmallGrids(behavior string) {
+	b, ok := c.Behaviors[behavior]
+	if ok {
+		b.Network.FlattenSmallGrids = true
+		c.Behaviors = maps.Clone(c.Behaviors)
+		c.Behaviors[behavior] = b
+	}
 }
 
 // Memory sizes an LSTM, whose width is half of MemorySize.

@@ -36,6 +36,8 @@ type checkpoint struct {
 	Chunks [][]string
 	// Models are those that the folder keeps.
 	Models []keep.Model
+	// StatesGrids says that Config tells how small grids are read. Without it, they are flattened.
+	StatesGrids bool
 }
 
 func (c *checkpoint) encode() ([]byte, error) {

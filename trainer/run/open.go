@@ -262,14 +262,15 @@ func (r *run) newTrainer(options trainer.Options, keptDemos map[string][]byte) e
 		return fault.Input(err)
 	}
 	r.saver.fixed = checkpoint{
-		Scene:    r.Scene.Name,
-		Level:    r.Scene.Level,
-		Config:   r.trainer.Config().YAML(),
-		Seed:     options.Seed,
-		Kernel:   kernel.Family(),
-		Opponent: opponent,
-		Rival:    rival,
-		Demos:    demoFiles,
+		Scene:       r.Scene.Name,
+		Level:       r.Scene.Level,
+		Config:      r.trainer.Config().YAML(),
+		Seed:        options.Seed,
+		Kernel:      kernel.Family(),
+		StatesGrids: true,
+		Opponent:    opponent,
+		Rival:       rival,
+		Demos:       demoFiles,
 
 		EvaluationLevel: r.trainer.EvaluationLevel(),
 	}

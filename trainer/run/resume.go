@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/kernel"
 	"github.com/gymkhana/gymkhana/trainer"
@@ -67,6 +69,7 @@ func (r *run) resumeOptions(last *checkpoint, given *config.Config) (o trainer.O
 	if err != nil {
 		return o, nil, err
 	}
+	keepFlatGrids(last, before, after)
 	var refused []string
 	for _, change := range config.Diff(before, after) {
 		if change.Fixed {
@@ -85,6 +88,17 @@ func (r *run) resumeOptions(last *checkpoint, given *config.Config) (o trainer.O
 		o.Opponent, err = last.Opponent.Player()
 	}
 	return o, before, err
+}
+
+// keepFlatGrids makes a run that reads small grids as vectors go on so, whatever config it is given.
+func keepFlatGrids(last *checkpoint, before, after *config.Config) {
+	for _, b := range last.State.Behaviors {
+		unstated := !last.StatesGrids && slices.ContainsFunc(b.Layout.Sensors, brains.IsSmallGrid)
+		if unstated || before.Behaviors[b.Name].Network.FlattenSmallGrids {
+			before.FlattenSmallGrids(b.Name)
+			after.FlattenSmallGrids(b.Name)
+		}
+	}
 }
 
 // configsOnResume returns a run's stored config, and the one with which this request would go on with it.

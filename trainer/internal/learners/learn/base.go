@@ -24,7 +24,7 @@ type Base struct {
 
 // NewBase returns one whose brain has no networks yet.
 func NewBase(setup Setup, sharding Sharding) *Base {
-	b := newBase(brains.New(setup.Behavior, setup.Layout), setup.Pool, setup.Seed, sharding)
+	b := newBase(brains.New(setup.Behavior, setup.Layout), setup.Pool, setup.Seed, sharding.Fitting(setup.Network))
 	b.brain.Deterministic = setup.Network.Deterministic
 	b.brain.Normalizer = b.Normalizers.Add(setup.Network)
 	return b

@@ -9,6 +9,8 @@ import (
 const (
 	chunkRows      = 128
 	imageChunkRows = 32
+	// A ResNet keeps 2 MB of an 84 × 84 image for its backward pass.
+	resNetChunkRows = 16
 )
 
 // Sharding says how a minibatch is cut up. It never depends on the number of threads, and so neither do the results.
@@ -37,6 +39,16 @@ func FineSharding(batchSize int, network Architecture) Sharding {
 	if slices.ContainsFunc(network.Body.Inputs, func(in nn.Input) bool { return in.Kind == nn.Image }) {
 		s.Shards = max(s.Shards, min(batchSize/16, 4))
 		s.ChunkRows, s.ChunkSamples = imageChunkRows, imageChunkRows
+	}
+	return s
+}
+
+// Fitting returns s with chunks small enough for the memory that the network takes for each row.
+func (s Sharding) Fitting(network Architecture) Sharding {
+	if slices.ContainsFunc(network.Body.Inputs, func(in nn.Input) bool { return in.Encoder == nn.ResNet }) {
+		sampleRows := s.ChunkRows / s.ChunkSamples
+		s.ChunkSamples = min(s.ChunkSamples, max(resNetChunkRows/sampleRows, 1))
+		s.ChunkRows = s.ChunkSamples * sampleRows
 	}
 	return s
 }

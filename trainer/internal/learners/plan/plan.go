@@ -4,6 +4,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/env"
@@ -11,6 +12,7 @@ import (
 	"github.com/gymkhana/gymkhana/internal/nn"
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/internal/settings"
+	"github.com/gymkhana/gymkhana/sensors"
 	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
@@ -52,7 +54,7 @@ func (p *Plan) NewLearner(seed uint64, pool *parallel.Pool, demos imitate.Librar
 		TimeHorizon: b.TimeHorizon,
 		Gamma:       b.RewardSignals.Extrinsic.Gamma,
 		Strength:    b.RewardSignals.Extrinsic.Strength,
-		Signals:     signals(layout, b.RewardSignals, demos),
+		Signals:     signals(layout, b, demos),
 	}
 	if b.Cloning != nil {
 		setup.Cloning = func(base *learn.Base, defaults learn.CloningDefaults) (learn.Cloner, error) {
@@ -63,16 +65,22 @@ func (p *Plan) NewLearner(seed uint64, pool *parallel.Pool, demos imitate.Librar
 }
 
 // signals returns the rewards besides the game's own.
-func signals(layout *agents.Layout, s config.RewardSignals, demos imitate.Library) []learn.Signal {
+func signals(layout *agents.Layout, b config.Behavior, demos imitate.Library) []learn.Signal {
+	network := func(s *config.Signal) learn.Architecture {
+		n := s.Network
+		n.FlattenSmallGrids = b.Network.FlattenSmallGrids
+		return Architecture(layout, n)
+	}
+	s := b.RewardSignals
 	var signals []learn.Signal
 	if s.Curiosity != nil {
-		signals = append(signals, intrinsic.Curiosity(s.Curiosity, Architecture(layout, s.Curiosity.Network)))
+		signals = append(signals, intrinsic.Curiosity(s.Curiosity, network(s.Curiosity)))
 	}
 	if s.RND != nil {
-		signals = append(signals, intrinsic.RND(s.RND, Architecture(layout, s.RND.Network)))
+		signals = append(signals, intrinsic.RND(s.RND, network(s.RND)))
 	}
 	if s.GAIL != nil {
-		signals = append(signals, imitate.GAIL(s.GAIL, Architecture(layout, s.GAIL.Network), demos))
+		signals = append(signals, imitate.GAIL(s.GAIL, network(s.GAIL), demos))
 	}
 	return signals
 }
@@ -85,10 +93,16 @@ func Architecture(layout *agents.Layout, n config.Network) learn.Architecture {
 		Deterministic:  n.Deterministic,
 		SequenceLength: 1,
 	}
-	for i, input := range a.Body.Inputs {
-		if input.Kind == nn.Image {
-			a.Body.Inputs[i].Encoder = nn.Encoder(n.VisEncodeType)
+	for i, sensor := range layout.Sensors {
+		small := brains.IsSmallGrid(sensor)
+		if sensor.Kind != sensors.Image || small && n.FlattenSmallGrids {
+			continue
 		}
+		encoder := nn.Encoder(n.VisEncodeType)
+		if small && slices.Min(sensor.Shape[1:]) < encoder.LeastSide() {
+			encoder = nn.Board
+		}
+		a.Body.Inputs[i] = nn.Input{Kind: nn.Image, Shape: sensor.Shape, Encoder: encoder}
 	}
 	if n.Memory != nil {
 		a.Body.Memory = n.Memory.MemorySize

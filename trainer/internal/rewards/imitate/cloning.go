@@ -45,7 +45,7 @@ func NewCloning(learner *learn.Base, setup learn.Setup, settings config.Cloning,
 	}
 	settings.BatchSize = cmp.Or(settings.BatchSize, defaults.BatchSize)
 	settings.NumEpoch = cmp.Or(settings.NumEpoch, defaults.NumEpoch)
-	base := learner.Sibling(geom.Mix(setup.Seed, 1), learn.NewSharding(settings.BatchSize, setup.Network.SequenceLength))
+	base := learner.Sibling(geom.Mix(setup.Seed, 1), learn.NewSharding(settings.BatchSize, setup.Network.SequenceLength).Fitting(setup.Network))
 	c := &Cloning{
 		Base:     base,
 		settings: settings,
