@@ -22,7 +22,7 @@ func (c *sizesCommand) Run(l *lab) error {
 	if err := json.Unmarshal(data, &sizes); err != nil {
 		return err
 	}
-	if _, err := output(exec.Command("go", "build", "-o", binary, "./bench/update")); err != nil {
+	if _, err := output(exec.Command("go", "build", "-o", binary, "./trainer/internal/learners/timeupdate")); err != nil {
 		return err
 	}
 	columns := append([]string{"JAX", "PyTorch", "Gymkhana"}, c.Kernels...)

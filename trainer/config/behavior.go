@@ -148,6 +148,9 @@ func (r *reader) behavior(n *settings.Node) Behavior {
 			r.Notice(n.Get("reward_signals"), "reward_signals has no extrinsic entry, so the game's own rewards are not learnt from")
 		}
 	}
+	if signals.Curiosity == nil && signals.RND == nil && signals.GAIL == nil {
+		delete(b.Hyperparameters, "reward_signal_steps_per_update") // there is nothing for it to pace
+	}
 	r.checkSizes(n, b)
 	r.checkDemos(n)
 	r.checkSupport(n, trainer)

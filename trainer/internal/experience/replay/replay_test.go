@@ -30,7 +30,7 @@ func ExampleMemory_Follow() {
 	m := New(layout, Options{Capacity: 100})
 	m.Add(tasks.Rollout(layout, walk(agents.Terminated, 1, 2, 4)))
 	fmt.Printf("%+v\n", m.Follow(0, 2, 0.5))
-	// Output: {From:0 To:2 Reward:2 Discount:0.25 Weight:1}
+	// Output: {From:0 To:2 Reward:2 Discount:0.25 Bonus:0 Weight:1}
 }
 
 func TestReturnsAcrossEndingsAndTimeOuts(t *testing.T) {
@@ -39,8 +39,8 @@ func TestReturnsAcrossEndingsAndTimeOuts(t *testing.T) {
 	m.Add(tasks.Rollout(layout, walk(agents.Terminated, 1, 2, 4), walk(agents.TimedOut, 8, 16, 32), walk(agents.NotEnded, 3, 5)))
 	for _, want := range []Step{
 		{0, 3, 1 + 1 + 1, 0, 0, 1}, {1, 3, 2 + 2, 0, 0, 1}, {2, 3, 4, 0, 0, 1},
-		{4, 7, 8 + 8 + 8, 0, 0.125, 1}, {6, 7, 32, 0, 0.5, 1},
-		{8, 10, 3 + 2.5, 0, 0.25, 1},
+		{4, 7, 8 + 8 + 8, 0.125, 0, 1}, {6, 7, 32, 0.5, 0, 1},
+		{8, 10, 3 + 2.5, 0.25, 0, 1},
 	} {
 		if got := m.Follow(want.From, 3, 0.5); got != want {
 			t.Errorf("got %+v, want %+v", got, want)
