@@ -29,6 +29,7 @@ FILTERS: dict[str, list[tuple[int, int, int]]] = {  # channels, size and stride
     "resnet": [(16, 3, 2), (32, 3, 2), (32, 3, 2)],  # its pooling has that size and stride, and its convolutions are padded
 }
 RESIDUAL_BLOCKS = 2
+BURN_IN = SEQUENCE // 4  # the steps that SAC's memory runs through before those that it learns from
 rng = np.random.default_rng(1)
 
 
@@ -129,25 +130,34 @@ def layer(name: str, *shape: int) -> Arrays:
 
 def network(name: str, kind: str, shape: list[int], hidden: int, outputs: int, layers: int = 2) -> Arrays:
     """Returns the weights that forward reads."""
-    p, width = {}, shape[0]
+    p: Arrays = {}
+    width = shape[0]
     if kind in FILTERS:
         channels, side, _ = shape
         for i, (count, size, stride) in enumerate(FILTERS[kind]):
             p |= layer(f"{name}.conv{i}", size, size, channels, count)
             for j in range(2 * RESIDUAL_BLOCKS if kind == "resnet" else 0):
                 p |= layer(f"{name}.conv{i}.{j}", size, size, count, count)
-            channels, side = count, (side - size) // stride + 1
-        p, width = p | layer(name + ".flat", side * side * channels, hidden), hidden
+            channels = count
+            side = (side - size) // stride + 1
+        p |= layer(name + ".flat", side * side * channels, hidden)
+        width = hidden
     if kind == "attention":
-        p, width = layer(name + ".embed0", shape[1], 32) | layer(name + ".embed1", 32, 32) | layer(name + ".score", 32, 4), 4 * 32
+        p |= layer(name + ".embed0", shape[1], 32) | layer(name + ".embed1", 32, 32) | layer(name + ".score", 32, 4)
+        width = 4 * 32
     for i in range(layers):
-        p, width = p | layer(f"{name}.body{i}", width, hidden), hidden
+        p |= layer(f"{name}.body{i}", width, hidden)
+        width = hidden
     if kind == "lstm":
-        p, width = p | layer(name + ".gates", width, 4 * MEMORY) | {name + ".recurrent": normal(MEMORY, 4 * MEMORY) / 8}, MEMORY
-    return p | layer(name + ".head", width, outputs) if outputs else p
+        p |= layer(name + ".gates", width, 4 * MEMORY)
+        p[name + ".recurrent"] = normal(MEMORY, 4 * MEMORY) / 8
+        width = MEMORY
+    if outputs:
+        p |= layer(name + ".head", width, outputs)
+    return p
 
 
-def forward(b: Backend, p: Arrays, name: str, x: Array, kind: str = "dense") -> Array:
+def forward(b: Backend, p: Arrays, name: str, x: Array, kind: str = "dense", steps: int = SEQUENCE) -> Array:
     def weights(part: str) -> tuple[Array, Array]:
         return p[f"{name}.{part}"], p[f"{name}.{part}.bias"]
 
@@ -169,7 +179,7 @@ def forward(b: Backend, p: Arrays, name: str, x: Array, kind: str = "dense") -> 
         if f"{name}.{part}" in p:
             x = b.nn.silu(b.dense(x, *weights(part)))
     if kind == "lstm":
-        x = b.lstm(x.reshape(SEQUENCE, -1, x.shape[1]), *weights("gates"), p[name + ".recurrent"]).reshape(-1, MEMORY)
+        x = b.lstm(x.reshape(steps, -1, x.shape[1]), *weights("gates"), p[name + ".recurrent"]).reshape(-1, MEMORY)
     return b.dense(x, *weights("head")) if name + ".head" in p else x
 
 
@@ -195,6 +205,13 @@ def ppo(b: Backend, size: Size) -> tuple[Loss, Arrays, Arrays]:
     return loss, weights, {}
 
 
+def squashed(b: Backend, out: Array, noise: Array) -> tuple[Array, Array]:
+    """Returns a draw of the axes, and its estimate of the entropy."""
+    log_deviation = out[:, AXES:].clip(-20, 2)
+    axes = b.np.tanh(out[:, :AXES] + b.np.exp(log_deviation) * noise)
+    return axes, (noise**2 / 2 + log_deviation + b.np.log(1 - axes**2 + 1e-6)).sum(1)
+
+
 def sac(b: Backend, size: Size) -> tuple[Loss, Arrays, Arrays]:
     (inputs,), hidden = size["shape"], size["hidden"]
     critics = network("q0", "dense", [inputs + AXES], hidden, 1) | network("q1", "dense", [inputs + AXES], hidden, 1)
@@ -204,10 +221,7 @@ def sac(b: Backend, size: Size) -> tuple[Loss, Arrays, Arrays]:
         return [forward(b, p, name, joined)[:, 0] for name in ("q0", "q1")]
 
     def soft_value(actor: Arrays, critics: Arrays, x: Array, noise: Array) -> tuple[Array, Array]:
-        out = forward(b, actor, "actor", x)
-        log_deviation = out[:, AXES:].clip(-20, 2)
-        axes = b.np.tanh(out[:, :AXES] + b.np.exp(log_deviation) * noise)
-        entropy = (noise**2 / 2 + log_deviation + b.np.log(1 - axes**2 + 1e-6)).sum(1)
+        axes, entropy = squashed(b, forward(b, actor, "actor", x), noise)
         return b.np.minimum(*q(critics, x, axes)) + b.np.exp(b.detach(actor["alpha"])) * entropy, entropy
 
     def loss(p: Arrays, targets: Arrays, m: Arrays) -> Array:
@@ -220,6 +234,33 @@ def sac(b: Backend, size: Size) -> tuple[Loss, Arrays, Arrays]:
     return loss, network("actor", "dense", [inputs], hidden, 2 * AXES) | critics | {"alpha": np.zeros(1, np.float32)}, critics
 
 
+def sac_lstm(b: Backend, size: Size) -> tuple[Loss, Arrays, Arrays]:
+    """Each LSTM runs once over a sequence, and each critic reads its own LSTM's output and the axes."""
+    shape, hidden = size["shape"], size["hidden"]
+    critics: Arrays = {}
+    for k in range(2):
+        critics |= network(f"trunk{k}", "lstm", shape, hidden, 0) | network(f"q{k}", "dense", [MEMORY + AXES], hidden, 1, 1)
+
+    def q(p: Arrays, features: list[Array], axes: Array) -> list[Array]:
+        return [forward(b, p, f"q{k}", b.np.concatenate([features[k], axes], 1))[:, 0] for k in range(2)]
+
+    def loss(p: Arrays, targets: Arrays, m: Arrays) -> Array:
+        count, steps = m["reward"].shape
+        x, taken, reward = (m[k].swapaxes(0, 1).reshape(count * steps, -1) for k in ("x", "axes", "reward"))
+        now, after = slice(BURN_IN * count, -count), slice((BURN_IN + 1) * count, None)
+        frozen = {k: b.detach(v) for k, v in p.items()}
+        alpha = b.np.exp(frozen["alpha"])
+        axes, entropy = squashed(b, forward(b, p, "actor", x, "lstm", steps), -taken)
+        ahead = [forward(b, targets, f"trunk{k}", x, "lstm", steps)[after] for k in range(2)]
+        wanted = reward[now, 0] + 0.99 * b.detach(b.np.minimum(*q(targets, ahead, axes[after])) + alpha * entropy[after])
+        features = [forward(b, p, f"trunk{k}", x, "lstm", steps)[now] for k in range(2)]
+        value = b.np.minimum(*q(frozen, [b.detach(f) for f in features], axes[now])) + alpha * entropy[now]
+        misses = sum((one - wanted) ** 2 for one in q(p, features, taken[now]))
+        return (misses / 2 - value + p["alpha"] * (b.detach(entropy[now]) + AXES)).mean()
+
+    return loss, network("actor", "lstm", shape, hidden, 2 * AXES) | critics | {"alpha": np.zeros(1, np.float32)}, critics
+
+
 def rate(b: Backend, size: Size) -> float:
     kind, shape, batch = size["kind"], size["shape"], size["batch"]
     rows = 256 if kind in FILTERS else max(8192, 2 * batch)
@@ -228,14 +269,22 @@ def rate(b: Backend, size: Size) -> float:
     data = {"x": rng.random((rows, *shape), np.float32), "reward": normal(rows)}
     if kind in ("curiosity", "sac"):
         data["next"] = np.roll(data["x"], 1, 0)
-    data |= {"axes": normal(rows, AXES)} if kind == "sac" else {"choice": np.eye(CHOICES, dtype=np.float32)[rng.integers(CHOICES, size=rows)]}
+    if kind in ("sac", "sac_lstm"):
+        data["axes"] = normal(rows, AXES)
+    else:
+        data["choice"] = np.eye(CHOICES, dtype=np.float32)[rng.integers(CHOICES, size=rows)]
+    steps_in_row = SEQUENCE if kind == "sac_lstm" else 1
+    if kind == "sac_lstm":
+        sequences = (np.arange(0, rows, SEQUENCE)[:, None] + np.arange(BURN_IN + SEQUENCE + 1)) % rows
+        data = {k: v[sequences] for k, v in data.items()}
+        rows, batch = rows // SEQUENCE, batch // SEQUENCE
     order = rng.permutation(rows)[: rows // batch * batch].reshape(-1, batch)
-    epoch = b.trainer(*(sac if kind == "sac" else ppo)(b, size), data, order)
+    epoch = b.trainer(*{"sac": sac, "sac_lstm": sac_lstm}.get(kind, ppo)(b, size), data, order)
     epoch()
     samples, start = 0, time.perf_counter()
     while time.perf_counter() - start < SECONDS:
         epoch()
-        samples += order.size
+        samples += order.size * steps_in_row
     return samples / (time.perf_counter() - start)
 
 

@@ -65,14 +65,15 @@ func (s size) settings() config.Behavior {
 		fmt.Sprint("network_settings.hidden_units=", s.Hidden),
 	}
 	switch s.Kind {
-	case "lstm":
-		sets = append(sets, "network_settings.memory.memory_size=128", "network_settings.memory.sequence_length=16")
 	case "simple", "nature_cnn", "resnet", "match3", "fully_connected":
 		sets = append(sets, "network_settings.vis_encode_type="+s.Kind)
 	case "curiosity":
 		sets = append(sets, "reward_signals.extrinsic.strength=1", "reward_signals.curiosity.strength=0.02")
-	case "sac":
+	case "sac", "sac_lstm":
 		sets = append(sets, "trainer_type=sac", "hyperparameters.steps_per_update=32")
+	}
+	if s.Kind == "lstm" || s.Kind == "sac_lstm" {
+		sets = append(sets, "network_settings.memory.memory_size=128", "network_settings.memory.sequence_length=16")
 	}
 	file := config.File{Name: s.Name, Data: []byte("default_settings: {trainer_type: ppo}")}
 	return *must(config.Load(config.Sources{Config: file, Sets: sets})).Default

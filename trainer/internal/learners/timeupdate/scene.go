@@ -19,7 +19,7 @@ type noise struct {
 
 func (s size) scene() *scenes.Definition {
 	b := &agents.Behavior{Name: behavior, Branches: []agents.Branch{make(agents.Branch, 5)}}
-	if s.Kind == "sac" {
+	if s.Kind == "sac" || s.Kind == "sac_lstm" {
 		b = &agents.Behavior{Name: behavior, Axes: make([]agents.Axis, 2)}
 	}
 	return &scenes.Definition{Name: "noise", MaxTicks: 1024, New: func(w *scenes.World) scenes.Scene {
