@@ -90,7 +90,8 @@ var pasted = []struct{ text, remedy string }{
 func (r *Reader) failSyntax(name, text string, err error) {
 	at := Place{Source: name}
 	cause := strings.TrimPrefix(err.Error(), "yaml: ")
-	if _, err := fmt.Sscanf(cause, "line %d:", &at.Line); err == nil {
+	_, err = fmt.Sscanf(cause, "line %d:", &at.Line)
+	if err == nil {
 		_, cause, _ = strings.Cut(cause, ": ")
 	}
 	for _, slip := range pasted {

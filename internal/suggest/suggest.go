@@ -4,6 +4,7 @@ package suggest
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -51,4 +52,14 @@ func nearest(name string, valid []string) string {
 		}
 	}
 	return best
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:=+-]+$`)
+
+// ShellWord makes text one word of a shell command that a message suggests.
+func ShellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -10,7 +10,7 @@ import (
 )
 
 type sweepCommand struct {
-	Study string `arg:"" help:"The study's file."`
+	Study string `arg:"" help:"The study's file, or a scene, for a search of its settings."`
 	studies.Overrides
 	ResultsDir string        `placeholder:"DIR" help:"Where studies are kept (default: results)."`
 	Threads    uint16        `placeholder:"N" help:"Threads to use (default: all cores). The result is the same."`
@@ -32,7 +32,8 @@ func (c *sweepCommand) Run(a *app) error {
 		return a.print(map[string]string{"id": s.ID(), "stopped": run.Interrupted}, func(w io.Writer) {
 			fmt.Fprintln(w, "Stopped. The same command goes on from here.")
 		})
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	return a.print(summary, summary.Print)

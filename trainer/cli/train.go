@@ -6,12 +6,12 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/internal/rundir"
+	"github.com/gymkhana/gymkhana/internal/suggest"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
@@ -131,13 +131,5 @@ func program(name string) string {
 	return name
 }
 
-var plainWord = regexp.MustCompile(`^[\w./:=+-]+$`)
-
-// quote makes text one word of a shell command.
-func quote(text string) string {
-	text = filepath.ToSlash(text)
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
+// quote makes a path one word of a shell command.
+func quote(path string) string { return suggest.ShellWord(filepath.ToSlash(path)) }

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"runtime/debug"
 	"time"
 
@@ -62,9 +63,7 @@ func runStudy(ctx workflow.Context, s submission) error {
 		// The others finish even if one cannot, so that their work is kept.
 		var first error
 		for _, future := range running {
-			if err := future.Get(ctx, nil); first == nil {
-				first = err
-			}
+			first = cmp.Or(first, future.Get(ctx, nil))
 		}
 		if first != nil {
 			return first

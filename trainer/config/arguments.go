@@ -29,13 +29,15 @@ func Arguments(sources Sources) (map[string]string, error) {
 		if !IsArgument(set) {
 			continue
 		}
-		if value := r.parseSet(set); value != nil {
+		value := r.parseSet(set)
+		if value != nil {
 			file = settings.Overlay(file, settings.Nest(value, strings.Split(value.Key, ".")...))
 		}
 	}
 	var c Config
 	for _, s := range c.argumentSettings() {
-		if block := file.Get(s.Key); block != nil {
+		block := file.Get(s.Key)
+		if block != nil {
 			s.Read(r.Reader, block)
 		}
 	}

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -115,7 +114,7 @@ func (r *reader) failUnpaired(foreign, own []*settings.Node, legacy bool) {
 		if i < len(likely) {
 			from = likely[i].Key
 		}
-		flags = append(flags, pairFlag+" "+shellWord(from+"="+name))
+		flags = append(flags, pairFlag+" "+suggest.ShellWord(from+"="+name))
 	}
 	remedy := "To pair the file's behaviors with the scene's and pass over the rest, add " + strings.Join(flags, " ")
 	if len(likely) == 0 {
@@ -125,13 +124,6 @@ func (r *reader) failUnpaired(foreign, own []*settings.Node, legacy bool) {
 	}
 	first := foreign[max(slices.Index(foreign, likely[0]), 0)]
 	r.Fail(first, "%v. %s", suggest.Unknown("behavior", first.Key, r.behaviors), remedy)
-}
-
-func shellWord(text string) string {
-	if strings.ContainsAny(text, " \t?*&|;<>()[]{}$`\\\"'#~!") {
-		return fmt.Sprintf("'%s'", strings.ReplaceAll(text, "'", `'\''`))
-	}
-	return text
 }
 
 // stockSections name the example games in the trainer_config.yaml that ML-Agents

@@ -31,10 +31,12 @@ type Overrides struct {
 	Seeds []uint64
 	// Sets, of the form KEY=VALUE, follow the file's for every trial.
 	Sets []string
+	// Target, unless nil, replaces score.target.
+	Target *float64
 }
 
 // Load reads a study of some of the given scenes, and checks all that can be
-// checked without training.
+// checked without training. In place of a path, the name of a scene gives a search of its settings.
 func Load(path string, all []*scenes.Definition, overrides Overrides) (*Study, error) {
 	loaded, err := studies.Load(path, all, studies.Overrides(overrides))
 	if err != nil {

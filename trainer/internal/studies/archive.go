@@ -170,7 +170,8 @@ func (s storedFiles) unpack(ctx context.Context, name, dir string, resumable boo
 		return nil, err
 	}
 	defer root.Close()
-	if text, err := root.ReadFile(chunkIndexFile); err == nil {
+	text, err := root.ReadFile(chunkIndexFile)
+	if err == nil {
 		if err := json.Unmarshal(text, &index); err != nil {
 			return nil, fmt.Errorf("%s/%s in the store is damaged: %w", s.id, name, err)
 		}

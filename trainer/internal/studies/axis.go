@@ -46,6 +46,8 @@ func setsAt(axes []axis, point []float64) (sets []string) {
 	return sets
 }
 
+func middleOf(axes []axis) []float64 { return slices.Repeat([]float64{0.5}, len(axes)) }
+
 func randomPoint(axes []axis, random *geom.Rand) (point []float64) {
 	for range axes {
 		point = append(point, random.Float())

@@ -112,7 +112,8 @@ func keepEarlierResults(dir string, round int) error {
 
 // makeOnce has fill make a folder, whole or not at all. One that exists is left, as the user may have changed it.
 func makeOnce(path string, fill func(scratch string) error) error {
-	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+	_, err := os.Lstat(path)
+	if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	scratch := path + ".tmp"

@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,19 +31,19 @@ type Overrides struct {
 	Seeds []uint64 `name:"seed" placeholder:"N" help:"Use this seed in place of the file's. May be repeated."`
 	// Sets follow the file's, for every trial.
 	Sets []string `name:"set" sep:"none" placeholder:"KEY=VALUE" help:"A setting or a scene parameter for every trial. May be repeated."`
+	// Target replaces score.target.
+	Target *float64 `placeholder:"SCORE" help:"Rank by the steps to this reward or, in a contest, this share of all points won."`
 }
 
 // Load reads a study of some of the given scenes, and checks all that can be
 // checked without training. Its errors are bad input.
 func Load(path string, all []*scenes.Definition, overrides Overrides) (*Study, error) {
-	file, err := readFile(path)
-	if err != nil {
+	s := &Study{files: map[string][]byte{}}
+	if err := s.read(path, all, overrides.Sets); err != nil {
 		return nil, fault.Input(err)
 	}
-	s := &Study{files: map[string][]byte{}}
-	s.spec, err = parse(path, file.Data)
-	if err != nil {
-		return nil, fault.Input(err)
+	if overrides.Target != nil && !(math.Abs(*overrides.Target) <= 1e18) {
+		return nil, fault.Inputf("--target must be a number")
 	}
 	if len(overrides.Seeds) > 0 {
 		s.Seeds = slices.Compact(slices.Sorted(slices.Values(overrides.Seeds)))
@@ -53,11 +55,30 @@ func Load(path string, all []*scenes.Definition, overrides Overrides) (*Study, e
 	for i := range s.Recipes {
 		r := &s.Recipes[i]
 		r.Sets = slices.Concat(r.Sets, overrides.Sets)
+		r.Score.Target = cmp.Or(overrides.Target, r.Score.Target)
 		if err := s.checkRecipe(i, all); err != nil {
 			return nil, fault.Inputf("%s: %w", strings.TrimSuffix(path+", "+r.Name, ", "), err)
 		}
 	}
 	return s, nil
+}
+
+// read parses the study's file or, for the name of a scene, makes one.
+func (s *Study) read(path string, all []*scenes.Definition, sets []string) error {
+	file, err := readFile(path)
+	if err != nil && filepath.Ext(path) == "" && filepath.Base(path) == path {
+		scene, unknown := scenes.Find(all, path)
+		if unknown != nil {
+			return fmt.Errorf("%w\nIt is no scene either: %w", err, unknown)
+		}
+		s.made, err = searchAround(scene, sets)
+		file.Data = s.made
+	}
+	if err != nil {
+		return err
+	}
+	s.spec, err = parse(path, file.Data)
+	return err
 }
 
 func (s *Study) checkSize() error {
@@ -99,6 +120,9 @@ func (s *Study) checkRecipe(index int, all []*scenes.Definition) error {
 		if err != nil {
 			return err
 		}
+	}
+	if r.Score.Target != nil && s.Kind != grid && s.Kind != search {
+		return fmt.Errorf("score.target is for a grid or a search, not for a %s", s.Kind)
 	}
 	if err := r.evaluateOften(scene); err != nil {
 		return err
@@ -197,7 +221,7 @@ func (s *Study) variants() (all [][]string) {
 	if s.Kind == grid {
 		return combinations(s.Axes)
 	}
-	middle := slices.Repeat([]float64{0.5}, len(s.Axes))
+	middle := middleOf(s.Axes)
 	all = append(all, setsAt(s.Axes, middle))
 	for i, a := range s.Axes {
 		point, places := slices.Clone(middle), max(len(a.Choices), 2)

@@ -61,6 +61,11 @@ func (s *Study) Dir(results string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if s.made != nil {
+		if err := files.Write(filepath.Join(dir, searchFile), s.made); err != nil {
+			return "", err
+		}
+	}
 	return dir, files.Write(filepath.Join(dir, rundir.StudyIDFile), []byte(id))
 }
 

@@ -31,6 +31,12 @@ func readFile(path string) (config.File, error) {
 
 var notPlain = regexp.MustCompile(`[^a-z0-9_]+`)
 
+// plain makes a study's name of any text.
+func plain(text string) string {
+	text = strings.Trim(notPlain.ReplaceAllString(strings.ToLower(text), "-"), "-_")
+	return text[:min(len(text), 64)]
+}
+
 // parse reads the study file at path, whose text is given.
 func parse(path string, text []byte) (spec, error) {
 	r := &reader{path: path}
@@ -39,9 +45,7 @@ func parse(path string, text []byte) (spec, error) {
 		return spec{}, r.Err()
 	}
 	s := r.study(root)
-	stem := strings.ToLower(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
-	stem = strings.Trim(notPlain.ReplaceAllString(stem, "-"), "-_")
-	s.Name = cmp.Or(s.Name, stem[:min(len(stem), 64)], "study")
+	s.Name = cmp.Or(s.Name, plain(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))), "study")
 	return s, r.Err()
 }
 
@@ -76,9 +80,6 @@ func (r *reader) study(root *settings.Node) spec {
 		r.Fail(root, "width and fresh_seeds are for a grid or a search, not for a %s", s.Kind)
 	}
 	r.body(body, &s)
-	if s.Kind != grid && s.Kind != search && slices.ContainsFunc(s.Recipes, func(c recipe) bool { return c.Score.Target != nil }) {
-		r.Fail(body, "score.target is for a grid or a search, not for a %s", s.Kind)
-	}
 	if slices.ContainsFunc(s.Recipes, func(c recipe) bool { return c.Scene == "" }) {
 		r.Fail(root, "the study names no scene")
 	}
@@ -96,7 +97,12 @@ func (r *reader) body(n *settings.Node, s *spec) {
 		r.chain(n, s)
 	case search:
 		s.Size, s.Parts, s.Width = 24, 4, cmp.Or(s.Width, 8)
-		r.Read(n, []settings.Setting{settings.Count("settings", &s.Size, 1, 1000), settings.Count("checks", &s.Parts, 1, 100), vary})
+		r.Read(n, []settings.Setting{
+			settings.Count("settings", &s.Size, 1, 1000),
+			settings.Count("checks", &s.Parts, 1, 100),
+			settings.Flag("middle_first", &s.MiddleFirst),
+			vary,
+		})
 	case population:
 		s.Size, s.Parts = 4, 10
 		r.Read(n, members)

@@ -1,13 +1,18 @@
 package studies_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/gymkhana/gymkhana/scenes/builtin"
+	"github.com/gymkhana/gymkhana/trainer"
+	"github.com/gymkhana/gymkhana/trainer/config"
 	"github.com/gymkhana/gymkhana/trainer/internal/studies"
+	"github.com/gymkhana/gymkhana/trainer/internal/studies/store"
+	"github.com/gymkhana/gymkhana/trainer/internal/tasks"
 )
 
 func TestATargetRanksByTheStepsToReachIt(t *testing.T) {
@@ -50,4 +55,26 @@ func TestATrialIsScoredOnTheTaskThatWasSet(t *testing.T) {
 		t.Errorf("%+v on %+v", summary, summary.Played)
 	}
 	must(os.Stat(filepath.Join(summary.Dir, "best.yaml")))
+}
+
+func TestASceneAloneGivesASearchAroundItsSettings(t *testing.T) {
+	t.Chdir(t.TempDir())
+	overrides := studies.Overrides{Sets: []string{"max_steps=64", "network_settings={hidden_units: 8}", "run.evaluation.episodes=2"}}
+	s := must(studies.Load("ECHO", all, overrides))
+	runner := submitted(t, s, store.Folder{Path: t.TempDir()})
+	must(runner.Next(t.Context()))
+	first := must(runner.Standings(t.Context())).Rows[0]
+	preset := must(trainer.Preset(tasks.Echo, trainer.DefaultPreset))
+	own := must(trainer.LoadConfig(tasks.Echo, config.Sources{Config: preset, Sets: overrides.Sets}))
+	tried := must(trainer.LoadConfig(tasks.Echo, config.Sources{Config: preset, Sets: append(overrides.Sets, first.Settings...)}))
+	if changes := config.Diff(own, tried); len(first.Settings) < 3 || changes != nil {
+		t.Errorf("the first setting is %v, which changes %v", first.Settings, changes)
+	}
+	file := filepath.Join(must(s.Dir("results")), "study.yaml")
+	if again := must(studies.Load(file, all, overrides)); again.ID() != s.ID() {
+		t.Errorf("%s is the study %s, not %s", file, again.ID(), s.ID())
+	}
+	if _, err := studies.Load("ecko", all, overrides); !strings.Contains(fmt.Sprint(err), `did you mean "echo"`) {
+		t.Error(err)
+	}
 }

@@ -63,7 +63,8 @@ func RemoveAbandoned(parent string) {
 			continue
 		}
 		lock := flock.New(filepath.Join(dir, scratchLock))
-		if free, _ := lock.TryLock(); free {
+		free, _ := lock.TryLock()
+		if free {
 			_ = errors.Join(lock.Close(), os.RemoveAll(dir))
 		}
 	}

@@ -43,6 +43,9 @@ func (s *spec) planSearch(st *state, random *geom.Rand) {
 	ended = ranked(ended)
 	for len(running) < s.Width && len(st.Entries) < s.Size {
 		point := propose(s.Axes, ended, random)
+		if s.MiddleFirst && len(st.Entries) == 0 {
+			point = middleOf(s.Axes)
+		}
 		e := newEntry(numbered(len(st.Entries)), 0, setsAt(s.Axes, point), s.Seeds)
 		e.Point = point
 		st.Entries = append(st.Entries, e)

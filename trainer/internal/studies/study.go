@@ -44,6 +44,7 @@ const (
 type Study struct {
 	spec
 	files map[string][]byte // the models and demonstrations, by their names in the store
+	made  []byte            // the file that was made for a study that had none
 }
 
 // spec is the stored part of a Study.
@@ -65,6 +66,8 @@ type spec struct {
 	// Size counts the settings of a search, or the members of a population or league.
 	// Each of their runs is trained in Parts. Width is how many settings a round advances.
 	Size, Parts, Width int
+	// MiddleFirst starts a search in the middle of each axis.
+	MiddleFirst bool `json:",omitempty"`
 	// FreshSeeds is the number of new seeds on which the winning settings are trained again.
 	FreshSeeds int
 	// A league's Anchors are always in its pool, beside Window of its members' models.

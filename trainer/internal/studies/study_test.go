@@ -81,7 +81,10 @@ func sweep(t *testing.T, text string) *studies.Summary {
 }
 
 func submit(t *testing.T, text string, kept store.Store) *studies.Runner {
-	s := must(load(t, text))
+	return submitted(t, must(load(t, text)), kept)
+}
+
+func submitted(t *testing.T, s *studies.Study, kept store.Store) *studies.Runner {
 	if err := s.Submit(t.Context(), kept); err != nil {
 		t.Fatal(err)
 	}

@@ -80,7 +80,8 @@ func isTransient(err error) bool {
 // a *trainer.MemoryError says that it is too large for the job's Memory.
 func (r *Runner) Work(ctx context.Context, job Job) (line string, err error) {
 	name := taskName(job.Round, job.Task)
-	if _, err := r.get(ctx, resultFile(name)); !errors.Is(err, fs.ErrNotExist) {
+	_, err = r.get(ctx, resultFile(name))
+	if !errors.Is(err, fs.ErrNotExist) {
 		return "another attempt has done it", err
 	}
 	st, err := r.roundWith(ctx, job.Round, job.Task)

@@ -14,6 +14,8 @@ import (
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
+
+	"github.com/gymkhana/gymkhana/internal/files"
 )
 
 // Open returns the store at s3://BUCKET/PREFIX. The endpoint, the region and the keys come
@@ -111,7 +113,7 @@ func findKeys(ctx context.Context) (*credentials.Credentials, error) {
 func hasProfiles() bool {
 	home, _ := os.UserHomeDir() // without one, neither is found
 	for variable, name := range map[string]string{"AWS_CONFIG_FILE": "config", "AWS_SHARED_CREDENTIALS_FILE": "credentials"} {
-		if _, err := os.Stat(cmp.Or(os.Getenv(variable), path.Join(home, ".aws", name))); err == nil {
+		if files.Exists(cmp.Or(os.Getenv(variable), path.Join(home, ".aws", name))) {
 			return true
 		}
 	}
