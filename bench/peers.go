@@ -66,10 +66,17 @@ func (c *peersCommand) races(l *lab) []race {
 		err := decode(c.python("peers.py", "sb3-solve", "--seed", strconv.Itoa(round)), &f)
 		return f.Seconds, err
 	}
+	game := func(name, steps string) race {
+		return race{
+			name: name, peer: "Chipmunk2D", unit: "steps/s",
+			ours:   only(func(int) (float64, error) { return physicsRate("Game/^"+name+"$", steps) }),
+			theirs: func(int) (float64, error) { return l.chipmunk("chipmunk_games", name) },
+		}
+	}
 	pile := func(count, kind string) race {
 		return race{
 			name: "pile-" + count + "-" + kind, peer: "Chipmunk2D", unit: "steps/s",
-			ours:   only(func(int) (float64, error) { return pileRate(kind + "/^" + count + "$") }),
+			ours:   only(func(int) (float64, error) { return physicsRate("Pile/"+kind+"/^"+count+"$", "1x") }),
 			theirs: func(int) (float64, error) { return l.chipmunk("chipmunk_pile", count, kind) },
 		}
 	}
@@ -88,6 +95,9 @@ func (c *peersCommand) races(l *lab) []race {
 		},
 		pile("1000", "circles"),
 		pile("10000", "circles"),
+		game("tiles-1", "400000x"),
+		game("tiles-50", "20000x"),
+		game("walker", "400000x"),
 		{
 			name: "threads", peer: "our one thread", unit: "steps/s",
 			ours: []entrant{
@@ -157,11 +167,11 @@ func (l *lab) chipmunk(program string, args ...string) (float64, error) {
 
 var stepsPerSecond = regexp.MustCompile(`([\d.]+) steps/s`)
 
-// pileRate runs one case of the physics package's BenchmarkPile.
-func pileRate(name string) (float64, error) {
-	out, err := output(exec.Command("go", "test", "./physics", "-run", "^$", "-bench", "Pile/"+name, "-benchtime", "1x"))
+// physicsRate runs one case of a benchmark of the physics package.
+func physicsRate(name, times string) (float64, error) {
+	out, err := output(exec.Command("go", "test", "./physics", "-run", "^$", "-bench", name, "-benchtime", times))
 	if match := stepsPerSecond.FindSubmatch(out); match != nil {
 		return strconv.ParseFloat(string(match[1]), 64)
 	}
-	return 0, fmt.Errorf("BenchmarkPile gave no rate: %w", err)
+	return 0, fmt.Errorf("the benchmark %s gave no rate: %w", name, err)
 }

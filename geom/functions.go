@@ -34,8 +34,14 @@ func SinCos(x float64) (sin, cos float64) {
 	quarters := math.Floor(float64(x*(2/math.Pi)) + 0.5)
 	r := x - float64(quarters*halfPiHigh) - float64(quarters*halfPiLow)
 	square := float64(r * r)
-	sin = r + float64(float64(r*square)*polynomial(sinSeries[:], square))
-	cos = 1 + float64(square*polynomial(cosSeries[:], square))
+	// The two series are summed side by side, since neither waits for the other.
+	sin, cos = sinSeries[0], float64(cosSeries[0]*square)+cosSeries[1]
+	for i := 1; i < len(sinSeries); i++ {
+		sin = float64(sin*square) + sinSeries[i]
+		cos = float64(cos*square) + cosSeries[i+1]
+	}
+	sin = r + float64(float64(r*square)*sin)
+	cos = 1 + float64(square*cos)
 	switch int64(quarters) & 3 {
 	case 1:
 		return cos, -sin

@@ -72,15 +72,17 @@ func (m *manifold) single(a, b *Shape, onA, onB, normal geom.Vec) {
 
 // separatingAxis is separation for outlines of two or more corners. The normal is the way that b leaves a soonest.
 func separatingAxis(a, b []edge, reach float64) (distance float64, normal geom.Vec) {
-	gap, normal := maxSeparation(a, b, reach)
+	gap, face := maxSeparation(a, b, reach)
+	normal = face.outward()
 	if gap > reach {
 		return gap, normal
 	}
-	other, back := maxSeparation(b, a, reach)
-	if other > gap {
-		gap, normal = other, back.Neg()
+	across := b
+	otherGap, otherFace := maxSeparation(b, a, reach)
+	if otherGap > gap {
+		gap, face, normal, across = otherGap, otherFace, otherFace.outward().Neg(), a
 	}
-	if gap > reach || gap < -tiny {
+	if gap > reach || gap < -tiny || face.liesUnder(across, gap) {
 		return gap, normal
 	}
 	// The outlines are apart or in line, so corners may be nearer to each other than faces tell.
@@ -97,8 +99,8 @@ func separatingAxis(a, b []edge, reach float64) (distance float64, normal geom.V
 }
 
 // maxSeparation returns the face of a that b is furthest beyond, or the first that it is beyond by more than enough.
-func maxSeparation(a, b []edge, enough float64) (gap float64, normal geom.Vec) {
-	gap = math.Inf(-1)
+func maxSeparation(a, b []edge, enough float64) (gap float64, face *edge) {
+	gap, face = math.Inf(-1), &a[0]
 	for i := range a {
 		start, outward, lowest := a[i].start, a[i].outward(), math.Inf(1)
 		for j := range b {
@@ -108,13 +110,25 @@ func maxSeparation(a, b []edge, enough float64) (gap float64, normal geom.Vec) {
 			}
 		}
 		if lowest > gap {
-			gap, normal = lowest, outward
+			gap, face = lowest, &a[i]
 			if gap > enough {
 				break
 			}
 		}
 	}
-	return gap, normal
+	return gap, face
+}
+
+// liesUnder reports whether a corner of an outline is straight above the edge, at no more than some height.
+func (e *edge) liesUnder(outline []edge, height float64) bool {
+	for i := range outline {
+		to := outline[i].start.Sub(e.start)
+		along := to.Dot(e.along)
+		if along >= 0 && along <= e.length && to.Dot(e.outward()) <= height {
+			return true
+		}
+	}
+	return false
 }
 
 // shortestLink returns the shortest vector from an edge of a to a corner of b.

@@ -144,18 +144,7 @@ func relaxJoints(joints []*Joint) {
 		a, b := j.a, j.b
 		switch j.kind {
 		case pivot, groove:
-			lack := j.target.Sub(b.armVelocity(j.armB).Sub(a.armVelocity(j.armA)))
-			total := j.impulse.Add(geom.V(j.massX.Dot(lack), j.massY.Dot(lack)))
-			if j.kind == groove && total.Dot(j.axis)*j.stop <= 0 { // only its ends push along it
-				total = total.Sub(j.axis.Scale(total.Dot(j.axis)))
-			}
-			if square(total) > j.limit*j.limit {
-				total = total.Unit().Scale(j.limit)
-			}
-			change := total.Sub(j.impulse)
-			j.impulse = total
-			a.applyImpulse(change.Neg(), j.armA.Cross(change.Neg()))
-			b.applyImpulse(change, j.armB.Cross(change))
+			j.relaxPoint()
 		case motor:
 			j.twistTo(clamp(j.impulse.X+float64((a.spin-b.spin-j.Rate)*j.mass), -j.limit, j.limit))
 		case rotaryLimit:
@@ -169,6 +158,54 @@ func relaxJoints(joints []*Joint) {
 			j.relaxAlongAxis()
 		}
 	}
+}
+
+// holdStrictLimits takes up what the passes have left of each strict rotary limit's error.
+// It uses the bias velocities, which move bodies for one step and give them no momentum.
+func (s *Space) holdStrictLimits(dt float64) {
+	for range s.Iterations {
+		settled := true
+		for _, j := range s.working {
+			if j.kind != rotaryLimit || !j.Strict || math.Abs(j.impulse.X) >= j.limit {
+				continue
+			}
+			a, b := j.a, j.b
+			speed := b.spin + b.biasSpin - a.spin - a.biasSpin
+			excess := speed - clamp(speed, j.slowest, j.fastest)
+			a.biasSpin += float64(excess * j.mass * a.invMoment)
+			b.biasSpin -= float64(excess * j.mass * b.invMoment)
+			settled = settled && math.Abs(excess)*dt < 1e-4
+		}
+		if settled {
+			return
+		}
+	}
+}
+
+func (j *Joint) relaxPoint() {
+	a, b := j.a, j.b
+	lack := j.target.Sub(b.armVelocity(j.armB).Sub(a.armVelocity(j.armA)))
+	total := j.impulse.Add(geom.V(j.massX.Dot(lack), j.massY.Dot(lack)))
+	if j.kind == groove || j.limit <= math.MaxFloat64 {
+		total = j.allowedPart(total)
+	}
+	change := total.Sub(j.impulse)
+	j.impulse = total
+	a.velocity = a.velocity.Sub(change.Scale(a.invMass))
+	a.spin -= float64(j.armA.Cross(change) * a.invMoment)
+	b.applyImpulse(change, j.armB.Cross(change))
+}
+
+// allowedPart returns as much of an impulse as a pivot or a groove can give.
+func (j *Joint) allowedPart(impulse geom.Vec) geom.Vec {
+	along := impulse.Dot(j.axis)
+	if j.kind == groove && along*j.stop <= 0 { // only its ends push along it
+		impulse = impulse.Sub(j.axis.Scale(along))
+	}
+	if square(impulse) > j.limit*j.limit {
+		impulse = impulse.Unit().Scale(j.limit)
+	}
+	return impulse
 }
 
 func (j *Joint) relaxAlongAxis() {

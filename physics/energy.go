@@ -37,6 +37,26 @@ func (b *Body) work(m, n motion) float64 {
 
 type budgets []budget
 
+// openBudgets opens those of this step, unless none could be overspent.
+func (s *Space) openBudgets() {
+	if len(s.rows) == 1 && s.rows[0].friction == 0 && s.joints.count() == 0 { // that is solved exactly
+		return
+	}
+	for i := range s.rows {
+		r := &s.rows[i]
+		if r.a.unjointed() || r.b.unjointed() {
+			for _, c := range s.contacts {
+				if c.solid() {
+					s.budgets.open(c)
+				}
+			}
+			return
+		}
+	}
+}
+
+func (b *Body) unjointed() bool { return b.kind == Dynamic && b.joints.count() == 0 }
+
 // open gives each dynamic body of a contact a budget, and joins their islands.
 func (l *budgets) open(c *Contact) {
 	root := int32(-1)

@@ -52,7 +52,7 @@ func (f *Fan) Cast(s *Space, ray *Ray) {
 	}
 	targets := s.targets[:0]
 	for _, shape := range shapes {
-		if ray.sees(shape) {
+		if ray.notices(shape) && !ray.Filter.rejects(shape.Filter) {
 			targets = shape.appendTargets(targets, ray.From, shape.radius+ray.Radius, len(f.Shapes))
 			f.Shapes = append(f.Shapes, shape)
 		}

@@ -21,7 +21,7 @@ func (s *Space) relaxIslands() {
 	}
 	s.islandEnds = ends
 	if slices.Max(ends) > int32(len(s.rows)/2) { // the largest would take most of the time anyway
-		relaxUntilSettled(s.rows, s.Iterations)
+		relax(s.rows, nil, s.Iterations)
 		return
 	}
 	for i := range ends[1:] {
@@ -37,19 +37,7 @@ func (s *Space) relaxIslands() {
 
 	start := int32(0)
 	for _, end := range ends[:len(s.budgets)] {
-		relaxUntilSettled(sorted[start:end], s.Iterations)
+		relax(sorted[start:end], nil, s.Iterations)
 		start = end
-	}
-}
-
-// relaxUntilSettled makes passes over rows that no joint acts on, until one changes nothing.
-func relaxUntilSettled(rows []row, passes int) {
-	if len(rows) == 1 && rows[0].friction == 0 { // one equation is solved exactly by one pass
-		passes = min(passes, 1)
-	}
-	for range passes {
-		if relax(rows) {
-			return
-		}
 	}
 }

@@ -35,6 +35,9 @@ func (s *Shape) loosen() {
 	margin := 2 * skin
 	if s.body.kind != Static {
 		margin += float64(s.core / 2)
+		if s.turned() { // and room to go on turning
+			margin += float64(s.bounds.Size().Len() / 4)
+		}
 	}
 	bounds := s.Bounds().Grow(margin)
 	step := s.stepMove()

@@ -28,8 +28,9 @@ type Hit struct {
 	Normal   geom.Vec // out of the surface; zero on a miss
 }
 
-func (r *Ray) sees(s *Shape) bool {
-	return s.body != r.Ignore && (r.Sensors || !s.Sensor) && !r.Filter.rejects(s.Filter) && !s.absent()
+// notices reports whether the ray can hit a shape, if its filter allows.
+func (r *Ray) notices(s *Shape) bool {
+	return s.body != r.Ignore && (r.Sensors || !s.Sensor) && !s.absent()
 }
 
 // Cast returns the first hit of a ray.
@@ -59,7 +60,7 @@ func (s *Space) first(ray *Ray) (hit *Shape, distance float64) {
 	distance = ray.span()
 	try := func(shapes []*Shape) {
 		for _, shape := range shapes {
-			if !ray.mayCross(shape.loose, distance) || !ray.sees(shape) {
+			if !ray.mayCross(shape.loose, distance) || !ray.notices(shape) || ray.Filter.rejects(shape.Filter) {
 				continue
 			}
 			d := shape.reach(ray.From, ray.Direction, shape.radius+ray.Radius)
