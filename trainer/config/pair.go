@@ -130,8 +130,8 @@ func (r *reader) failUnpaired(foreign, own []*settings.Node, legacy bool) {
 // shipped, which users added their own sections to.
 var stockSections = strings.Fields(`
 	3DBall 3DBallHard Ball3D Ball3DHard Banana Basic BigWallJump Bouncer Crawler CrawlerDynamic CrawlerStatic
-	FoodCollector Goalie GridWorld Hallway PushBlock Pyramid Pyramids Reacher SmallWallJump Soccer SoccerTwos
-	Striker Student StudentRecurrent Tennis VisualBanana VisualFoodCollector VisualHallway VisualPushBlock
+	FoodCollector Goalie GridWorld Hallway LargeCubeSoldier PushBlock Pyramid Pyramids Reacher SmallCubeSoldier SmallWallJump
+	Soccer SoccerTwos Striker Student StudentRecurrent Tennis VisualBanana VisualFoodCollector VisualHallway VisualPushBlock
 	VisualPyramid VisualPyramids Walker WalkerDynamic WalkerStatic WallJump WormDynamic WormStatic`)
 
 func isStock(section *settings.Node) bool {

@@ -184,23 +184,25 @@ func (r *recipe) readLevels(all []*scenes.Definition) error {
 	return nil
 }
 
-// evaluationsPerRun is how finely the steps to a target are measured, unless the config says.
+// evaluationsPerRun is how finely the steps to a target are measured, unless the study says.
 const evaluationsPerRun = 40
 
 // evaluateOften gives a recipe with a target enough evaluations to tell its settings apart.
 func (r *recipe) evaluateOften(scene *scenes.Definition) error {
-	if r.Score.Target == nil {
+	const key = "run.evaluation.interval"
+	if r.Score.Target == nil || isSet(key, r.Sets) {
 		return nil
 	}
 	c, err := r.load(scene, nil)
-	if err != nil || c.Run.Evaluation.Interval > 0 {
+	if err != nil {
 		return err
 	}
 	var steps int64
 	for _, b := range c.Behaviors {
 		steps += b.MaxSteps / evaluationsPerRun
 	}
-	r.Sets = append(r.Sets, fmt.Sprintf("run.evaluation.interval=%d", max(steps, 1)))
+	steps = min(steps, cmp.Or(c.Run.Evaluation.Interval, steps))
+	r.Sets = append(r.Sets, fmt.Sprintf("%s=%d", key, max(steps, 1)))
 	return nil
 }
 

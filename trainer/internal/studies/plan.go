@@ -63,8 +63,8 @@ type result struct {
 	Steps      int64
 	Score      Score
 	Played     *Played `json:",omitempty"`
-	// Reached says that the run ended at the recipe's target.
-	Reached bool `json:",omitempty"`
+	// ReachedAt, unless zero, is the step for which the evaluation was due that reached the recipe's target.
+	ReachedAt int64 `json:",omitempty"`
 	// With SetAside, the Failure was the machines' and not the trial's.
 	Failure  string `json:",omitempty"`
 	SetAside bool   `json:",omitempty"`
@@ -177,7 +177,7 @@ func newEntry(name string, recipe int, sets []string, seeds []uint64) *entry {
 func (s *spec) train(st *state, e *entry) {
 	e.Part++
 	for _, t := range e.Trials {
-		if t.Failure == "" && !t.Reached {
+		if t.Failure == "" && t.ReachedAt == 0 {
 			st.Tasks = append(st.Tasks, s.newTask(st, e, t))
 		}
 	}

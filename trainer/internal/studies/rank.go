@@ -34,9 +34,9 @@ func (e *entry) score() (score Score, ok bool) {
 // reached returns how many of the trials reached the target, and the mean of their steps.
 func (e *entry) reached() (count int, steps float64) {
 	for _, t := range e.Trials {
-		if t.Reached && t.scored() {
+		if t.ReachedAt > 0 && t.scored() {
 			count++
-			steps += float64(t.Steps)
+			steps += float64(t.ReachedAt)
 		}
 	}
 	return count, steps / float64(max(count, 1))
@@ -85,8 +85,8 @@ func (s *spec) winner(st *state) (*entry, *trial) {
 }
 
 func (t *trial) beats(other *trial) bool {
-	if t.Reached != other.Reached {
-		return t.Reached
+	if (t.ReachedAt > 0) != (other.ReachedAt > 0) {
+		return t.ReachedAt > 0
 	}
 	return t.Score.Mean > other.Score.Mean
 }

@@ -203,7 +203,11 @@ func (t *training) storeRun(ctx context.Context, ended *run.Outcome, outcome *re
 	t.archiver.chunks = chunks
 	*outcome = result{
 		Run:   fmt.Sprintf("runs/%s-%.6x.zip", t.archiver.task, sha256.Sum256(folder)),
-		Model: modelName(model), Chunks: chunks.dirs(), Steps: ended.Steps, Reached: reached,
+		Model: modelName(model), Chunks: chunks.dirs(), Steps: ended.Steps,
+	}
+	if reached { // the few steps by which an update overshoots must not decide a rank
+		interval := max(t.config.Run.Evaluation.Interval, 1)
+		outcome.ReachedAt = max(ended.Steps/interval*interval, 1)
 	}
 	if err := t.put(ctx, outcome.Model, model); err != nil {
 		return err
