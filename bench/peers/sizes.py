@@ -289,6 +289,7 @@ def rate(b: Backend, size: Size) -> float:
 
 
 if __name__ == "__main__":
-    backend = {"jax": Jax, "torch": Torch}[sys.argv[1]]()
+    backends: dict[str, Callable[[], Backend]] = {"jax": Jax, "torch": Torch}
+    backend = backends[sys.argv[1]]()
     with open(sys.argv[2], encoding="utf-8") as file:
         print(json.dumps([rate(backend, size) for size in json.load(file)]))
