@@ -2,6 +2,7 @@ package trainer_test
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
 	"runtime"
 	"slices"
@@ -122,5 +123,54 @@ func TestFixedParametersChooseTheBehaviors(t *testing.T) {
 		} else if got := strings.Join(slices.Sorted(maps.Keys(c.Behaviors)), " "); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+// crowd pays a team the share of its members that name their own cues, on each of four ticks.
+func crowd(size int) *scenes.Definition {
+	return &scenes.Definition{Name: "crowd", MaxTicks: 4, New: func(w *scenes.World) scenes.Scene {
+		cues, behavior := make([]int, size), tasks.Choose("Task", 3)
+		var team []*agents.Agent
+		for i := range cues {
+			team = append(team, w.AddAgent(behavior, 0, sensors.OneHot("cue", 3, &cues[i])))
+		}
+		deal := func() {
+			for i := range cues {
+				cues[i] = w.Rand.Int(3)
+			}
+		}
+		return tasks.Funcs{OnReset: deal, OnTick: func() {
+			right := 0
+			for i, member := range team {
+				right += int(sensors.Bit(member.Action() == cues[i]))
+			}
+			w.AddGroupReward(0, float64(right)/float64(4*size))
+			deal()
+		}}
+	}}
+}
+
+func TestPOCATrainsALargeTeam(t *testing.T) {
+	sets := []string{"trainer_type=poca", "reward_signals.extrinsic.gamma=0", "network_settings.deterministic=true", "run.evaluation.episodes=10"}
+	if got := score(t, crowd(12), sets...); got < 0.95 {
+		t.Errorf("a team of 12 scores %v", got)
+	}
+	// Teams larger than a shard leave some shards empty.
+	checkExact(t, options(t, crowd(100), small, append(sets, "max_steps=3000", "run.copies=2")...))
+	checkExact(t, options(t, crowd(20), small, append(sets, "max_steps=1500", smallMemory)...))
+}
+
+// BenchmarkPOCA times a step of play and learning, at ML-Agents' defaults. The three should be equal.
+func BenchmarkPOCA(b *testing.B) {
+	for _, size := range []int{10, 100, 1000} {
+		b.Run(fmt.Sprint("team=", size), func(b *testing.B) {
+			run := start(b, options(b, crowd(size), "default_settings: {trainer_type: poca, max_steps: 1e12}", "run.evaluation.interval=1e12"))
+			for b.Loop() {
+				if err := run.Advance(); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(run.Steps()), "ns/step")
+		})
 	}
 }

@@ -1,8 +1,6 @@
 package learn
 
 import (
-	"slices"
-
 	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 )
@@ -16,7 +14,7 @@ type Descent struct {
 	pool     *parallel.Pool
 	sharding Sharding
 	networks *Networks
-	losses   []func(*Chunk)
+	losses   []loss
 	chunks   []Chunk // by worker
 	numbered []Sample
 
@@ -26,6 +24,17 @@ type Descent struct {
 	parts                   []part
 	gradientTask, applyTask func(index, worker int)
 }
+
+type loss struct {
+	run func(*Chunk)
+	cut Cutter
+}
+
+// A Cutter returns where to cut some samples in two, given the usual place. It
+// returns 0 only for 0, and never an earlier place for a later one.
+type Cutter func(rollouts []*collect.Rollout, samples []Sample, at int) int
+
+func cutAnywhere(_ []*collect.Rollout, _ []Sample, at int) int { return at }
 
 // part is a piece of a network's parameters that one task updates.
 type part struct {
@@ -42,7 +51,12 @@ func newDescent(pool *parallel.Pool, sharding Sharding, networks *Networks) *Des
 
 // AddLoss adds a function that runs networks forward and backward on a chunk.
 // Losses run side by side, so no two may train the same network.
-func (d *Descent) AddLoss(loss func(*Chunk)) { d.losses = append(d.losses, loss) }
+func (d *Descent) AddLoss(run func(*Chunk)) { d.AddLossWithCutter(run, cutAnywhere) }
+
+// AddLossWithCutter is AddLoss for samples that belong together. Its chunks may have any size, or be empty.
+func (d *Descent) AddLossWithCutter(run func(*Chunk), cut Cutter) {
+	d.losses = append(d.losses, loss{run, cut})
+}
 
 // Chunk returns a worker's chunk, for work outside a Step.
 func (d *Descent) Chunk(worker int, rollouts []*collect.Rollout) *Chunk {
@@ -83,15 +97,18 @@ func (d *Descent) Gradients(rollouts []*collect.Rollout, minibatch []Sample) {
 func (d *Descent) shardGradient(task, worker int) {
 	// A thread takes every loss of its shards. So threads have equal work, and read each observation once.
 	shard, loss := task/len(d.losses), d.losses[task%len(d.losses)]
-	from := len(d.samples) * shard / d.shards
-	to := len(d.samples) * (shard + 1) / d.shards
 	c := &d.chunks[worker]
+	from := loss.cut(c.Rollouts, d.samples, len(d.samples)*shard/d.shards)
+	to := loss.cut(c.Rollouts, d.samples, len(d.samples)*(shard+1)/d.shards)
 	c.Shard = shard
 	c.adds = false
-	for samples := range slices.Chunk(d.samples[from:to], d.sharding.ChunkSamples) {
-		c.Fill(samples)
-		loss(c)
+	// Even a shard with no samples needs a chunk, to start its gradient.
+	for rest := d.samples[from:to]; len(rest) > 0 || !c.adds; {
+		n := loss.cut(c.Rollouts, rest, min(len(rest), d.sharding.ChunkSamples))
+		c.Fill(rest[:n])
+		loss.run(c)
 		c.adds = true
+		rest = rest[n:]
 	}
 }
 

@@ -8,7 +8,6 @@ package poca
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/buffer"
@@ -30,7 +29,8 @@ const (
 // observation. From that the tokenizer makes two tokens, one without the
 // member's action and one with it. The judge reads a summary of tokens.
 type Critic struct {
-	shuffler
+	batcher
+	large                     int // largeTeam, but for tests
 	encoder, tokenizer, judge *learn.Network
 	brain                     brains.Brain
 	workers                   []worker
@@ -38,29 +38,29 @@ type Critic struct {
 
 // worker is one thread's memory.
 type worker struct {
-	encoder, tokenizer, judge stage
+	encoder, tokenizer, judge runner
 
 	members learn.Chunk // the steps of the chunk's teams, each once where steps of a team are adjacent
 	seats   []seat      // by step
 	tokens  []float32
-	weights []float32 // of each member in each head of each summary
-	_       [64]byte
+	weights []float32 // of each member in each head of each summary of a small team
+
+	attention attention // of the large team in hand
+	ownSlopes []slope   // by member: that of its own baseline
+	_         [64]byte
 }
 
-// seat places a step's team among the members. A step that only pads has none.
-type seat struct{ first, count, self int }
-
-// stage runs a network on a number of rows that depends on the size of the teams.
-type stage struct {
+// runner runs a network on a number of rows that depends on the size of the teams.
+type runner struct {
 	pass        *nn.Pass
 	rows        int
 	x, gradient []float32
 }
 
-func (s *stage) forward(n *learn.Network) []float32 {
+func (s *runner) forward(n *learn.Network) []float32 {
 	rows := len(s.x) / n.Net.InputSize()
-	if rows > s.rows {
-		s.rows = rows + rows/4
+	if rows > s.rows || s.pass == nil {
+		s.rows = rows + rows/4 + 1
 		s.pass = n.Net.NewPass(s.rows, true)
 	}
 	return s.pass.Forward(n.Weights, s.x, rows)
@@ -68,7 +68,7 @@ func (s *stage) forward(n *learn.Network) []float32 {
 
 // NewCritic adds to a base a critic of the given number of reward signals, whose estimates start at about gain.
 func NewCritic(base *learn.Base, network learn.Architecture, signals int, gain float64) (*Critic, error) {
-	c := &Critic{shuffler: shuffler{rand: &base.Rand}, brain: base.Brain(), workers: make([]worker, base.Pool.Workers())}
+	c := &Critic{batcher: batcher{rand: &base.Rand}, large: largeTeam, brain: base.Brain(), workers: make([]worker, base.Pool.Workers())}
 	body := network.Spec(0)
 	body.Memory = 0
 	body.Layers = max(body.Layers, 1)
@@ -109,82 +109,38 @@ func (c *Critic) Forward(chunk *learn.Chunk) []float32 {
 	}
 	w.tokens = w.tokenizer.forward(c.tokenizer)
 
-	w.judge.x, w.weights = buffer.Zeros(w.judge.x, 2*len(w.seats)*summarySize), w.weights[:0]
-	for i := range 2 * len(w.seats) {
-		w.pool(w.judge.x[i*summarySize:][:summarySize], w.seats[i/2], i%2 == 1)
-	}
+	w.summarize(c.large)
 	return w.judge.forward(c.judge)
 }
 
 func (w *worker) findMembers(chunk *learn.Chunk) {
-	w.members.Rollouts, w.members.Steps, w.seats = chunk.Rollouts, w.members.Steps[:0], w.seats[:0]
+	w.members.Rollouts = chunk.Rollouts
+	w.members.Steps = w.members.Steps[:0]
+	w.seats = w.seats[:0]
 	var team seat
 	for _, step := range chunk.Steps {
 		if step.Padding() {
 			w.seats = append(w.seats, seat{})
 			continue
 		}
-		from, to := chunk.Rollouts[step.Rollout].Team(step.Row)
-		if team.count == 0 || w.members.Steps[team.first] != (learn.Step{Rollout: step.Rollout, Row: from}) {
+		if team.count == 0 || !teammates(chunk.Rollouts, w.members.Steps[team.first], step) {
+			from, to := chunk.Rollouts[step.Rollout].Team(step.Row)
 			team = seat{first: len(w.members.Steps), count: int(to - from)}
 			for row := from; row < to; row++ {
 				w.members.Steps = append(w.members.Steps, learn.Step{Rollout: step.Rollout, Row: row})
 			}
 		}
-		team.self = int(step.Row - from)
+		team.self = int(step.Row - w.members.Steps[team.first].Row)
 		w.seats = append(w.seats, team)
-	}
-}
-
-// token returns where one head of a member's token starts. A baseline sees the actions of all but self.
-func (s seat) token(member, head int, baseline bool) int {
-	row := 2 * (s.first + member)
-	if baseline && member != s.self {
-		row++
-	}
-	return row*tokenSize + head*(1+headFeatures)
-}
-
-// pool adds to a summary each head's mean of the members' features, weighted by the softmax of their scores.
-func (w *worker) pool(summary []float32, s seat, baseline bool) {
-	const scoreRange = 30 // keeps weights clear of denormal numbers
-	summary[summarySize-1] = float32(math.Log(float64(max(s.count, 1))))
-	for head := range heads {
-		highest, sum, start := float32(-math.MaxFloat32), float32(0), len(w.weights)
-		for m := range s.count {
-			highest = max(highest, w.tokens[s.token(m, head, baseline)])
-		}
-		for m := range s.count {
-			weight := float32(math.Exp(float64(max(w.tokens[s.token(m, head, baseline)]-highest, -scoreRange))))
-			w.weights, sum = append(w.weights, weight), sum+weight
-		}
-		mean := summary[head*headFeatures:][:headFeatures]
-		for m := range s.count {
-			w.weights[start+m] /= sum
-			weight := w.weights[start+m]
-			for i, feature := range w.tokens[s.token(m, head, baseline)+1:][:headFeatures] {
-				mean[i] += weight * feature
-			}
-		}
 	}
 }
 
 // Backward adds to the shard's gradient, given that of the last Forward's outputs.
 func (c *Critic) Backward(chunk *learn.Chunk, gradient []float32) {
-	w, add := &c.workers[chunk.Worker], chunk.Adds()
+	w := &c.workers[chunk.Worker]
+	add := chunk.Adds()
 	dSummaries := w.judge.pass.BackwardToInput(c.judge.Weights, gradient, c.judge.Gradient(chunk.Shard), add)
-	w.tokenizer.gradient = buffer.Zeros(w.tokenizer.gradient, len(w.tokens))
-	weights := w.weights
-	for i := range 2 * len(w.seats) {
-		s := w.seats[i/2]
-		for head := range heads {
-			at := i*summarySize + head*headFeatures
-			for m, weight := range weights[:s.count] {
-				w.unpool(s.token(m, head, i%2 == 1), weight, w.judge.x[at:], dSummaries[at:])
-			}
-			weights = weights[s.count:]
-		}
-	}
+	w.summarizeBackward(dSummaries, c.large)
 	dInputs := w.tokenizer.pass.BackwardToInput(c.tokenizer.Weights, w.tokenizer.gradient, c.tokenizer.Gradient(chunk.Shard), add)
 
 	size, width := c.encoder.Net.OutputSize(), c.tokenizer.Net.InputSize()
@@ -196,15 +152,4 @@ func (c *Critic) Backward(chunk *learn.Chunk, gradient []float32) {
 		}
 	}
 	w.encoder.pass.Backward(c.encoder.Weights, w.encoder.gradient, c.encoder.Gradient(chunk.Shard), add)
-}
-
-// unpool takes the gradient of one head's mean back to a token that had the given weight in it.
-func (w *worker) unpool(token int, weight float32, mean, dMean []float32) {
-	features, dFeatures := w.tokens[token+1:][:headFeatures], w.tokenizer.gradient[token+1:][:headFeatures]
-	var dScore float32
-	for i, d := range dMean[:headFeatures] {
-		dFeatures[i] += weight * d
-		dScore += d * (features[i] - mean[i])
-	}
-	w.tokenizer.gradient[token] += weight * dScore
 }

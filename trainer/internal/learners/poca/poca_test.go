@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/sensors"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
@@ -96,6 +97,51 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			want := (at(value+h) - at(value-h)) / (2 * h)
 			if at(value); math.Abs(want-float64(gradient[i])) > 1e-4+0.01*math.Abs(want) {
 				t.Fatalf("network %d, parameter %d: the gradient is %g, want %g", k, i, gradient[i], want)
+			}
+		}
+	}
+}
+
+func TestPoolingBySumsEqualsPoolingApart(t *testing.T) {
+	for _, sharpness := range []float32{1, 4} { // at 4, one member has nearly all of a head's weight
+		critic, d, rollouts, samples := fixture(t)
+		samples = append(samples, samples[1]) // a team that comes up again, in part
+		for _, n := range []*learn.Network{critic.encoder, critic.tokenizer, critic.judge} {
+			n.Weights = n.Net.Bind(n.Params) // float32, so that rounding hides nothing
+		}
+		for i := range rollouts[0].Observations {
+			rollouts[0].Observations[i] *= sharpness
+		}
+		var got []float32
+		d.Descent.AddLoss(func(c *learn.Chunk) {
+			got = slices.Clone(critic.Forward(c))
+			critic.Backward(c, got)
+			got = slices.Concat(got, critic.encoder.Gradient(0), critic.tokenizer.Gradient(0))
+		})
+		d.Descent.Gradients(rollouts, samples)
+		want := got
+		critic.large = 1
+		d.Descent.Gradients(rollouts, samples)
+		for i := range want {
+			if !(math.Abs(float64(got[i]-want[i])) <= 1e-5*float64(slices.Max(want))) {
+				t.Fatalf("at sharpness %v, number %d is %g by sums and %g apart", sharpness, i, got[i], want[i])
+			}
+		}
+	}
+}
+
+func TestMinibatchesHoldLargeTeamsWhole(t *testing.T) {
+	r := &collect.Rollout{}
+	var samples []learn.Sample
+	for row := range 200 {
+		r.Rows = append(r.Rows, collect.Row{TeamStep: uint32(row / 20)})
+		samples = append(samples, learn.Sample{Step: learn.Step{Row: int32(row)}, Length: 1})
+	}
+	b := batcher{rand: new(geom.Rand(1))}
+	for size, want := range map[int]int{5: 20, 45: 40, 55: 60, 200: 200} {
+		for _, minibatch := range b.Shuffle([]*collect.Rollout{r}, samples, size) {
+			if len(minibatch) != want || minibatch[0].Row%20 != 0 {
+				t.Errorf("a minibatch of about %d has %d samples from row %d", size, len(minibatch), minibatch[0].Row)
 			}
 		}
 	}

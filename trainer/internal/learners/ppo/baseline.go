@@ -19,6 +19,8 @@ type BaselineCritic interface {
 	SetRate(rate float64)
 	// Shuffle reorders the samples, and returns them as minibatches of about size.
 	Shuffle(rollouts []*collect.Rollout, samples []learn.Sample, size int) [][]learn.Sample
+	// Cut is the learn.Cutter of its chunks.
+	Cut(rollouts []*collect.Rollout, samples []learn.Sample, at int) int
 }
 
 // predictBaselines asks the critic about every row.
@@ -26,11 +28,13 @@ func (l *Learner) predictBaselines(r *collect.Rollout, e *estimate, c *learn.Chu
 	count := len(l.signals)
 	e.values = e.values[:0]
 	e.baselines = e.baselines[:0]
-	for start := 0; start < len(r.Rows); start += l.ChunkRows {
-		c.Steps = c.Steps[:0]
-		for row := start; row < min(start+l.ChunkRows, len(r.Rows)); row++ {
-			c.Steps = append(c.Steps, learn.Step{Rollout: index, Row: int32(row)})
-		}
+	w := &l.workers[c.Worker]
+	w.rows = w.rows[:0]
+	for row := range int32(len(r.Rows)) {
+		w.rows = append(w.rows, learn.Sample{Step: learn.Step{Rollout: index, Row: row}, Length: 1})
+	}
+	for rest := w.rows; len(rest) > 0; rest = rest[len(c.Steps):] {
+		c.Fill(rest[:l.baseline.Cut(l.rollouts, rest, min(len(rest), l.ChunkRows))])
 		for outputs := range slices.Chunk(l.baseline.Forward(c), 2*count) {
 			e.values = append(e.values, outputs[:count]...)
 			e.baselines = append(e.baselines, outputs[count:]...)

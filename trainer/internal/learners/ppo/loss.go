@@ -15,6 +15,7 @@ import (
 type scratch struct {
 	x, state, gradient []float32
 	forbidden          []bool
+	rows               []learn.Sample
 	policy             policy.Distribution
 	_                  [64]byte
 }

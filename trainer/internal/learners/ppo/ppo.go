@@ -70,7 +70,9 @@ func New(setup learn.Setup, h Hyperparameters, newCritic func(base *learn.Base, 
 	case err != nil || h.SharedCritic:
 	case newCritic != nil:
 		l.baseline, err = newCritic(base, len(l.signals))
-		l.Descent.AddLoss(l.baselineLoss)
+		if err == nil {
+			l.Descent.AddLossWithCutter(l.baselineLoss, l.baseline.Cut)
+		}
 	default:
 		err = l.addCritic()
 	}
