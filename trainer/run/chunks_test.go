@@ -61,7 +61,7 @@ func TestCheckpointsShareReplayChunks(t *testing.T) {
 		t.Fatalf("there are %d files for %d chunks, named %d times", len(files), len(named), references)
 	}
 
-	if _, err := train("a", 2600, true, "hyperparameters.buffer_size=800"); err == nil || !strings.Contains(err.Error(), "buffer_size cannot change") {
+	if _, err := train("a", 2600, true, "hyperparameters.buffer_size=800"); err == nil || !strings.Contains(err.Error(), "hyperparameters.buffer_size") {
 		t.Errorf("another buffer_size gave %v", err)
 	}
 	if err := os.WriteFile(filepath.Join(dir, rundir.ChunkDir, latest), []byte("spoilt"), 0o666); err != nil {

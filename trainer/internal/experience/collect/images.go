@@ -5,16 +5,13 @@ import (
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/internal/buffer"
-	"github.com/gymkhana/gymkhana/sensors"
+	"github.com/gymkhana/gymkhana/trainer/internal/experience/frames"
 )
 
-// Images holds what one image sensor saw. Checkpoints know its fields by their names.
-// Each frame is kept once, as bytes,
-// however many stacked observations show it.
+// Images holds what one image sensor saw. Each frame is kept once, however many rows show it.
 type Images struct {
-	// Offset is where the image starts in an observation. It has Depth frames of FrameSize values.
-	Offset, Depth, FrameSize int
-	Pixels                   []byte
+	frames.Stack
+	Pixels []byte
 	// Frames holds Depth frame numbers for each row, oldest first.
 	Frames []int32
 
@@ -24,9 +21,8 @@ type Images struct {
 func newImages(layout *agents.Layout) (images []Images) {
 	offset := 0
 	for _, s := range layout.Sensors {
-		if s.Kind == sensors.Image {
-			depth := max(s.Frames, 1)
-			images = append(images, Images{Offset: offset, Depth: depth, FrameSize: s.Size() / depth})
+		if stack, ok := frames.StackOf(s, offset); ok {
+			images = append(images, Images{Stack: stack})
 		}
 		offset += s.Size()
 	}
@@ -37,35 +33,32 @@ func newImages(layout *agents.Layout) (images []Images) {
 func ObservationBytes(layout *agents.Layout) int {
 	bytes := 4 * layout.ObservationSize()
 	for _, f := range newImages(layout) {
-		bytes += f.FrameSize + 4*f.Depth - 4*f.size()
+		bytes += f.FrameSize + 4*f.Depth - 4*f.Size()
 	}
 	return bytes
 }
 
-func (f *Images) size() int                  { return f.Depth * f.FrameSize }
 func (f *Images) framesOf(row int32) []int32 { return buffer.Row(f.Frames, row, f.Depth) }
 
-// store keeps the newest frame of a row's image. The others are those of
+// store keeps the newest frame of a row's observation. The others are those of
 // the row before or, at the start of an episode, the same.
-func (f *Images) store(row, previous int32, image []float32) {
-	frames, end := f.framesOf(row), len(f.Pixels)
-	for i := range frames {
-		frames[i] = int32(end / f.FrameSize)
+func (f *Images) store(row, previous int32, observation []float32) {
+	shown, end := f.framesOf(row), len(f.Pixels)
+	for i := range shown {
+		shown[i] = int32(end / f.FrameSize)
 	}
 	if previous != None {
-		copy(frames, f.framesOf(previous)[1:])
+		copy(shown, f.framesOf(previous)[1:])
 	}
 	f.Pixels = buffer.Resize(f.Pixels, end+f.FrameSize)
-	sensors.Pack(f.Pixels[end:], image[len(image)-f.FrameSize:])
+	f.Pack(f.Pixels[end:], observation, 0)
 }
 
-func (f *Images) appendImage(dst []float32, row int32) []float32 {
-	for _, frame := range f.framesOf(row) {
-		end := len(dst)
-		dst = buffer.Resize(dst, end+f.FrameSize)
-		sensors.Unpack(dst[end:], buffer.Row(f.Pixels, frame, f.FrameSize))
+// load writes a row's frames into its observation.
+func (f *Images) load(observation []float32, row int32) {
+	for i, frame := range f.framesOf(row) {
+		f.Unpack(observation, buffer.Row(f.Pixels, frame, f.FrameSize), f.Depth-1-i)
 	}
-	return dst
 }
 
 // trim drops the frames that no row shows any more.

@@ -74,8 +74,12 @@ func (r *Rollout) Team(row int32) (from, to int32) {
 func (r *Rollout) AppendObservation(dst []float32, row int32) []float32 {
 	start, numbers := len(dst), r.numbers(row)
 	for i := range r.Images {
-		before := r.Images[i].Offset - (len(dst) - start)
-		dst, numbers = r.Images[i].appendImage(append(dst, numbers[:before]...), row), numbers[before:]
+		f := &r.Images[i]
+		before := f.Offset - (len(dst) - start)
+		dst = append(dst, numbers[:before]...)
+		numbers = numbers[before:]
+		dst = buffer.Resize(dst, len(dst)+f.Size())
+		f.load(dst[start:], row)
 	}
 	return append(dst, numbers...)
 }
@@ -89,7 +93,7 @@ func (r *Rollout) numbers(row int32) []float32 { return buffer.Row(r.Observation
 func (r *Rollout) width() int {
 	width := r.Shape.Observation
 	for i := range r.Images {
-		width -= r.Images[i].size()
+		width -= r.Images[i].Size()
 	}
 	return width
 }
@@ -99,8 +103,10 @@ func (r *Rollout) store(row, previous int32, observation []float32) {
 	numbers, done := r.numbers(row), 0
 	for i := range r.Images {
 		f := &r.Images[i]
-		numbers, done = numbers[copy(numbers, observation[done:f.Offset]):], f.Offset+f.size()
-		f.store(row, previous, observation[f.Offset:done])
+		copied := copy(numbers, observation[done:f.Offset])
+		numbers = numbers[copied:]
+		done = f.Offset + f.Size()
+		f.store(row, previous, observation)
 	}
 	copy(numbers, observation[done:])
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/policy"
+	"github.com/gymkhana/gymkhana/trainer/internal/experience/frames"
 )
 
 // Checkpoints know the fields of this file's types by their names, which therefore cannot change.
@@ -25,11 +26,17 @@ type rolloutState struct {
 	Shape    Shape
 	Rows     []rowState
 	Steps    int
-	Meetings uint32   // TeamSteps
-	Films    []Images // Images
+	Meetings uint32        // TeamSteps
+	Films    []imagesState // Images
 
 	Observations, Actions, LogProbs, Memories []float32
 	Forbidden                                 []bool
+}
+
+type imagesState struct {
+	Offset, Depth, FrameSize int
+	Pixels                   []byte
+	Frames                   []int32
 }
 
 type rowState struct {
@@ -103,8 +110,11 @@ func (g *Group) seatState(copy, seat int) seatState {
 
 func (r *Rollout) state() rolloutState {
 	saved := rolloutState{
-		Shape: r.Shape, Steps: r.Steps, Meetings: r.TeamSteps, Films: r.Images,
+		Shape: r.Shape, Steps: r.Steps, Meetings: r.TeamSteps,
 		Observations: r.Observations, Actions: r.Actions, LogProbs: r.LogProbs, Memories: r.Memories, Forbidden: r.Forbidden,
+	}
+	for _, f := range r.Images {
+		saved.Films = append(saved.Films, imagesState{f.Offset, f.Depth, f.FrameSize, f.Pixels, f.Frames})
 	}
 	for _, row := range r.Rows {
 		saved.Rows = append(saved.Rows, rowState{row.Next, row.Reward, row.GroupReward, row.Ending, row.Inherited, row.TeamStep, row.Mark})
@@ -172,8 +182,12 @@ func (g *Group) restoreSeat(copy, seat int, saved seatState) error {
 
 func (r *Rollout) restore(saved rolloutState) {
 	*r = Rollout{
-		Shape: saved.Shape, Steps: saved.Steps, TeamSteps: saved.Meetings, Images: saved.Films, Entities: r.Entities,
+		Shape: saved.Shape, Steps: saved.Steps, TeamSteps: saved.Meetings, Entities: r.Entities,
 		Observations: saved.Observations, Actions: saved.Actions, LogProbs: saved.LogProbs, Memories: saved.Memories, Forbidden: saved.Forbidden,
+	}
+	for _, f := range saved.Films {
+		stack := frames.Stack{Offset: f.Offset, Depth: f.Depth, FrameSize: f.FrameSize}
+		r.Images = append(r.Images, Images{Stack: stack, Pixels: f.Pixels, Frames: f.Frames})
 	}
 	for _, row := range saved.Rows {
 		r.Rows = append(r.Rows, Row{row.Next, row.Reward, row.GroupReward, row.Ending, row.Inherited, row.Meeting, row.Mark})

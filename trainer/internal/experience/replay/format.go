@@ -6,6 +6,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/sensors"
+	"github.com/gymkhana/gymkhana/trainer/internal/experience/frames"
 )
 
 // An entry is these fields, then the action, the mask and each sensor's part.
@@ -58,38 +59,36 @@ type format struct {
 	size, maskAt                 int // in bytes
 	observation, action, choices int
 	// depth is how many entries an observation spans: the most pictures in a stack, or 1.
-	depth int
-	parts []part
+	depth    int
+	pictures []picturesPart
+	numbers  []numbersPart
 }
 
-// part is one sensor's output.
-type part struct {
-	at, offset int // in an entry, and in an observation
-	size       int // of one picture, or of all the numbers
-	pictures   int // 0 for numbers
+// picturesPart is the place in an entry of an image sensor's frame.
+type picturesPart struct {
+	at int
+	frames.Stack
 }
+
+// numbersPart is the place of another sensor's numbers: in an entry, and in an observation.
+type numbersPart struct{ at, offset, size int }
 
 func newFormat(l *agents.Layout) format {
 	f := format{action: l.ActionSize(), choices: l.Choices(), depth: 1}
 	f.maskAt = actionAt + 4*f.action
 	f.size = f.maskAt + f.choices
 	for _, s := range l.Sensors {
-		p := part{at: f.size, offset: f.observation, size: s.Size()}
-		if s.Kind == sensors.Image {
-			p.pictures = max(s.Frames, 1)
-			p.size /= p.pictures
-			f.size += p.size
+		if stack, ok := frames.StackOf(s, f.observation); ok {
+			f.pictures = append(f.pictures, picturesPart{f.size, stack})
+			f.size += stack.FrameSize
+			f.depth = max(f.depth, stack.Depth)
 		} else {
-			f.size += 4 * p.size
+			f.numbers = append(f.numbers, numbersPart{f.size, f.observation, s.Size()})
+			f.size += 4 * s.Size()
 		}
-		f.parts, f.observation, f.depth = append(f.parts, p), f.observation+s.Size(), max(f.depth, p.pictures)
+		f.observation += s.Size()
 	}
 	return f
-}
-
-// picture returns the picture in an observation that is age decisions old.
-func (p part) picture(observation []float32, age int) []float32 {
-	return observation[p.offset+(p.pictures-1-age)*p.size:][:p.size]
 }
 
 // encode makes e an entry with no step. Older pictures than the newest start a
@@ -99,26 +98,32 @@ func (f *format) encode(e entry, observation []float32, age int, forbidden []boo
 	for i, is := range forbidden {
 		e[f.maskAt+i] = byte(sensors.Bit(is))
 	}
-	for _, p := range f.parts {
-		switch {
-		case age < p.pictures:
-			sensors.Pack(e[p.at:], p.picture(observation, age))
-		case age == 0:
-			for i, x := range observation[p.offset:][:p.size] {
-				e.setFloat(p.at+4*i, x)
-			}
+	for _, p := range f.pictures {
+		if age < p.Depth {
+			p.Pack(e[p.at:], observation, age)
+		}
+	}
+	if age > 0 {
+		return
+	}
+	for _, p := range f.numbers {
+		for i, x := range observation[p.offset:][:p.size] {
+			e.setFloat(p.at+4*i, x)
 		}
 	}
 }
 
 // decode fills in the parts of an observation that come from the entry age decisions before it.
 func (f *format) decode(observation []float32, e entry, age int) {
-	for _, p := range f.parts {
-		switch {
-		case age < p.pictures:
-			sensors.Unpack(p.picture(observation, age), e[p.at:][:p.size])
-		case age == 0:
-			e.floats(observation[p.offset:][:p.size], p.at)
+	for _, p := range f.pictures {
+		if age < p.Depth {
+			p.Unpack(observation, e[p.at:], age)
 		}
+	}
+	if age > 0 {
+		return
+	}
+	for _, p := range f.numbers {
+		e.floats(observation[p.offset:][:p.size], p.at)
 	}
 }

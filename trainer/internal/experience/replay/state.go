@@ -25,7 +25,7 @@ func (m *Memory) State() *State {
 	return s
 }
 
-var errMisfit = errors.New("buffer_size cannot change once the replay memory is in use; to keep the weights, start a new run with --initialize-from")
+var errMisfit = errors.New("the saved replay memory does not have the size that the config gives")
 
 // Restore makes a new memory take over a State, and its bytes.
 func (m *Memory) Restore(s *State) error {

@@ -97,10 +97,13 @@ func FromReplay(all []*scenes.Definition, recording *scenes.Recording) (d Demons
 			d = append(d, Episode{Behavior: s.Behavior.Name, Layout: s.Layout})
 		}
 		e, mask := &d[latest[s]], make([]bool, s.Layout.Choices())
-		if err = errors.Join(err, s.Mask(mask)); size > MaxBytes {
+		err = errors.Join(err, s.Mask(mask))
+		if size > MaxBytes {
 			err = ErrTooLarge
 		}
-		e.Observations, e.Forbidden, e.Actions = append(e.Observations, observation...), append(e.Forbidden, mask...), append(e.Actions, action...)
+		e.Observations = append(e.Observations, observation...)
+		e.Forbidden = append(e.Forbidden, mask...)
+		e.Actions = append(e.Actions, action...)
 		size += 4 * len(observation)
 	}
 	replay.OnSteer = func(index int, action []float32) {
@@ -163,7 +166,8 @@ func (d Demonstration) check() error {
 
 func allowed(l *agents.Layout, action []float32, forbidden []bool) bool {
 	for b, branch := range l.Branches {
-		if choice := int(action[b]); float32(choice) != action[b] || choice < 0 || choice >= len(branch) || forbidden[choice] {
+		choice := int(action[b])
+		if float32(choice) != action[b] || choice < 0 || choice >= len(branch) || forbidden[choice] {
 			return false
 		}
 		forbidden = forbidden[len(branch):]

@@ -45,7 +45,8 @@ func Decode(all []*scenes.Definition, data []byte) (d Demonstration, err error) 
 	if !ok {
 		return nil, errors.New("the demonstration has a format version that this program does not read: upgrade Gymkhana")
 	}
-	if body, err = unpack(body); err == nil {
+	body, err = unpack(body)
+	if err == nil {
 		err = gob.NewDecoder(bytes.NewReader(body)).Decode(&d)
 	}
 	if err == nil {
