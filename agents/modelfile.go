@@ -34,6 +34,7 @@ type brainDescription struct {
 	Actor         nn.Spec     `json:"actor"`
 	Head          policy.Head `json:"head,omitempty"`
 	Critic        *nn.Spec    `json:"critic,omitempty"`
+	ValueUnit     float32     `json:"value_unit,omitempty"`
 	Normalized    *int64      `json:"normalized_observations,omitempty"`
 	Deterministic bool        `json:"deterministic,omitempty"`
 	Epsilon       float64     `json:"epsilon,omitempty"`
@@ -50,7 +51,7 @@ func (m *Model) Encode() []byte {
 	d := description{Provenance: m.Provenance}
 	for _, b := range m.Brains {
 		bd := brainDescription{
-			Behavior: b.Behavior, Layout: *b.Layout, Actor: b.networks.Actor.Net.Spec(), Head: b.networks.Head,
+			Behavior: b.Behavior, Layout: *b.Layout, Actor: b.networks.Actor.Net.Spec(), Head: b.networks.Head, ValueUnit: b.networks.ValueUnit,
 			Deterministic: b.Deterministic, Epsilon: b.Epsilon, Steps: b.Steps,
 		}
 		if n := b.networks.Normalizer; n != nil {
@@ -142,7 +143,7 @@ func decodeBrains(file *tensorFile) (*Model, error) {
 
 func (d brainDescription) decode(f *tensorFile) (b *Brain, err error) {
 	b = &Brain{Behavior: d.Behavior, Layout: &d.Layout, Deterministic: d.Deterministic, Epsilon: d.Epsilon, Steps: d.Steps}
-	b.networks = &policy.Networks{Space: d.Layout.space(), Head: d.Head}
+	b.networks = &policy.Networks{Space: d.Layout.space(), Head: d.Head, ValueUnit: d.ValueUnit}
 	if d.Layout.ActionSize() == 0 || slices.ContainsFunc(d.Layout.Branches, func(b []string) bool { return len(b) == 0 }) {
 		return nil, errors.New("it lacks actions")
 	}

@@ -182,6 +182,7 @@ func (t *Trainer) record(result *evaluate.Result, epsilon bool) {
 		e.Best, e.BestAt = max(e.Best, e.Last), e.LastAt
 		e.BestModel = t.Model().Encode()
 	}
+	t.watchForPlateau(result)
 	t.summarize(true)
 }
 

@@ -74,6 +74,8 @@ func TestRestoringAfterEveryUpdateChangesNothing(t *testing.T) {
 	for name, o := range map[string]trainer.Options{
 		"everything":       options(t, arena.Void, everything),
 		"two behaviours":   options(t, tasks.Penalty, small, "self_play.save_steps=500", "Keeper.hyperparameters.buffer_size=1300", "max_steps=4000"),
+		"auto, with sac":   autoOptions(t, aim(1, 1), "sac", "max_steps=600", "run.evaluation.episodes=2"),
+		"auto, with dqn":   autoOptions(t, tasks.Toll, "dqn", "max_steps=600", "run.evaluation.episodes=2"),
 		"masked time-outs": methodOptions(t, tasks.Toll, "dqn", "max_steps=1200"),
 		"a handicap":       options(t, tasks.Lopsided, small, "run.opponent=random@0.5", "run.team=0", "max_steps=2000"),
 		"axes":             options(t, tasks.Echo, small, "max_steps=2000"),

@@ -9,6 +9,7 @@ import (
 	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/nn"
+	"github.com/gymkhana/gymkhana/internal/policy"
 )
 
 // initialModel returns the model that the options or its init_path give a behaviour to start from, if any.
@@ -55,7 +56,8 @@ func (b *trainee) startFrom(model *agents.Model) error {
 		return err
 	}
 	from := brains.Open(found)
-	if !sameNetwork(from.Actor, b.brain.Actor) || (from.Normalizer == nil) != (b.brain.Normalizer == nil) {
+	otherAxes := b.brain.Space.Axes > 0 && from.Head.AxisRange() != b.brain.Head.AxisRange()
+	if !sameNetwork(from.Actor, b.brain.Actor) || otherAxes || (from.Normalizer == nil) != (b.brain.Normalizer == nil) {
 		return fmt.Errorf("its network has %s, but the config gives %s", describeNetwork(from), describeNetwork(b.brain))
 	}
 	copyWeights(b.brain.Actor, from.Actor)
@@ -83,6 +85,6 @@ func describeNetwork(b brains.Brain) string {
 	if image >= 0 {
 		encoder = fmt.Sprintf("vis_encode_type %s, ", spec.Inputs[image].Encoder)
 	}
-	return fmt.Sprintf("%snum_layers %d, hidden_units %d, activation %s, memory_size %d, normalize %t and shared_critic %t",
-		encoder, spec.Layers, spec.Hidden, spec.Activation, spec.Memory, b.Normalizer != nil, spec.Outputs > b.Space.PolicySize())
+	return fmt.Sprintf("%snum_layers %d, hidden_units %d, activation %s, layer_norm %t, memory_size %d, normalize %t, full_axes %t and shared_critic %t",
+		encoder, spec.Layers, spec.Hidden, spec.Activation, spec.LayerNorm, spec.Memory, b.Normalizer != nil, b.Head == policy.ClippedHead, spec.Outputs > b.Space.PolicySize())
 }

@@ -3,6 +3,7 @@ package trainer
 import (
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/config"
+	"github.com/gymkhana/gymkhana/trainer/internal/auto"
 )
 
 // LoadConfig reads a config for a scene, checking its behaviours and parameters.
@@ -18,6 +19,13 @@ func LoadConfig(scene *scenes.Definition, sources config.Sources) (*config.Confi
 		Name:      scene.Name,
 		Params:    scene.Params,
 		Behaviors: func(fixed map[string]float64) ([]string, error) { return behaviorNames(scene.With(fixed)) },
+		Auto: func(wish config.Wish) ([]byte, error) {
+			game, err := scene.With(wish.Fixed).Env()
+			if err != nil {
+				return nil, err
+			}
+			return auto.Choose(&game.Description, wish)
+		},
 	}
 	c, err := config.Load(sources)
 	if err == nil && scene.Connect == nil {

@@ -28,18 +28,6 @@ const (
 	finalStream
 )
 
-// DefaultPreset is the preset of a scene that is trained when no other config is given.
-const DefaultPreset = "ppo"
-
-// Preset returns a scene's shipped config. A scene without presets has ML-Agents' defaults as its DefaultPreset.
-func Preset(scene *scenes.Definition, name string) (config.File, error) {
-	if name == DefaultPreset && len(scene.Presets()) == 0 {
-		return config.File{}, nil
-	}
-	data, err := scene.Preset(name)
-	return config.File{Name: fmt.Sprintf("%s/presets/%s.yaml", scene.Name, name), Data: data}, err
-}
-
 // New readies a run. Close it when done.
 func New(options Options) (*Trainer, error) {
 	if err := options.complete(); err != nil {

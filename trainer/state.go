@@ -13,7 +13,7 @@ func init() {
 }
 
 func (t *Trainer) state() saved.State {
-	state := saved.State{Groups: t.collector.State(), Curriculum: t.curriculum.State, Judge: t.evaluations}
+	state := saved.State{Groups: t.collector.State(), Curriculum: t.curriculum.State, Judge: t.evaluations, Plateau: t.plateau}
 	for _, b := range t.trainees {
 		state.Behaviors = append(state.Behaviors, saved.Behavior{
 			Name: b.name, Layout: *b.brain.Layout, Steps: b.brain.Steps, Learner: b.learner.State(), Student: b.Progress,
@@ -38,6 +38,7 @@ func (t *Trainer) restore(state saved.State) error {
 	}
 	t.configText = "" // it names what each behaviour started from
 	t.evaluations = state.Judge
+	t.plateau = state.Plateau
 	t.curriculum.Restore(state.Curriculum)
 	if t.selfPlay != nil {
 		if err := t.selfPlay.Restore(*state.League); err != nil {

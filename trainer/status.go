@@ -10,6 +10,8 @@ import (
 // Status is where a run stands. Figures that it does not have yet are NaN.
 type Status struct {
 	Steps, MaxSteps, Updates int64
+	// OpenEnded says that the run goes on while it improves, so that MaxSteps is only its limit.
+	OpenEnded bool
 	// NextSteps is about how many steps the next update takes.
 	NextSteps int64
 	// Reward is the mean of the first behaviour's recent training episodes, and Rating its Elo rating.
@@ -38,6 +40,10 @@ func (t *Trainer) Status() Status {
 	status := Status{
 		Steps: t.Steps(), MaxSteps: t.maxSteps(), Reward: t.trainees[0].recentReward(), Rating: t.rating(0),
 		Score: e.Last, ScoreAt: e.LastAt, BestScore: e.Best, BestAt: e.BestAt, Evaluating: e.Pending,
+	}
+	status.OpenEnded = t.openEnded() && t.plateau.To == 0
+	if t.openEnded() && t.plateau.To > 0 {
+		status.MaxSteps = t.plateau.To
 	}
 	if e.BestModel == nil {
 		status.Score, status.BestScore = math.NaN(), math.NaN()

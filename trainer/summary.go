@@ -90,6 +90,13 @@ func (t *Trainer) tallyEpisodes(index int, b *trainee) {
 	if episodes == 0 {
 		return
 	}
+	if b.Recent.Count == 0 {
+		b.Lowest, b.Highest = t.returns[0], t.returns[0]
+	}
+	for _, reward := range t.returns {
+		b.Returns.Add(reward)
+		b.Lowest, b.Highest = min(b.Lowest, reward), max(b.Highest, reward)
+	}
 	b.Stats.Add(RewardTag, own, episodes)
 	b.Stats.Add("Environment/Episode Length", length, episodes)
 	b.Length = length / float64(episodes)
@@ -104,7 +111,7 @@ func (t *Trainer) tallyEpisodes(index int, b *trainee) {
 func (t *Trainer) summarize(evaluated bool) {
 	for i, b := range t.trainees {
 		every, steps := b.settings.SummaryFreq, b.brain.Steps
-		due := evaluated || b.done() || steps/every > b.SummarizedAt/every
+		due := evaluated || b.done() || t.cooled() || steps/every > b.SummarizedAt/every
 		if steps == b.SummarizedAt || !due {
 			continue
 		}

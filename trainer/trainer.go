@@ -35,6 +35,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/plan"
+	"github.com/gymkhana/gymkhana/trainer/internal/plateau"
 	"github.com/gymkhana/gymkhana/trainer/internal/rewards/imitate"
 	"github.com/gymkhana/gymkhana/trainer/internal/saved"
 	"github.com/gymkhana/gymkhana/trainer/internal/selfplay"
@@ -61,6 +62,7 @@ type Trainer struct {
 	intact     bool
 
 	evaluationScene *scenes.Definition
+	plateau         plateau.Watch
 	evaluations     saved.Evaluations
 	evaluation      *evaluation // the one under way, or nil
 
@@ -97,10 +99,13 @@ func (t *Trainer) Close() {
 	t.pool.Close()
 }
 
-// Done reports whether every behaviour has reached its max_steps, and the model has had its last evaluation.
+// Done reports whether every behaviour has reached its max_steps or the run has stopped improving, and the model has had its last evaluation.
 func (t *Trainer) Done() bool { return t.trained() && !t.evaluations.Pending }
 
 func (t *Trainer) trained() bool {
+	if t.cooled() {
+		return true
+	}
 	for _, b := range t.trainees {
 		if !b.done() && !t.neverAsked(b) {
 			return false
@@ -146,6 +151,7 @@ func (t *Trainer) Advance() error {
 	if err := t.advanceLessons(); err != nil {
 		return err
 	}
+	t.coolNearLimit()
 	if t.trained() {
 		t.reportNeverAsked()
 	}
@@ -181,7 +187,7 @@ func (t *Trainer) Intact() bool { return t.intact }
 // update counts a behaviour's new steps, and learns from them once there are enough.
 func (t *Trainer) update(index int, b *trainee) error {
 	if !b.done() {
-		before, progress := b.held, b.progress()
+		before, progress := b.held, t.scheduleProgress(b)
 		b.countHeld()
 		b.brain.Steps += int64(b.held - before)
 		for _, g := range t.collector.Groups {
@@ -211,7 +217,7 @@ func (b *trainee) countHeld() {
 
 func (t *Trainer) reportNeverAsked() {
 	for _, b := range t.trainees {
-		if !b.done() {
+		if !b.done() && t.neverAsked(b) {
 			t.notify("behaviour %s stays at step %d, since it was not asked to decide while others decided %d times; with OnDemand, call RequestDecision",
 				b.name, b.brain.Steps, b.Idle)
 		}
@@ -223,6 +229,7 @@ func (t *Trainer) advanceLessons() error {
 	reset := false
 	for _, change := range t.changes {
 		reset = reset || change.Reset
+		t.plateau.Forget(t.Steps())
 		t.notify("step %d: %s moves on to lesson %d (%s)", t.Steps(), change.Parameter, change.Lesson, change.Name)
 	}
 	if reset {

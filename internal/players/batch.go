@@ -5,6 +5,7 @@ import (
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/policy"
 )
 
@@ -22,18 +23,20 @@ type Batch struct {
 	// States has what the policy keeps for the agent of each row.
 	States []*policy.State
 
+	space   *policy.Space
 	scripts env.Scripter // nil if the game has none
 	err     error        // what a script did wrong
 }
 
 func newBatch(layout *agents.Layout, p Policy, scripts env.Scripter) *Batch {
-	return &Batch{Rows: env.NewRows(layout), Policy: p, Layout: layout, scripts: scripts}
+	return &Batch{Rows: env.NewRows(layout), Policy: p, Layout: layout, space: brains.Space(layout), scripts: scripts}
 }
 
 // attach gives the next row its agent's state, which forgets all when the agent's episode begins.
 func (b *Batch) attach(state *policy.State) {
 	if b.Agents[len(b.States)].Decisions == 0 {
 		clear(state.Memory)
+		state.Held = 0
 	}
 	b.States = append(b.States, state)
 }

@@ -186,18 +186,7 @@ type random struct{}
 
 func (random) Decide(b *Batch) {
 	for row, state := range b.States {
-		action, forbidden := b.Action(row), b.Mask(row)
-		for i, branch := range b.Layout.Branches {
-			choice := state.Rand.Int(len(branch))
-			for forbidden[choice] {
-				choice = state.Rand.Int(len(branch))
-			}
-			action[i] = float32(choice)
-			forbidden = forbidden[len(branch):]
-		}
-		for i := len(b.Layout.Branches); i < len(action); i++ {
-			action[i] = float32(state.Rand.Range(-1, 1))
-		}
+		b.space.DrawEvenly(b.Action(row), b.Mask(row), &state.Rand)
 	}
 }
 
@@ -212,19 +201,9 @@ func (h *handicapped) Decide(b *Batch) {
 	for row, state := range b.States {
 		action := b.Action(row)
 		repeats := b.Agents[row].Decisions > 0 && len(state.LastAction) == len(action) && state.Rand.Float() < h.chance
-		if repeats && allowed(b.Layout, state.LastAction, b.Mask(row)) {
+		if repeats && b.space.Allows(state.LastAction, b.Mask(row)) {
 			copy(action, state.LastAction)
 		}
 		state.LastAction = append(state.LastAction[:0], action...)
 	}
-}
-
-func allowed(layout *agents.Layout, action []float32, forbidden []bool) bool {
-	for i, branch := range layout.Branches {
-		if forbidden[int(action[i])] {
-			return false
-		}
-		forbidden = forbidden[len(branch):]
-	}
-	return true
 }

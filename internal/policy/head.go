@@ -15,6 +15,8 @@ type Head string
 const (
 	// PolicyHead outputs what Space.PolicySize describes. An axis is a normal draw over AxisRange.
 	PolicyHead Head = ""
+	// ClippedHead is PolicyHead, but an axis is the draw itself, cut off at -1 and 1.
+	ClippedHead Head = "clipped"
 	// SquashedHead is PolicyHead, but an axis is the tanh of its draw.
 	SquashedHead Head = "squashed"
 	// ValueHead outputs the value of each action of each branch, and the highest is played.
@@ -30,10 +32,12 @@ const (
 	MostLogDeviation  = 2
 )
 
-// Exploration is how a brain of action values departs from its best action while it learns.
+// Exploration is how a brain that learns from a replay memory departs from its policy meanwhile.
 type Exploration struct {
 	// Epsilon is the chance of a random action, in each branch.
 	Epsilon float64
+	// Hold, unless zero, is the most steps for which a random action is held. Epsilon is then the share of steps that are random.
+	Hold int
 	// Weights, unless nil, are a noisy version of the Actor that decides in its place.
 	Weights *nn.Weights
 }
@@ -46,7 +50,7 @@ func (h Head) Check(s *Space) error {
 	switch {
 	case h.HasActionValues() && s.Axes > 0:
 		return errors.New("action values need a finite list of actions, and it has continuous ones; use sac or ppo")
-	case !h.HasActionValues() && h != PolicyHead && h != SquashedHead:
+	case !h.HasActionValues() && h != PolicyHead && h != ClippedHead && h != SquashedHead:
 		return fmt.Errorf("its head %q is unknown to this program: upgrade Gymkhana", h)
 	}
 	return nil
@@ -73,7 +77,15 @@ func (h Head) Axis(draw float32) float32 {
 	if h == SquashedHead {
 		return float32(1 - 2/(geom.Exp(2*float64(min(draw, 20)))+1)) // tanh, with the same bits on every platform
 	}
-	return draw / AxisRange
+	return draw / h.AxisRange()
+}
+
+// AxisRange returns the size of a raw draw that sets an axis to 1, unless the head squashes it.
+func (h Head) AxisRange() float32 {
+	if h == ClippedHead {
+		return 1
+	}
+	return AxisRange
 }
 
 // Played returns an axis as the scene gets it, from -1 to 1.
@@ -85,7 +97,7 @@ func (h Head) DrawFor(axis float32) float32 {
 		x := float64(min(max(axis, -0.995), 0.995))
 		return float32(geom.Log((1+x)/(1-x)) / 2)
 	}
-	return axis * AxisRange
+	return axis * h.AxisRange()
 }
 
 // ActionValues turns one row of outputs into action values, in place, and returns them.

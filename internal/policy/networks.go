@@ -49,6 +49,8 @@ type Networks struct {
 	Head Head
 	// Critic estimates the value of each reward signal, the game's own first. It may be nil.
 	Critic *nn.Weights
+	// ValueUnit is the reward that a value of 1 stands for, unless it is zero.
+	ValueUnit float32
 	// Normalizer is nil if observations go in as they are.
 	Normalizer *Normalizer
 	// Exploration is how a brain of action values acts while it learns. It is not saved.

@@ -16,8 +16,9 @@ const AxisRange = 3
 type State struct {
 	Rand   geom.Rand
 	Memory []float32
-	// LastAction is kept only for a player with a handicap.
+	// LastAction is kept for a player with a handicap, and for a learner that is to repeat it Held more times.
 	LastAction []float32
+	Held       int
 }
 
 // Remember returns the memory, which starts afresh if it had another size.
@@ -82,6 +83,9 @@ func (s *Sampler) Sample(actions, observations []float32, forbidden []bool, stat
 	s.LogProbs = buffer.Resize(s.LogProbs, len(actions))
 	for row, state := range states {
 		s.draw(actions, row, &state.Rand)
+		if s.Exploring && s.Networks.Exploration.Hold > 0 {
+			s.wander(actions, forbidden, row, state)
+		}
 	}
 }
 
@@ -101,6 +105,9 @@ func (s *Sampler) weighActions(x []float32, forbidden []bool, states []*State) {
 	explore := Exploration{Epsilon: s.Epsilon}
 	if s.Exploring {
 		explore = n.Exploration
+	}
+	if explore.Hold > 0 {
+		explore.Epsilon = 0 // wander sees to that
 	}
 	weights := cmp.Or(explore.Weights, n.Actor)
 	outputs := s.actor.forward(weights, x, states, 0)
@@ -161,7 +168,7 @@ func (s *Sampler) Value(row int) (value float32, ok bool) {
 	if s.valueAt >= s.width {
 		return 0, false
 	}
-	return s.values[row*s.width+s.valueAt], true
+	return s.values[row*s.width+s.valueAt] * cmp.Or(s.Networks.ValueUnit, 1), true
 }
 
 // runner is the workspace of one network.

@@ -46,3 +46,20 @@ func Gamma(shape float64, random *rand.Rand) float64 {
 		}
 	}
 }
+
+// Running sums up values that are too many to keep.
+type Running struct{ Count, Sum, Squares float64 }
+
+// Add takes one more value.
+func (r *Running) Add(x float64) {
+	r.Count++
+	r.Sum += x
+	r.Squares += float64(x * x)
+}
+
+// Mean returns the mean of two or more values, and two standard errors of it.
+func (r Running) Mean() (mean, margin float64) {
+	mean = r.Sum / r.Count
+	variance := max(r.Squares-float64(mean*r.Sum), 0) / (r.Count - 1)
+	return mean, 2 * math.Sqrt(variance/r.Count)
+}

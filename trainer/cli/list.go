@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/trainer"
 )
 
 type listCommand struct{}
@@ -33,7 +34,7 @@ func (listCommand) Run(a *app) error {
 			Name:    d.Name,
 			About:   d.About,
 			Players: slices.Concat([]string{"random"}, d.Scripts(), d.Models()),
-			Presets: d.Presets(),
+			Presets: append(d.Presets(), trainer.AutoPreset),
 			Params:  []listedParam{},
 		}
 		for _, p := range d.Params {

@@ -53,17 +53,29 @@ func (p *progress) update(status trainer.Status) {
 }
 
 func (p *progress) show() {
+	line := p.position() + "  " + p.figures()
 	if p.width == 0 {
-		fmt.Fprintf(p.out, "step %s of %s  %s\n", count(float64(p.status.Steps)), count(float64(p.status.MaxSteps)), p.figures())
+		fmt.Fprintln(p.out, line)
 		return
 	}
-	// The bar is drawn here, as the libraries for it bring in net/http, a fifth of the time that train takes to compile.
-	done := min(float64(p.status.Steps)/float64(p.status.MaxSteps), 1)
-	cells := min(max(p.width-90, 6), 30)
-	line := fmt.Sprintf("%3d%% |%-*s| %s", int(100*done), cells, strings.Repeat("█", int(done*float64(cells))), p.figures())
 	// A line that wrapped could not be drawn over.
 	fmt.Fprintf(p.out, "\r%-*.*s", p.width-1, p.width-1, line)
 	p.drawn = true
+}
+
+// position says how far the run has come.
+func (p *progress) position() string {
+	s := p.status
+	switch {
+	case s.OpenEnded:
+		return "step " + count(float64(s.Steps))
+	case p.width == 0:
+		return fmt.Sprintf("step %s of %s", count(float64(s.Steps)), count(float64(s.MaxSteps)))
+	}
+	// The bar is drawn here, as the libraries for it bring in net/http, a fifth of the time that train takes to compile.
+	done := min(float64(s.Steps)/float64(s.MaxSteps), 1)
+	cells := min(max(p.width-90, 6), 30)
+	return fmt.Sprintf("%3d%% |%-*s|", int(100*done), cells, strings.Repeat("█", int(done*float64(cells))))
 }
 
 func (p *progress) figures() string {
@@ -71,6 +83,9 @@ func (p *progress) figures() string {
 	rate := float64(s.Steps-p.firstStep) / time.Since(p.started).Seconds()
 	left := time.Duration(min(float64(max(s.MaxSteps-s.Steps, 0))/max(rate, 1), 1e9)) * time.Second
 	parts := []string{fmt.Sprintf("%s steps/s", strings.ReplaceAll(humanize.SIWithDigits(rate, 0, ""), " ", "")), left.String() + " left"}
+	if s.OpenEnded {
+		parts[1] = "until it stops improving"
+	}
 	if s.Lessons > 0 {
 		parts = append(parts, fmt.Sprintf("lesson %d/%d", s.Lesson, s.Lessons))
 	}

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -22,7 +24,8 @@ type trainCommand struct {
 	Scene  string `arg:"" help:"The scene (see train list), gym:ID or pettingzoo:MODULE."`
 	Config string `arg:"" optional:"" help:"An ML-Agents config file. Without one, the scene's preset."`
 
-	Preset     string   `aliases:"method" placeholder:"NAME" help:"Another of the scene's presets. Also --method."`
+	Preset     string   `placeholder:"NAME" help:"Another of the scene's presets, or auto, which needs no tuning."`
+	Method     string   `placeholder:"NAME" help:"A learner, with the scene's preset of that name or else with auto's settings."`
 	Level      []string `sep:"none" placeholder:"PATH" help:"A level of your own, or a folder of them. May be repeated."`
 	Curriculum string   `placeholder:"FILE" help:"A curriculum file, or a folder with a JSON file for each behaviour."`
 	Behavior   []string `sep:"none" placeholder:"FILE'S=SCENE'S" help:"Give a behaviour of the scene the settings of one in the config file. May be repeated."`
@@ -80,19 +83,30 @@ func (c *trainCommand) request(a *app) (r run.Request, err error) {
 			r.Sources.Sets = append(r.Sources.Sets, flag[0]+"="+flag[1])
 		}
 	}
-	switch {
-	case c.Preset != "" && c.Config != "":
-		return r, fault.Inputf("give a config file or a preset, not both")
-	case c.Preset != "":
-		r.Sources.Config, err = trainer.Preset(r.Scene, strings.ToLower(c.Preset))
-	default:
-		r.Sources.Config, err = readFile(c.Config)
+	if c.MaxSteps != "" { // a length that is asked for is trained to its end
+		r.Sources.Sets = append([]string{"run.patience=0"}, r.Sources.Sets...)
 	}
+	r.Sources.Config, err = c.configFile(r.Scene)
 	if err != nil {
 		return r, fault.Input(err)
 	}
 	r.Sources.Curricula, err = readCurricula(c.Curriculum)
 	return r, err
+}
+
+func (c *trainCommand) configFile(scene *scenes.Definition) (config.File, error) {
+	preset, method := strings.ToLower(c.Preset), strings.ToLower(c.Method)
+	switch {
+	case preset == "" && method == "":
+		return readFile(c.Config)
+	case c.Config != "":
+		return config.File{}, errors.New("give a config file or a preset, not both")
+	case preset == trainer.AutoPreset:
+		return trainer.Auto(method)
+	case preset != "" && method != "":
+		return config.File{}, errors.New("a preset has its own method; give only one, or --preset auto with --method")
+	}
+	return trainer.Preset(scene, cmp.Or(preset, method))
 }
 
 func (c *trainCommand) describe(w io.Writer, definition *scenes.Definition, o *run.Outcome) {
@@ -119,6 +133,9 @@ func (c *trainCommand) describe(w io.Writer, definition *scenes.Definition, o *r
 		fmt.Fprintf(w, "\nTo play against it:\n  %s %s keyboard %s\n", program("play"), scene, quote(o.Dir))
 	case o.Evaluation != nil:
 		fmt.Fprintf(w, "\nTo watch it:\n  %s %s %s\n", program("play"), scene, quote(o.Dir))
+	}
+	for _, finding := range o.Diagnosis {
+		fmt.Fprintf(w, "\n%s\n", finding)
 	}
 }
 

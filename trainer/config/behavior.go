@@ -62,6 +62,7 @@ func (n *Network) table() []settings.Setting {
 		settings.Fixed(settings.Count("num_layers", &n.NumLayers, 0, 32)),
 		settings.Fixed(settings.Choice("activation", &n.Activation, "swish", "relu", "tanh")),
 		settings.Fixed(settings.Choice("vis_encode_type", &n.VisEncodeType, "simple", "nature_cnn", "resnet", "match3", "fully_connected")),
+		settings.Fixed(settings.OmitIf(settings.Flag("layer_norm", &n.LayerNorm), "false")),
 		settings.Flag("deterministic", &n.Deterministic),
 		settings.FixedPresence(settings.Optional("memory", &n.Memory, Memory{SequenceLength: 64, MemorySize: 128}, (*Memory).table)),
 	}, settings.Ignored("goal_conditioning_type")...)

@@ -53,9 +53,12 @@ type Checkpoint struct {
 
 // Run is the run block, which ML-Agents lacks. The trainer chooses what is left zero.
 type Run struct {
-	Copies     int    // worlds stepped side by side
-	Opponent   string // the frozen player that fills the other team
-	Team       string // the team that learns against Opponent: its number, or the name of one of its behaviours
+	Copies   int    // worlds stepped side by side
+	Opponent string // the frozen player that fills the other team
+	Team     string // the team that learns against Opponent: its number, or the name of one of its behaviours
+	// Patience, unless zero, ends the run once it has not improved for that many
+	// steps, and for as long as it took to improve. max_steps is then only a limit.
+	Patience   int64
 	Evaluation Evaluation
 }
 
@@ -90,6 +93,7 @@ type Network struct {
 	Activation             string // swish, relu or tanh
 	VisEncodeType          string // simple, nature_cnn, resnet, match3 or fully_connected
 	Deterministic          bool
+	LayerNorm              bool
 	Memory                 *Memory // nil without an LSTM
 	// FlattenSmallGrids reads images under 20 cells a side as vectors. A behaviour's choice holds for its reward signals too.
 	FlattenSmallGrids bool
@@ -201,4 +205,7 @@ type Scene struct {
 	Params []env.Param
 	// Behaviors names the scene's behaviours, given the fixed parameters that the config sets.
 	Behaviors func(fixed map[string]float64) ([]string, error)
+	// Auto chooses a behaviour's settings for a file that says "preset: auto". It returns
+	// them as YAML, with those of the run under the key run.
+	Auto func(Wish) ([]byte, error)
 }

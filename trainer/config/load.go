@@ -52,9 +52,11 @@ func Load(sources Sources) (*Config, error) {
 	r.findParameters(&d)
 	d.parameters = d.parameters.With(curricula...)
 	overrides := r.setParameters(&d, r.overrides(sources))
+	var fixed map[string]float64
 	if r.scene != nil {
 		var err error
-		r.behaviors, err = r.scene.Behaviors(r.fixedValues(d.parameters))
+		fixed = r.fixedValues(d.parameters)
+		r.behaviors, err = r.scene.Behaviors(fixed)
 		if err != nil {
 			return nil, err
 		}
@@ -63,6 +65,7 @@ func Load(sources Sources) (*Config, error) {
 	for _, override := range overrides {
 		r.setKey(&d, override)
 	}
+	r.fillWithAuto(&d, fixed)
 
 	c := r.config(d)
 	if r.Err() == nil {

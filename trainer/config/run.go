@@ -16,7 +16,7 @@ func (c *Config) table(scene *Scene) []settings.Setting {
 		settings.Text("level", &c.Level),
 	)
 	return slices.Concat(c.argumentSettings(), []settings.Setting{
-		{Key: behaviorsKey}, {Key: defaultsKey}, {Key: parametersKey}, {Key: "curriculum"}, {Key: samplersKey},
+		{Key: presetKey}, {Key: behaviorsKey}, {Key: defaultsKey}, {Key: parametersKey}, {Key: "curriculum"}, {Key: samplersKey},
 		settings.Block("run", c.Run.table(scene)...),
 		settings.Block("env_settings", environment...),
 		settings.Block("checkpoint_settings", c.Checkpoint.table()...),
@@ -45,6 +45,7 @@ func (r *Run) table(scene *Scene) []settings.Setting {
 		settings.Fixed(settings.OmitIf(settings.Count("copies", &r.Copies, 0, 65_536), "0")),
 		settings.FixedPresence(settings.Text("opponent", &r.Opponent)),
 		settings.Fixed(settings.Text("team", &r.Team)),
+		settings.OmitIf(settings.Count("patience", &r.Patience, 0, maxSteps/10), "0"),
 		settings.Block("evaluation", r.Evaluation.table(scene)...),
 	}
 }

@@ -132,7 +132,8 @@ func continuousActions(g *graph, brain brains.Brain, outputs value) {
 		if brain.Head == policy.SquashedHead {
 			return g.op("Tanh", raw)
 		}
-		return g.op("Div", g.clip(raw, -policy.AxisRange, policy.AxisRange), g.scalar(policy.AxisRange))
+		reach := brain.Head.AxisRange()
+		return g.op("Div", g.clip(raw, -reach, reach), g.scalar(reach))
 	}
 	g.output("continuous_actions", action(draw), typeFloat, batch, axes)
 	g.output("continuous_action_output_shape", g.scalar(float32(axes)), typeFloat, 1)

@@ -49,6 +49,7 @@ var kinds = map[string]kind{
 	"mixed":           {sensors: []sensors.Spec{stacked, grid, vector}, branches: branches, axes: axes, normalized: true},
 	"shared critic":   {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, edit: func(s *nn.Spec) { s.Outputs += 2 }},
 	"deterministic":   {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, deterministic: true},
+	"clipped":         {sensors: []sensors.Spec{vector}, axes: axes, head: policy.ClippedHead},
 	"squashed":        {sensors: []sensors.Spec{vector}, branches: branches, axes: axes, head: policy.SquashedHead},
 	"values":          {sensors: []sensors.Spec{vector}, branches: branches, head: policy.ValueHead, edit: func(s *nn.Spec) { s.Activation = nn.ReLU }},
 	"epsilon":         {sensors: []sensors.Spec{vector}, branches: branches, head: policy.ValueHead, epsilon: 0.6},

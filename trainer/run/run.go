@@ -95,6 +95,8 @@ type Outcome struct {
 	// and if it would have gone far past MaxTime.
 	Evaluation *evaluate.Result `json:"evaluation,omitempty"`
 	Rival      string           `json:"rival,omitempty"`
+	// Diagnosis has a line for each thing that went wrong in learning, with the likeliest cause and what to try.
+	Diagnosis []string `json:"diagnosis,omitempty"`
 }
 
 // The reasons for which a run stops.
@@ -258,5 +260,12 @@ func (r *run) conclude(ctx context.Context, o *Outcome, elapsed time.Duration) e
 	if o.Evaluation.Record != nil {
 		o.Rival = r.trainer.Rival().Name
 	}
-	return nil
+	if o.Stopped == OnTarget {
+		return nil
+	}
+	o.Diagnosis, err = r.trainer.Diagnose(ctx, o.Evaluation)
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
 }

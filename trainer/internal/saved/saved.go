@@ -4,10 +4,12 @@ package saved
 
 import (
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/internal/stats"
 	"github.com/gymkhana/gymkhana/trainer/evaluate"
 	"github.com/gymkhana/gymkhana/trainer/internal/curriculum"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
+	"github.com/gymkhana/gymkhana/trainer/internal/plateau"
 	"github.com/gymkhana/gymkhana/trainer/internal/selfplay"
 )
 
@@ -28,7 +30,8 @@ type State struct {
 	League     *selfplay.State
 	Curriculum curriculum.State
 	// Judge is the record of the evaluations.
-	Judge Evaluations
+	Judge   Evaluations
+	Plateau plateau.Watch
 }
 
 // Behavior is the part of one behaviour that learns.
@@ -54,6 +57,9 @@ type Progress struct {
 	// Length is the mean number of decisions in the episodes that ended last, and Longest the most in any.
 	Length  float64
 	Longest int
+	// Returns sums up the episodes since the last evaluation, and Lowest and Highest all of them.
+	Returns         stats.Running
+	Lowest, Highest float64
 	// Grouped says that it has had a group reward. GroupReturn is its team's in the games that ended last, if HasGames.
 	Grouped, HasGames bool
 	GroupReturn       float64

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/fstest"
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/scenes"
@@ -24,8 +25,10 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/run"
 )
 
+var plainPPO = fstest.MapFS{"presets/ppo.yaml": {Data: []byte("default_settings: {trainer_type: ppo}")}}
+
 // duel is won by the higher of two numbers, and its parameters make it panic or diverge.
-var duel = &scenes.Definition{Name: "duel", Params: []scenes.Param{{Name: "broken", Max: 1}, {Name: "jackpot", Max: 1}}, New: func(w *scenes.World) scenes.Scene {
+var duel = &scenes.Definition{Name: "duel", Files: plainPPO, Params: []scenes.Param{{Name: "broken", Max: 1}, {Name: "jackpot", Max: 1}}, New: func(w *scenes.World) scenes.Scene {
 	b, noise := tasks.Choose("Task", 3), sensors.Vector("noise", 1, func(dst []float32) { dst[0] = float32(w.Rand.Float()) })
 	sides := []*agents.Agent{w.AddAgent(b, 0, noise), w.AddAgent(b, 1, noise)}
 	return tasks.Funcs{OnReset: func() {}, OnTick: func() {

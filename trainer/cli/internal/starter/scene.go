@@ -12,7 +12,7 @@ import (
 	"github.com/gymkhana/gymkhana/sensors"
 )
 
-//go:embed presets models
+//go:embed models
 var files embed.FS
 
 // Definition describes the game to the commands train and play.

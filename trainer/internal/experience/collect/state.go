@@ -58,6 +58,7 @@ type copyState struct {
 type seatState struct {
 	Rand               geom.Rand
 	Memory, LastAction []float32
+	Held               int
 
 	// Track and Team count only for a seat that was added in play.
 	Track, Team int
@@ -97,7 +98,7 @@ func (g *Group) state() GroupState {
 
 func (g *Group) seatState(copy, seat int) seatState {
 	kept := g.lineup.State(copy, seat)
-	saved := seatState{Rand: kept.Rand, Memory: kept.Memory, LastAction: kept.LastAction, Open: None}
+	saved := seatState{Rand: kept.Rand, Memory: kept.Memory, LastAction: kept.LastAction, Held: kept.Held, Open: None}
 	for i, t := range g.tracks {
 		trail := t.trail(copy, seat)
 		if trail.Open != None {
@@ -166,7 +167,7 @@ func (g *Group) restore(state GroupState) error {
 }
 
 func (g *Group) restoreSeat(copy, seat int, saved seatState) error {
-	*g.lineup.State(copy, seat) = policy.State{Rand: saved.Rand, Memory: saved.Memory, LastAction: saved.LastAction}
+	*g.lineup.State(copy, seat) = policy.State{Rand: saved.Rand, Memory: saved.Memory, LastAction: saved.LastAction, Held: saved.Held}
 	if saved.Open == None {
 		return nil
 	}

@@ -100,6 +100,9 @@ func (l *Learner) Updates() int64 { return l.online.Updates() + l.Stage.Updates(
 func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats learn.Stats) error {
 	h := &l.settings
 	l.Remember(rollouts)
+	if h.NormalizeRewards {
+		l.ScaleRewards(rollouts)
+	}
 	l.Networks.SetRate(h.LearningRate.At(progress))
 	due := l.Memory.UpdatesDue(h.BufferInitSteps, h.StepsPerUpdate)
 	if l.Updates() == 0 {
@@ -158,6 +161,7 @@ func priority(miss, alpha float64) float32 {
 // explore sets how the brain departs from its best action, with new noise after each step.
 func (l *Learner) explore() {
 	e := &l.Brain().Exploration
+	e.Hold = l.settings.Hold
 	e.Epsilon = l.settings.Exploration.At(l.Brain().Steps)
 	if l.noise != nil {
 		l.noise.draw()

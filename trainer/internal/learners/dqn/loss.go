@@ -42,6 +42,7 @@ func (l *Learner) setTargets(c *learn.Chunk) {
 		w.chooser = append(w.chooser[:0], l.target.Pass(c.Worker).Forward(l.online.Weights, w.x, rows)...)
 	}
 	outputs := l.target.Forward(c, w.x, rows)
+	strength := float32(l.setup.Strength * l.Rewards.Factor())
 	for row, s := range l.steps[first:][:rows] {
 		values := brain.Head.ActionValues(brain.Space, outputs[row*width:])
 		chooser := values
@@ -50,7 +51,7 @@ func (l *Learner) setTargets(c *learn.Chunk) {
 		}
 		w.forbidden = l.Memory.AppendMask(w.forbidden[:0], s.To)
 		next := brain.Space.BestValue(chooser, values, w.forbidden)
-		l.targets[first+row] = float32(l.setup.Strength)*s.Reward + s.Bonus + s.Discount*next
+		l.targets[first+row] = strength*s.Reward + s.Bonus + s.Discount*next
 	}
 }
 

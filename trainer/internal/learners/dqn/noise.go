@@ -35,15 +35,15 @@ type noise struct {
 func newNoise(base *learn.Base, mu *learn.Network) (n *noise, err error) {
 	n = &noise{mu: mu, noisy: *mu, seed: base.Rand.Uint64()}
 	n.noisy.Weights = mu.Net.BindForTraining(slices.Clone(mu.Params))
-	spec, tensors := mu.Net.Spec(), mu.Net.Tensors()
-	features := tensors[len(tensors)-2*(spec.Layers+1)].Shape[0]
+	spec := mu.Net.Spec()
+	matrices := slices.DeleteFunc(slices.Clone(mu.Net.Tensors()), isVector)
+	features := matrices[len(matrices)-(spec.Layers+1)].Shape[0]
 	spec.Inputs = []nn.Input{learn.Vector(features)}
 	n.sigma, err = base.Networks.Add(spec, 1, nil)
 	if err != nil {
 		return nil, err
 	}
-	for pair := range slices.Chunk(n.sigma.Net.Tensors(), 2) {
-		layer := pair[0]
+	for _, layer := range slices.DeleteFunc(slices.Clone(n.sigma.Net.Tensors()), isVector) {
 		in, out := layer.Shape[0], layer.Shape[1]
 		for i := range (in + 1) * out {
 			n.sigma.Params[layer.Offset+i] = float32(firstSigma / math.Sqrt(float64(in)))
@@ -53,6 +53,9 @@ func newNoise(base *learn.Base, mu *learn.Network) (n *noise, err error) {
 	n.epsilon = make([]float32, len(n.sigma.Params))
 	return n, nil
 }
+
+// isVector is true of a bias, which gets its noise with its weights, and of a layer norm, which gets none.
+func isVector(t nn.Tensor) bool { return len(t.Shape) == 1 }
 
 // factorTable holds f(x) at evenly spaced quantiles of the normal distribution,
 // so that a draw takes one random byte.

@@ -18,6 +18,7 @@ type Base struct {
 	Normalizers *Normalizers
 	Descent     *Descent
 	Stage       Stage
+	Rewards     RewardScale
 
 	brain brains.Brain
 }
@@ -48,7 +49,7 @@ func (b *Base) Brain() brains.Brain { return b.brain }
 
 // State describes the learner, sharing its memory.
 func (b *Base) State() State {
-	state := State{Rand: b.Rand, Networks: b.Networks.state(), Normalizers: b.Normalizers.state()}
+	state := State{Rand: b.Rand, Rewards: b.Rewards, Networks: b.Networks.state(), Normalizers: b.Normalizers.state()}
 	if b.Stage.Cloner != nil {
 		state.Cloning = new(b.Stage.Cloner.State())
 	}
@@ -63,5 +64,9 @@ func (b *Base) Restore(state State) error {
 		}
 	}
 	b.Rand = state.Rand
+	b.Rewards = state.Rewards
+	if b.Rewards.Steps > 0 {
+		b.ScaleRewards(nil)
+	}
 	return cmp.Or(b.Networks.restore(state.Networks), b.Normalizers.restore(state.Normalizers))
 }

@@ -110,6 +110,7 @@ type State struct {
 	Rand        geom.Rand
 	Networks    []NetworkState
 	Normalizers []policy.Normalizer
+	Rewards     RewardScale
 	// Tables holds whatever other numbers the learner keeps, in an order of its choosing.
 	Tables [][]float64
 	Replay *replay.State

@@ -113,6 +113,9 @@ type OffPolicy struct {
 	LearningRate          LearningRate
 	// SignalStepsPerUpdate is StepsPerUpdate for the networks of the reward signals. 0 is the same as that.
 	SignalStepsPerUpdate float64
+	NormalizeRewards     bool
+	// Hold is that of policy.Exploration.
+	Hold int
 }
 
 // Table ties them to their keys.
@@ -132,6 +135,8 @@ func (h *OffPolicy) Table() []settings.Setting {
 		rate,
 		schedule,
 		settings.OmitIf(signalSteps, "0"),
+		NormalizeRewards(&h.NormalizeRewards),
+		settings.OmitIf(settings.Count("exploration_hold", &h.Hold, 0, 10_000), "0"),
 	}
 }
 

@@ -88,7 +88,7 @@ func signals(layout *agents.Layout, b config.Behavior, demos imitate.Library) []
 // Architecture applies a network_settings block to a layout.
 func Architecture(layout *agents.Layout, n config.Network) learn.Architecture {
 	a := learn.Architecture{
-		Body:           nn.Spec{Inputs: brains.Inputs(layout), Hidden: n.HiddenUnits, Layers: n.NumLayers, Activation: nn.Activation(n.Activation)},
+		Body:           nn.Spec{Inputs: brains.Inputs(layout), Hidden: n.HiddenUnits, Layers: n.NumLayers, Activation: nn.Activation(n.Activation), LayerNorm: n.LayerNorm},
 		Normalize:      n.Normalize,
 		Deterministic:  n.Deterministic,
 		SequenceLength: 1,

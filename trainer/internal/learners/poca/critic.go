@@ -12,7 +12,6 @@ import (
 	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/buffer"
 	"github.com/gymkhana/gymkhana/internal/nn"
-	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
 
@@ -105,7 +104,7 @@ func (c *Critic) Forward(chunk *learn.Chunk) []float32 {
 		copy(without, encoded[i*size:][:size])
 		copy(with, without[:size])
 		with[size] = 1
-		c.brain.Space.Encode(with[size+1:], chunk.Rollouts[m.Rollout].Action(m.Row), policy.PolicyHead.Played)
+		c.brain.Space.Encode(with[size+1:], chunk.Rollouts[m.Rollout].Action(m.Row), c.brain.Head.Played)
 	}
 	w.tokens = w.tokenizer.forward(c.tokenizer)
 

@@ -12,6 +12,7 @@ import (
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/nn"
+	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
@@ -19,6 +20,9 @@ import (
 // ValueGain starts the value estimates near zero. At ML-Agents' scale their noise
 // drowns a sparse reward, and flag-solo then fails to learn on some seeds.
 const ValueGain = 0.05
+
+// firstLogDeviation has draws cover an axis of FullAxes, with a tenth of them at its ends.
+const firstLogDeviation = -0.5
 
 // Learner trains one behaviour with PPO.
 type Learner struct {
@@ -110,6 +114,14 @@ func (l *Learner) addActor() (err error) {
 	l.head = tensors[len(tensors)-2]
 	l.critic = l.actor
 	l.brain.Actor = l.actor.Weights
+	if l.settings.FullAxes {
+		l.brain.Head = policy.ClippedHead
+		biases := l.actor.Params[tensors[len(tensors)-1].Offset:]
+		for axis := range space.Axes {
+			biases[space.Choices+space.Axes+axis] = firstLogDeviation
+		}
+		l.actor.Refresh()
+	}
 	l.Descent.AddLoss(l.actorLoss)
 	return nil
 }
@@ -130,11 +142,17 @@ func (l *Learner) Updates() int64 { return l.actor.Updates() + l.Stage.Updates()
 // Update learns from one buffer of steps.
 func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats learn.Stats) error {
 	l.schedule(progress, stats)
+	if l.settings.NormalizeRewards {
+		l.ScaleRewards(rollouts)
+		l.signals[0].Strength = float32(l.setup.Strength * l.Rewards.Factor())
+	}
 	steps := l.estimateAll(rollouts, stats)
 	// Sequences may be short, so a minibatch takes as many as hold batch_size steps on average.
 	size := min(max(l.settings.BatchSize*len(l.samples)/steps, 1), len(l.samples))
 	epochs := l.settings.NumEpoch
-	if l.setup.OnlyClones() {
+	// Before the first reward, advantages are nothing but the critic's noise, and following them narrows the search.
+	unrewarded := l.settings.NormalizeRewards && l.Rewards.Squares == 0 && len(l.signals) == 1
+	if l.setup.OnlyClones() || unrewarded {
 		epochs = 0
 	}
 	for range epochs {

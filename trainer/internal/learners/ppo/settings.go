@@ -21,8 +21,11 @@ type Hyperparameters struct {
 	Epsilon         float64
 	EpsilonSchedule learn.Schedule
 	// Lambda weighs later rewards against the critic's estimates, in an advantage.
-	Lambda       float64
-	SharedCritic bool
+	Lambda           float64
+	SharedCritic     bool
+	NormalizeRewards bool
+	// FullAxes makes a draw of 1 set an axis to 1. ML-Agents takes one of 3, and so explores a third of the range.
+	FullAxes bool
 }
 
 // Defaults are ML-Agents'.
@@ -53,6 +56,8 @@ func (h *Hyperparameters) Table() []settings.Setting {
 		rateSchedule,
 		betaSchedule,
 		h.EpsilonSchedule.Setting("epsilon_schedule"),
+		learn.NormalizeRewards(&h.NormalizeRewards),
+		settings.Fixed(settings.OmitIf(settings.Flag("full_axes", &h.FullAxes), "false")),
 	}
 }
 

@@ -143,7 +143,7 @@ func (l *Learner) softValue(w *scratch, i int) (value float32) {
 // wanted returns a step's  y = r + γ V(s'),  given the V(s') of the target critics, which trail the others.
 func (l *Learner) wanted(step int, next float32) float32 {
 	s := l.steps[step]
-	return float32(l.setup.Strength)*s.Reward + s.Bonus + s.Discount*next
+	return l.strength*s.Reward + s.Bonus + s.Discount*next
 }
 
 // readActions finds the action that was taken at each row, and puts its axes in place of the drawn ones.

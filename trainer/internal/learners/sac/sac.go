@@ -10,6 +10,7 @@ package sac
 
 import (
 	"cmp"
+	"errors"
 	"math"
 
 	"github.com/gymkhana/gymkhana/internal/buffer"
@@ -39,10 +40,11 @@ type Learner struct {
 	workers     []scratch
 
 	// The minibatch in progress.
-	steps   []replay.Step
-	seed    uint64 // of its draws from the policy
-	alphas  []float32
-	figures figures
+	steps    []replay.Step
+	seed     uint64 // of its draws from the policy
+	alphas   []float32
+	strength float32 // of the game's own reward
+	figures  figures
 	// Only with memory.
 	sequences []sequence
 	entries   []int64
@@ -58,13 +60,16 @@ type figures struct {
 func (h *Hyperparameters) New(setup learn.Setup) (learn.Learner, error) {
 	sharding := learn.FineSharding(h.BatchSize, setup.Network)
 	if setup.Network.Body.Memory > 0 {
+		if h.NStep > 1 {
+			return nil, errors.New("n_step must be 1 for sac with memory")
+		}
 		sharding = learn.NewSharding(h.BatchSize, setup.Network.SequenceLength)
 	}
 	base := learn.NewReplayBase(setup, sharding, replay.Options{Capacity: h.BufferSize})
 	space := base.Brain().Space
 	l := &Learner{
 		ReplayBase: base, setup: setup, settings: *h, space: space,
-		workers: make([]scratch, base.Pool.Workers()), alphas: make([]float32, len(space.Branches)+1),
+		workers: make([]scratch, base.Pool.Workers()), strength: float32(setup.Strength), alphas: make([]float32, len(space.Branches)+1),
 	}
 	rows := min(l.ChunkRows, h.BatchSize)
 	if l.remembers() {
@@ -77,6 +82,7 @@ func (h *Hyperparameters) New(setup learn.Setup) (learn.Learner, error) {
 	if err := cmp.Or(l.addActor(rows), l.addCritics(rows), l.addTemperature(rows)); err != nil {
 		return nil, err
 	}
+	l.explore()
 	return l, l.AddStage(setup, &h.OffPolicy)
 }
 
@@ -134,6 +140,11 @@ func (l *Learner) Updates() int64 { return l.actor.Updates() + l.Stage.Updates()
 func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats learn.Stats) error {
 	h := &l.settings
 	l.Remember(rollouts)
+	if h.NormalizeRewards {
+		l.ScaleRewards(rollouts)
+	}
+	l.strength = float32(l.setup.Strength * l.Rewards.Factor())
+	l.explore()
 	rate := h.LearningRate.At(progress)
 	l.Networks.SetRate(rate)
 	// As in ML-Agents, learning waits for one whole minibatch at least.
@@ -164,6 +175,20 @@ func (l *Learner) step(stats learn.Stats) {
 	l.report(stats)
 }
 
+// explore sets the share of steps that are held random actions, which falls from all to none over exploration_steps.
+func (l *Learner) explore() {
+	if l.settings.ExplorationSteps > 0 {
+		share := learn.Exploration{Initial: 1, Steps: l.settings.ExplorationSteps}.At(l.Brain().Steps)
+		l.Brain().Exploration = policy.Exploration{Epsilon: share, Hold: max(l.settings.Hold, 1)}
+	}
+}
+
+// Restore takes over a State of a learner with the same settings.
+func (l *Learner) Restore(state learn.State) error {
+	l.explore()
+	return l.ReplayBase.Restore(state)
+}
+
 // draw readies a minibatch.
 func (l *Learner) draw() []learn.Sample {
 	samples := l.settings.BatchSize
@@ -172,7 +197,7 @@ func (l *Learner) draw() []learn.Sample {
 		samples = len(l.sequences)
 	} else {
 		l.steps = buffer.Resize(l.steps, samples)
-		l.Memory.Draw(l.steps, &l.Rand, 1, float32(l.setup.Gamma), 0)
+		l.Memory.Draw(l.steps, &l.Rand, l.settings.NStep, float32(l.setup.Gamma), 0)
 	}
 	l.seed = l.Rand.Uint64()
 	for i, logAlpha := range l.logAlphas() {

@@ -19,6 +19,9 @@ type Hyperparameters struct {
 	Tau float64
 	// InitEntcoef is the first temperature.
 	InitEntcoef float64
+	NStep       int
+	// ExplorationSteps, unless zero, is for how long some actions are random, and not the policy's.
+	ExplorationSteps int64
 }
 
 // The defaults are ML-Agents'.
@@ -31,6 +34,7 @@ var defaults = Hyperparameters{
 	},
 	Tau:         0.005,
 	InitEntcoef: 1,
+	NStep:       1,
 }
 
 // Table ties the hyperparameters to their keys.
@@ -38,6 +42,8 @@ func (h *Hyperparameters) Table() []settings.Setting {
 	return append(h.OffPolicy.Table(),
 		settings.Number("tau", &h.Tau, 0, 1),
 		settings.Number("init_entcoef", &h.InitEntcoef, 1e-9, 1000),
+		settings.OmitIf(settings.Count("n_step", &h.NStep, 1, 1000), "1"),
+		settings.OmitIf(settings.Count("exploration_steps", &h.ExplorationSteps, 0, learn.MaxSteps), "0"),
 	)
 }
 

@@ -1,0 +1,128 @@
+package auto
+
+import "cmp"
+
+// recipes holds the settings of each trainer type that has its own. Any other gets plain.
+var recipes = map[string]func(task) choice{
+	"ppo": ppo, "poca": ppo, "sac": sac, "dqn": dqn,
+	"a2c": gradient, "reinforce": gradient, "cem": gradient,
+}
+
+// powerOfTwo returns the one nearest below n, within a range.
+func powerOfTwo(n int64, least, most int) int {
+	size := least
+	for size < most && int64(2*size) <= n {
+		size *= 2
+	}
+	return size
+}
+
+// width returns that of the hidden layers, for a learner that passes over each step a few times.
+func (t task) width() int {
+	if t.inputs <= 32 && !t.contest || t.lists || t.pictures {
+		return 64
+	}
+	return 128
+}
+
+func ppo(t task) choice {
+	c := choice{copies: 64, patience: 500_000, limit: 30_000_000}
+	// About 150 updates are the least that learn much, and buffers beyond this only slow a long run down.
+	buffer := 8192
+	if t.budget > 0 {
+		buffer = powerOfTwo(t.budget/150, 512, 8192)
+	}
+	h := block{
+		"buffer_size": buffer, "batch_size": max(buffer/16, 128), "num_epoch": 3,
+		"learning_rate": 2e-3, "beta": 0.01, "lambd": 0.9, "normalize_rewards": true,
+	}
+	c.network = block{"normalize": true, "hidden_units": t.width()}
+	c.reward = block{"gamma": 0.99}
+	if buffer <= 2048 || t.costly {
+		h["num_epoch"] = 6
+	}
+	if t.analog {
+		h["full_axes"] = true
+	}
+	if !t.discrete {
+		h["beta"] = 0.001
+		c.network["deterministic"] = !t.contest // where a rival cannot exploit it, the noise only hurts
+	}
+	if t.selfPlay {
+		c.limit = 15_000_000
+		if t.discrete {
+			h["beta"] = 0.04 // a varied player meets, and learns to beat, more styles
+		}
+	}
+	if t.costly {
+		c.copies, c.patience, c.limit = 32, 300_000, 10_000_000
+	}
+	if t.pictures {
+		h["buffer_size"], h["batch_size"], h["num_epoch"] = min(buffer, 2048), 128, 2
+		h["learning_rate"], h["shared_critic"] = 5e-4, true
+		c.network["activation"] = "relu"
+		c.copies, c.limit = 16, 10_000_000
+	}
+	c.hyperparameters = h
+	return c
+}
+
+// replaying is what the learners with a replay memory share. Where steps are
+// costly they learn from each many times, and where they are cheap, fast.
+func replaying(t task, stepsPerUpdate float64) choice {
+	c := choice{copies: 4, patience: 30_000, limit: mostReplayedSteps}
+	length := cmp.Or(t.budget, 5*c.patience)
+	h := block{
+		"batch_size": 128, "buffer_size": min(max(cmp.Or(t.budget, c.limit), 1000), mostReplayedSteps),
+		"buffer_init_steps": min(length/20, 5000), "steps_per_update": stepsPerUpdate,
+		"learning_rate": 1e-3, "learning_rate_schedule": "linear", "n_step": 3, "normalize_rewards": true,
+		"exploration_steps": max(length/5, 1), "exploration_hold": 64,
+	}
+	c.network = block{"normalize": true, "hidden_units": 128, "layer_norm": true, "activation": "relu"}
+	c.reward = block{"gamma": 0.99}
+	if t.inputs > 10 {
+		c.network["hidden_units"] = 256
+	}
+	if !t.costly {
+		h["steps_per_update"] = 8
+		c.network["hidden_units"] = t.width()
+		c.copies, c.patience, c.limit = 16, 100_000, 5_000_000
+	}
+	if t.pictures {
+		h["batch_size"], h["steps_per_update"], h["learning_rate"], h["buffer_size"] = 32, 8, 2.5e-4, 100_000
+		c.network["hidden_units"] = 128
+	}
+	c.hyperparameters = h
+	return c
+}
+
+func sac(t task) choice {
+	// A small budget leaves time for two updates a step.
+	c := replaying(t, min(max(float64(cmp.Or(t.budget, 100_000))/20_000, 0.5), 1))
+	h := c.hyperparameters
+	h["tau"], h["init_entcoef"] = 0.01, 0.01
+	c.network["deterministic"] = !t.contest && !t.discrete
+	return c
+}
+
+func dqn(t task) choice {
+	c := replaying(t, 2)
+	h := c.hyperparameters
+	h["double"], h["dueling"], h["target_update_interval"] = true, true, 100
+	return c
+}
+
+// gradient is for the plain policy gradients, whose own defaults are kept but for the inputs' scale.
+func gradient(t task) choice {
+	c := plain(t)
+	c.network = block{"normalize": true, "hidden_units": t.width()}
+	return c
+}
+
+func plain(t task) choice {
+	c := choice{hyperparameters: block{}, network: block{}, reward: block{}, copies: 16, patience: 200_000, limit: 5_000_000}
+	if t.costly {
+		c.patience, c.limit = 50_000, mostReplayedSteps
+	}
+	return c
+}
