@@ -76,6 +76,12 @@ func (b *worlds) Continue(copy int, params []float64) (err error) {
 
 func (b *worlds) Stop(copy int) { b.playing[copy] = false }
 
+// Resume undoes Stop, for a caller whose copies wait for each other's decisions.
+func (b *worlds) Resume(copy int) { b.playing[copy] = true }
+
+// World returns a copy, for a caller that draws it.
+func (b *worlds) World(copy int) *World { return b.all[copy] }
+
 func (b *worlds) Observe(to env.Router) (err error) {
 	defer b.catch(&err)
 	for copy, w := range b.all {

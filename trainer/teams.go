@@ -4,14 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/gymkhana/gymkhana/agents"
-	"github.com/gymkhana/gymkhana/env"
-	"github.com/gymkhana/gymkhana/internal/players"
-	"github.com/gymkhana/gymkhana/internal/suggest"
 	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
 // chooseTeams settles which teams learn, and says whether the others are their past selves.
@@ -74,38 +70,16 @@ func (t *Trainer) firstTeamHasAll() bool {
 // the user chose, all in turn if they are alike, or else the first that the opponent can play against.
 func (t *Trainer) chooseTeamsAgainst(opponent agents.Player) error {
 	chosen := t.options.Config.Run.Team
-	switch {
-	case chosen != "":
-		team, err := findTeam(&t.game.Description, chosen)
-		t.teams = []int{team}
-		return err
-	case t.firstTeamHasAll():
+	if chosen == "" && t.firstTeamHasAll() {
 		t.teams = t.teamsInTurn()
 		return nil
 	}
-	t.teams = []int{0}
-	for team := range t.game.Teams {
-		if players.Fills(opponent, &t.game.Description, func(other int) bool { return other != team }) == nil {
-			t.teams = []int{team}
-			break
-		}
+	team, err := matchup.Team(&t.game.Description, chosen, opponent)
+	t.teams = []int{team}
+	if chosen == "" {
+		t.notify("%s learns, and %s plays against it; choose another role with --team", t.game.Role(team), opponent.Name)
 	}
-	t.notify("%s learns, and %s plays against it; choose another role with --team", t.game.Role(t.teams[0]), opponent.Name)
-	return nil
-}
-
-// findTeam takes a team's number, or the name of its role or of one of its behaviours.
-func findTeam(game *env.Description, name string) (int, error) {
-	var names []string
-	for team := range game.Teams {
-		spellings := append(strings.Split(game.Role(team), "+"), game.Role(team), strconv.Itoa(team))
-		if slices.ContainsFunc(spellings, func(s string) bool { return strings.EqualFold(s, name) }) {
-			return team, nil
-		}
-		names = append(names, spellings...)
-	}
-	slices.Sort(names)
-	return 0, suggest.Unknown("team of "+game.Name, name, slices.Compact(names))
+	return err
 }
 
 // learningSeats counts the seats of a behaviour in the teams that learn.

@@ -16,7 +16,7 @@ var rows = [][]string{
 	{"cmd", "bench", "examples", "docs"},
 	{"game"},
 	{"trainer"},
-	{"bridge", "scenes/builtin"},
+	{"bridge", "internal/server", "scenes/builtin"},
 	{"scenes/"},
 	{"scenes"},
 	{"internal/players"},

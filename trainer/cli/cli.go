@@ -35,6 +35,7 @@ type commands struct {
 	List       listCommand       `cmd:"" help:"List the scenes with their players, presets and parameters."`
 	Bench      benchCommand      `cmd:"" help:"Time a scene under random actions."`
 	Demo       demoCommand       `cmd:"" help:"Turn replays into a demonstration, which outlasts changes to the scene."`
+	Serve      serveCommand      `cmd:"" help:"Serve a scene or a model to the Python package, over stdin and stdout."`
 	New        newCommand        `cmd:"" help:"Start a game of your own, in a new folder."`
 }
 

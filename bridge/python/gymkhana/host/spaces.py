@@ -115,11 +115,14 @@ class Sensor:
             values = np.rint(values * self.scale).clip(0, 255).astype(np.uint8)
         return values.transpose(self.order).tobytes()
 
-    def stack(self, observations: list[Any]) -> np.ndarray:
+    def pick(self, observations: list[Any]) -> list[Any]:
         try:
-            parts = [pick(whole, self.path) for whole in observations] if self.path else observations
+            return [pick(whole, self.path) for whole in observations] if self.path else observations
         except (LookupError, TypeError):
             raise Refusal(f"{self.label} is in the observation space, but was not returned") from None
+
+    def stack(self, observations: list[Any]) -> np.ndarray:
+        parts = self.pick(observations)
         try:
             values = np.array(parts)
         except ValueError:  # their shapes differ
