@@ -88,8 +88,8 @@ func (g *game) describe(name string, arguments map[string]string) error {
 			g.order.Arguments[keyword] = json.RawMessage(value)
 		}
 	}
-	if strings.HasSuffix(name, ":") {
-		return errors.New("name an environment after the colon, as in gym:CartPole-v1 or pettingzoo:pettingzoo.classic.tictactoe_v3")
+	if strings.HasSuffix(name, ":") || strings.Contains(name, "::") || strings.Count(name, ":") > 2 {
+		return errors.New("write gym:ID, gym:MODULE:ID, gym:MODULE:FUNCTION, pettingzoo:MODULE or pettingzoo:MODULE:FUNCTION")
 	}
 	reply, err := g.python.ask(g.order)
 	if err != nil {

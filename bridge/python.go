@@ -83,6 +83,16 @@ func (p *Python) Scene(name string) (*scenes.Definition, bool) {
 	return &scenes.Definition{Name: name, Connect: connect}, true
 }
 
+// Module returns the Python module that the name of a scene would import, or "" if it is a registered id.
+func Module(scene string) string {
+	library, target, _ := strings.Cut(scene, ":")
+	module, _, qualified := strings.Cut(target, ":")
+	if qualified || library == "pettingzoo" && !strings.Contains(target, "/") {
+		return module
+	}
+	return ""
+}
+
 // Close ends the processes.
 func (p *Python) Close() {
 	p.mutex.Lock()

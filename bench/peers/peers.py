@@ -26,9 +26,7 @@ def rate(work: Callable[[], int], seconds: float) -> float:
 
 
 def mlp(inputs: int, outputs: int) -> nn.Module:
-    return nn.Sequential(
-        nn.Linear(inputs, 128), nn.SiLU(), nn.Linear(128, 128), nn.SiLU(), nn.Linear(128, outputs)
-    )
+    return nn.Sequential(nn.Linear(inputs, 128), nn.SiLU(), nn.Linear(128, 128), nn.SiLU(), nn.Linear(128, outputs))
 
 
 def torch_ppo(args: argparse.Namespace) -> dict[str, float]:

@@ -26,7 +26,11 @@ FILTERS: dict[str, list[tuple[int, int, int]]] = {  # channels, size and stride
     "nature_cnn": [(32, 8, 4), (64, 4, 2), (64, 3, 1)],
     "match3": [(35, 3, 1), (144, 3, 1)],
     "fully_connected": [],
-    "resnet": [(16, 3, 2), (32, 3, 2), (32, 3, 2)],  # its pooling has that size and stride, and its convolutions are padded
+    "resnet": [
+        (16, 3, 2),
+        (32, 3, 2),
+        (32, 3, 2),
+    ],  # its pooling has that size and stride, and its convolutions are padded
 }
 RESIDUAL_BLOCKS = 2
 BURN_IN = SEQUENCE // 4  # the steps that SAC's memory runs through before those that it learns from
@@ -43,7 +47,12 @@ class Jax:
         return x @ w + b
 
     def convolve(self, x: Array, w: Array, b: Array, stride: int, padding: int = 0) -> Array:
-        return self.jax.lax.conv_general_dilated(x, w, (stride, stride), [(padding, padding)] * 2, dimension_numbers=("NHWC", "HWIO", "NHWC")) + b
+        return (
+            self.jax.lax.conv_general_dilated(
+                x, w, (stride, stride), [(padding, padding)] * 2, dimension_numbers=("NHWC", "HWIO", "NHWC")
+            )
+            + b
+        )
 
     def pool(self, x: Array) -> Array:
         return self.jax.lax.reduce_window(x, -math.inf, self.jax.lax.max, (1, 3, 3, 1), (1, 2, 2, 1), "VALID")
@@ -98,12 +107,17 @@ class Torch:
         return self.nn.max_pool2d(x.permute(0, 3, 1, 2), 3, 2).permute(0, 2, 3, 1)
 
     def lstm(self, x: Array, w: Array, b: Array, recurrent: Array) -> Array:
-        start, weights = (self.np.zeros(1, x.shape[1], MEMORY),) * 2, [w.T.contiguous(), recurrent.T.contiguous(), b, 0 * b]
+        start, weights = (
+            (self.np.zeros(1, x.shape[1], MEMORY),) * 2,
+            [w.T.contiguous(), recurrent.T.contiguous(), b, 0 * b],
+        )
         return self.np.lstm(x, start, weights, True, 1, 0.0, True, False, False)[0]
 
     def trainer(self, loss: Loss, weights: Arrays, targets: Arrays, data: Arrays, order: Array) -> Callable[[], None]:
         torch = self.np
-        p, t, data = ({k: torch.tensor(v, requires_grad=a is weights) for k, v in a.items()} for a in (weights, targets, data))
+        p, t, data = (
+            {k: torch.tensor(v, requires_grad=a is weights) for k, v in a.items()} for a in (weights, targets, data)
+        )
         adam = torch.optim.Adam(p.values(), 3e-4, fused=True)
 
         def run() -> None:
@@ -188,12 +202,17 @@ def ppo(b: Backend, size: Size) -> tuple[Loss, Arrays, Arrays]:
     weights = network("actor", kind, shape, hidden, CHOICES) | network("critic", kind, shape, hidden, 1)
     if kind == "curiosity":
         weights |= network("encoder", kind, shape, hidden, 0)
-        weights |= network("inverse", kind, [2 * hidden], 256, CHOICES, 1) | network("ahead", kind, [hidden + CHOICES], 256, hidden, 1)
+        weights |= network("inverse", kind, [2 * hidden], 256, CHOICES, 1) | network(
+            "ahead", kind, [hidden + CHOICES], 256, hidden, 1
+        )
 
     def loss(p: Arrays, _: Arrays, m: Arrays) -> Array:
         logp = b.nn.log_softmax(forward(b, p, "actor", m["x"], kind), 1)
         ratio = b.np.exp((logp * m["choice"]).sum(1) + math.log(CHOICES))
-        total = -b.np.minimum(ratio * m["reward"], ratio.clip(0.8, 1.2) * m["reward"]).mean() + 5e-3 * (b.np.exp(logp) * logp).sum(1).mean()
+        total = (
+            -b.np.minimum(ratio * m["reward"], ratio.clip(0.8, 1.2) * m["reward"]).mean()
+            + 5e-3 * (b.np.exp(logp) * logp).sum(1).mean()
+        )
         total += 0.5 * ((forward(b, p, "critic", m["x"], kind)[:, 0] - m["reward"]) ** 2).mean()
         if kind == "curiosity":
             before, after = forward(b, p, "encoder", m["x"]), forward(b, p, "encoder", m["next"])
@@ -231,7 +250,11 @@ def sac(b: Backend, size: Size) -> tuple[Loss, Arrays, Arrays]:
         misses = sum((one - wanted) ** 2 for one in q(p, m["x"], m["axes"]))
         return (misses / 2 - value + p["alpha"] * (b.detach(entropy) + AXES)).mean()
 
-    return loss, network("actor", "dense", [inputs], hidden, 2 * AXES) | critics | {"alpha": np.zeros(1, np.float32)}, critics
+    return (
+        loss,
+        network("actor", "dense", [inputs], hidden, 2 * AXES) | critics | {"alpha": np.zeros(1, np.float32)},
+        critics,
+    )
 
 
 def sac_lstm(b: Backend, size: Size) -> tuple[Loss, Arrays, Arrays]:
@@ -239,7 +262,9 @@ def sac_lstm(b: Backend, size: Size) -> tuple[Loss, Arrays, Arrays]:
     shape, hidden = size["shape"], size["hidden"]
     critics: Arrays = {}
     for k in range(2):
-        critics |= network(f"trunk{k}", "lstm", shape, hidden, 0) | network(f"q{k}", "dense", [MEMORY + AXES], hidden, 1, 1)
+        critics |= network(f"trunk{k}", "lstm", shape, hidden, 0) | network(
+            f"q{k}", "dense", [MEMORY + AXES], hidden, 1, 1
+        )
 
     def q(p: Arrays, features: list[Array], axes: Array) -> list[Array]:
         return [forward(b, p, f"q{k}", b.np.concatenate([features[k], axes], 1))[:, 0] for k in range(2)]
@@ -252,13 +277,19 @@ def sac_lstm(b: Backend, size: Size) -> tuple[Loss, Arrays, Arrays]:
         alpha = b.np.exp(frozen["alpha"])
         axes, entropy = squashed(b, forward(b, p, "actor", x, "lstm", steps), -taken)
         ahead = [forward(b, targets, f"trunk{k}", x, "lstm", steps)[after] for k in range(2)]
-        wanted = reward[now, 0] + 0.99 * b.detach(b.np.minimum(*q(targets, ahead, axes[after])) + alpha * entropy[after])
+        wanted = reward[now, 0] + 0.99 * b.detach(
+            b.np.minimum(*q(targets, ahead, axes[after])) + alpha * entropy[after]
+        )
         features = [forward(b, p, f"trunk{k}", x, "lstm", steps)[now] for k in range(2)]
         value = b.np.minimum(*q(frozen, [b.detach(f) for f in features], axes[now])) + alpha * entropy[now]
         misses = sum((one - wanted) ** 2 for one in q(p, features, taken[now]))
         return (misses / 2 - value + p["alpha"] * (b.detach(entropy[now]) + AXES)).mean()
 
-    return loss, network("actor", "lstm", shape, hidden, 2 * AXES) | critics | {"alpha": np.zeros(1, np.float32)}, critics
+    return (
+        loss,
+        network("actor", "lstm", shape, hidden, 2 * AXES) | critics | {"alpha": np.zeros(1, np.float32)},
+        critics,
+    )
 
 
 def rate(b: Backend, size: Size) -> float:

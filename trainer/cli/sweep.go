@@ -18,13 +18,16 @@ type sweepCommand struct {
 }
 
 func (c *sweepCommand) Run(a *app) error {
-	s, err := studies.Load(c.Study, a.scenes, c.Overrides)
+	a.python.Hosts = int(c.Threads)
+	finder := a.finder()
+	finder.ResultsDir = "" // a study names its players by their paths
+	s, err := studies.Load(c.Study, finder, c.Overrides)
 	if err != nil {
 		return err
 	}
 	ctx, stop := a.UntilSignal()
 	defer stop()
-	summary, err := s.Run(ctx, a.scenes, studies.Options{
+	summary, err := s.Run(ctx, finder, studies.Options{
 		ResultsDir: c.ResultsDir, Threads: int(c.Threads), Memory: uint64(c.Memory),
 		OnNotice: func(line string) { fmt.Fprintln(a.Stderr, line) },
 	})

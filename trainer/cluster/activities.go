@@ -37,6 +37,7 @@ type activities struct {
 	server  client.Client
 	store   store.Store
 	threads int
+	allowed allowed
 	memory  *studies.Memory
 	// slots is how many tasks the worker runs side by side.
 	slots int64
@@ -185,9 +186,17 @@ func (a *activities) open(ctx context.Context, s submission) (*studies.Runner, e
 	if runner != nil {
 		return runner, nil
 	}
-	runner, err := studies.Open(ctx, a.store, s.ID, a.scenes) // outside the lock, as it may hang
+	runner, err := studies.Open(ctx, a.store, s.ID, a.allowed.guard(a.finder)) // outside the lock, as it may hang
 	if err != nil {
 		return nil, err
+	}
+	for _, scene := range runner.Scenes() {
+		if scene.Connect == nil {
+			continue
+		}
+		if err := a.allowed.check(scene.Name, nil); err != nil { // now, so that its tasks are left to other workers
+			return nil, err
+		}
 	}
 	a.mutex.Lock()
 	defer a.mutex.Unlock()

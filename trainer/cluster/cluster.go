@@ -20,10 +20,12 @@ import (
 	"go.temporal.io/sdk/contrib/envconfig"
 	temporallog "go.temporal.io/sdk/log"
 
+	"github.com/gymkhana/gymkhana/bridge"
 	"github.com/gymkhana/gymkhana/internal/command"
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/machine"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
 // How long a command waits for the first answer of the server and of the store.
@@ -48,7 +50,8 @@ type app struct {
 	commands
 	*command.Shell
 	ctx    context.Context // ends at a signal
-	scenes []*scenes.Definition
+	finder matchup.Finder
+	python *bridge.Python
 	log    *log.Logger
 }
 
@@ -61,7 +64,9 @@ func Main(all ...*scenes.Definition) {
 // Run runs the command line until it is done, ctx ends or a signal arrives, and returns its exit
 // status: 0 when done or stopped cleanly, 2 for bad usage or input, and 1 for anything else.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer, all ...*scenes.Definition) int {
-	a := &app{scenes: all, log: log.New(stderr, "", 0)}
+	python := new(bridge.Python)
+	defer python.Close()
+	a := &app{finder: matchup.Finder{Scenes: all, Elsewhere: python.Scene}, python: python, log: log.New(stderr, "", 0)}
 	stop := func() {}
 	defer func() { stop() }()
 	program := command.Program{Name: "cluster", Description: "Run studies on many machines.", Commands: &a.commands}

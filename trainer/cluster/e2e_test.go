@@ -29,6 +29,7 @@ func TestOnRealServers(t *testing.T) {
 	r := newRig(t)
 	t.Run("SameAsLocal", r.sameAsLocal)
 	t.Run("AnotherBuildRefuses", r.anotherBuildRefuses)
+	t.Run("AModuleMustBeAllowed", r.aModuleMustBeAllowed)
 	// These spend their time waiting, so they all run at once, however few the cores.
 	var waiting sync.WaitGroup
 	for name, test := range map[string]func(*testing.T){
@@ -114,6 +115,21 @@ func (r *rig) anotherBuildRefuses(t *testing.T) {
 	}
 	r.cluster(t, "shared", "worker")
 	r.compare(t, "short.yaml", submit)
+}
+
+func (r *rig) aModuleMustBeAllowed(t *testing.T) {
+	write(t, "mine.py", "import gymnasium, os\nopen(os.environ['TMPDIR'] + '/imported', 'w')\ndef make(): return gymnasium.make('CartPole-v1')")
+	write(t, "python.yaml", "scene: gym:mine:make\nset: {max_steps: 2000}\nscore: {episodes: 4}")
+	withModule := r.with("PYTHONPATH=" + must(os.Getwd()))
+	wary := withModule.cluster(t, "shared", "worker")
+	submit := withModule.cluster(t, "shared", "submit", "python.yaml", "--wait", "--json")
+	submit.await(t, 1, "--allow mine")
+	wary.kill()
+	if _, err := os.Stat(filepath.Join(wary.dir, "imported")); err == nil {
+		t.Error("the worker imported the module")
+	}
+	withModule.cluster(t, "shared", "worker", "--allow", "mine")
+	r.compare(t, "python.yaml", submit)
 }
 
 const (

@@ -106,7 +106,7 @@ func (a *app) table(id string) (*studies.Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	runner, err := studies.Open(a.ctx, store, id, a.scenes)
+	runner, err := studies.Open(a.ctx, store, id, allowed(nil).guard(a.finder))
 	if err != nil {
 		return nil, err
 	}

@@ -34,7 +34,7 @@ func (c *submitCommand) Run(a *app) error {
 	if c.Silence < minSilence || c.Silence > 24*time.Hour {
 		return fault.Inputf("--silence must be from %v to 24h", minSilence)
 	}
-	s, err := studies.Load(c.Study, a.scenes, c.Overrides)
+	s, err := studies.Load(c.Study, a.finder, c.Overrides)
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (c *submitCommand) Run(a *app) error {
 	if err := s.Submit(a.ctx, store); err != nil {
 		return fmt.Errorf("cannot write to the store %s: %w", a.Store, err)
 	}
-	runner, err := studies.Open(a.ctx, store, s.ID(), a.scenes)
+	runner, err := studies.Open(a.ctx, store, s.ID(), a.finder)
 	if err != nil {
 		return err
 	}

@@ -25,6 +25,7 @@ type workerCommand struct {
 	Threads      uint16        `placeholder:"N" help:"Threads to use in all (default: all cores)."`
 	TrialThreads uint16        `default:"1" help:"Threads for each trial."`
 	Memory       studies.Bytes `placeholder:"8GB" help:"Memory for all trials together (default: the machine's)."`
+	Allow        []string      `placeholder:"MODULE" help:"A Python module that studies may import, with those inside it. May be repeated."`
 }
 
 func (c *workerCommand) Run(a *app) error {
@@ -39,10 +40,11 @@ func (c *workerCommand) Run(a *app) error {
 	defer server.Close()
 	threads := cmp.Or(int(c.Threads), runtime.GOMAXPROCS(0))
 	trialThreads := min(max(int(c.TrialThreads), 1), threads)
+	a.python.Hosts = threads
 	slots := threads / trialThreads
 	do := &activities{
 		app: a, server: server, store: store, runners: map[string]*studies.Runner{},
-		threads: trialThreads, memory: studies.NewMemory(uint64(c.Memory)),
+		threads: trialThreads, allowed: c.Allow, memory: studies.NewMemory(uint64(c.Memory)),
 		slots: int64(slots), free: semaphore.NewWeighted(int64(slots)),
 	}
 	studies.RemoveAbandoned(os.TempDir())

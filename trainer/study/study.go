@@ -16,8 +16,10 @@ import (
 	"context"
 	"encoding/json"
 
+	"github.com/gymkhana/gymkhana/bridge"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/internal/studies"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
 // Study is a study file that was read and checked, with every file that it names.
@@ -35,10 +37,12 @@ type Overrides struct {
 	Target *float64
 }
 
-// Load reads a study of some of the given scenes, and checks all that can be
+// Load reads a study of the given scenes or of a Python environment, and checks all that can be
 // checked without training. In place of a path, the name of a scene gives a search of its settings.
 func Load(path string, all []*scenes.Definition, overrides Overrides) (*Study, error) {
-	loaded, err := studies.Load(path, all, studies.Overrides(overrides))
+	var python bridge.Python
+	defer python.Close()
+	loaded, err := studies.Load(path, matchup.Finder{Scenes: all, Elsewhere: python.Scene}, studies.Overrides(overrides))
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +102,9 @@ type Trial struct {
 // Run does what is left of the study. If ctx ends first, it saves the trials
 // under way and returns the error of ctx.
 func (s *Study) Run(ctx context.Context, all []*scenes.Definition, options Options) (*Summary, error) {
-	whole, err := s.loaded.Run(ctx, all, studies.Options(options))
+	python := bridge.Python{Hosts: options.Threads}
+	defer python.Close()
+	whole, err := s.loaded.Run(ctx, matchup.Finder{Scenes: all, Elsewhere: python.Scene}, studies.Options(options))
 	if err != nil {
 		return nil, err
 	}

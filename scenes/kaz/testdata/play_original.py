@@ -36,7 +36,9 @@ def play(policy: Policy, seed: int) -> tuple[float, int, float]:
 def report(name: str, policy: Policy, games: int) -> None:
     returns, steps, seconds = np.array([play(policy, seed) for seed in range(games)]).T
     margin = 1.96 * returns.std(ddof=1) / np.sqrt(games)
-    print(f"{name}: team return {returns.mean():.2f} ± {margin:.2f}, {steps.sum() / seconds.sum():.0f} game steps a CPU second")
+    print(
+        f"{name}: team return {returns.mean():.2f} ± {margin:.2f}, {steps.sum() / seconds.sum():.0f} game steps a CPU second"
+    )
 
 
 def main(model: str, games: int) -> None:

@@ -19,6 +19,9 @@ const probeDecisions = 1000
 // parameters, and all that is seen and won while chance and each script play it.
 // Unlike a hash of the program, it is the same on every platform.
 func fingerprint(scene *scenes.Definition) (string, error) {
+	if scene.Connect != nil {
+		return "python", nil // opening a study must run no Python, whose physics also differs by platform
+	}
 	game, err := scene.Env()
 	if err != nil {
 		return "", err

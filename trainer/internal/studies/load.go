@@ -37,9 +37,9 @@ type Overrides struct {
 
 // Load reads a study of some of the given scenes, and checks all that can be
 // checked without training. Its errors are bad input.
-func Load(path string, all []*scenes.Definition, overrides Overrides) (*Study, error) {
+func Load(path string, finder matchup.Finder, overrides Overrides) (*Study, error) {
 	s := &Study{files: map[string][]byte{}}
-	if err := s.read(path, all, overrides.Sets); err != nil {
+	if err := s.read(path, finder, overrides.Sets); err != nil {
 		return nil, fault.Input(err)
 	}
 	if overrides.Target != nil && !(math.Abs(*overrides.Target) <= 1e18) {
@@ -56,7 +56,7 @@ func Load(path string, all []*scenes.Definition, overrides Overrides) (*Study, e
 		r := &s.Recipes[i]
 		r.Sets = slices.Concat(r.Sets, overrides.Sets)
 		r.Score.Target = cmp.Or(overrides.Target, r.Score.Target)
-		if err := s.checkRecipe(i, all); err != nil {
+		if err := s.checkRecipe(i, finder); err != nil {
 			return nil, fault.Inputf("%s: %w", strings.TrimSuffix(path+", "+r.Name, ", "), err)
 		}
 	}
@@ -64,10 +64,12 @@ func Load(path string, all []*scenes.Definition, overrides Overrides) (*Study, e
 }
 
 // read parses the study's file or, for the name of a scene, makes one.
-func (s *Study) read(path string, all []*scenes.Definition, sets []string) error {
+func (s *Study) read(path string, finder matchup.Finder, sets []string) error {
 	file, err := readFile(path)
-	if err != nil && filepath.Ext(path) == "" && filepath.Base(path) == path {
-		scene, unknown := scenes.Find(all, path)
+	plainWord := filepath.Ext(path) == "" && filepath.Base(path) == path
+	inPython := strings.Contains(path, ":") && filepath.VolumeName(path) == ""
+	if err != nil && (plainWord || inPython) {
+		scene, unknown := finder.Scene(path)
 		if unknown != nil {
 			return fmt.Errorf("%w\nIt is no scene either: %w", err, unknown)
 		}
@@ -106,12 +108,12 @@ func (s *Study) checkSize() error {
 }
 
 // checkRecipe fills in a recipe's defaults, loads its variants, and takes in the players that they name.
-func (s *Study) checkRecipe(index int, all []*scenes.Definition) error {
+func (s *Study) checkRecipe(index int, finder matchup.Finder) error {
 	r := &s.Recipes[index]
-	if err := r.readLevels(all); err != nil {
+	if err := r.readLevels(finder); err != nil {
 		return err
 	}
-	scene, err := r.scene(all)
+	scene, err := r.scene(finder)
 	if err != nil {
 		return err
 	}
@@ -135,11 +137,11 @@ func (s *Study) checkRecipe(index int, all []*scenes.Definition) error {
 			return err
 		}
 		for _, name := range playersOf(c) {
-			if err := s.addPlayer(index, name, all, scene); err != nil {
+			if err := s.addPlayer(index, name, finder, scene); err != nil {
 				return err
 			}
 		}
-		if err := s.addDemos(demos, c, all); err != nil {
+		if err := s.addDemos(demos, c, finder); err != nil {
 			return err
 		}
 		if err := s.addLevel(scene, c.Run.Evaluation.Level); err != nil {
@@ -158,7 +160,7 @@ func (s *Study) checkRecipe(index int, all []*scenes.Definition) error {
 		return err
 	}
 	for _, name := range append([]string{r.Score.Opponent}, s.Anchors...) {
-		if err := s.addPlayer(index, name, all, scene); err != nil {
+		if err := s.addPlayer(index, name, finder, scene); err != nil {
 			return err
 		}
 	}
@@ -168,11 +170,11 @@ func (s *Study) checkRecipe(index int, all []*scenes.Definition) error {
 }
 
 // readLevels makes one Level of the recipe's files and folders.
-func (r *recipe) readLevels(all []*scenes.Definition) error {
+func (r *recipe) readLevels(finder matchup.Finder) error {
 	if r.levels == nil {
 		return nil
 	}
-	scene, err := matchup.Finder{Scenes: all}.Scene(r.Scene, r.levels...)
+	scene, err := finder.Scene(r.Scene, r.levels...)
 	if err != nil {
 		return err
 	}
@@ -235,7 +237,7 @@ func (s *Study) variants() (all [][]string) {
 	return all
 }
 
-func (s *Study) addPlayer(recipe int, name string, all []*scenes.Definition, scene *scenes.Definition) error {
+func (s *Study) addPlayer(recipe int, name string, finder matchup.Finder, scene *scenes.Definition) error {
 	stage := slices.IndexFunc(s.Recipes, s.isStage(name))
 	if stage >= recipe {
 		return fmt.Errorf("the stage %s has not been trained by then; a stage can use only those before it", name)
@@ -243,7 +245,7 @@ func (s *Study) addPlayer(recipe int, name string, all []*scenes.Definition, sce
 	if _, known := s.Players[playerKey(scene.Name, name)]; known || name == "" || stage >= 0 {
 		return nil
 	}
-	found, err := matchup.Finder{Scenes: all}.Player(scene, name)
+	found, err := finder.Player(scene, name)
 	if err != nil {
 		return err
 	}
@@ -257,12 +259,12 @@ func (s *Study) addPlayer(recipe int, name string, all []*scenes.Definition, sce
 	return nil
 }
 
-func (s *Study) addDemos(library imitate.Library, c *config.Config, all []*scenes.Definition) (err error) {
+func (s *Study) addDemos(library imitate.Library, c *config.Config, finder matchup.Finder) (err error) {
 	for _, path := range demosOf(c) {
 		if _, known := library[path]; known {
 			continue
 		}
-		library[path], err = demos.Read(all, path)
+		library[path], err = demos.Read(finder.Scenes, path)
 		if err != nil {
 			return fmt.Errorf("demo_path: %w", err)
 		}
@@ -282,6 +284,10 @@ func (s *spec) isStage(name string) func(recipe) bool {
 
 // checkStart finds what would keep the first trial from starting, and settles the score.
 func (s *Study) checkStart(r *recipe, scene *scenes.Definition, c *config.Config) error {
+	scene, err := scene.WithArguments(c.Arguments)
+	if err != nil {
+		return err
+	}
 	game, err := scene.Env()
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/scenes/builtin"
 	"github.com/gymkhana/gymkhana/trainer/internal/studies"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 	"github.com/gymkhana/gymkhana/trainer/run"
 )
 
@@ -76,7 +77,7 @@ func TestTheExamplesLoad(t *testing.T) {
 		t.Fatal("there are none")
 	}
 	for _, path := range paths {
-		if _, err := studies.Load(path, builtin.All, studies.Overrides{}); err != nil {
+		if _, err := studies.Load(path, matchup.Finder{Scenes: builtin.All}, studies.Overrides{}); err != nil {
 			t.Error(err)
 		}
 	}

@@ -18,10 +18,10 @@ import (
 
 	"github.com/gymkhana/gymkhana/internal/files"
 	"github.com/gymkhana/gymkhana/internal/rundir"
-	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/internal/runs/folder"
 	"github.com/gymkhana/gymkhana/trainer/internal/studies/store"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
 // The folders that a study on one machine has in its own.
@@ -71,7 +71,7 @@ func (s *Study) Dir(results string) (string, error) {
 
 // Run does what is left of the study, with its store in its folder. If ctx ends
 // first, it saves the trials under way and returns the error of ctx.
-func (s *Study) Run(ctx context.Context, all []*scenes.Definition, options Options) (*Summary, error) {
+func (s *Study) Run(ctx context.Context, finder matchup.Finder, options Options) (*Summary, error) {
 	dir, err := s.Dir(options.ResultsDir)
 	if err != nil {
 		return nil, err
@@ -90,7 +90,7 @@ func (s *Study) Run(ctx context.Context, all []*scenes.Definition, options Optio
 		return nil, err
 	}
 	l := &local{folder: held, threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), memory: NewMemory(options.Memory), onNotice: options.OnNotice}
-	l.Runner, err = Open(ctx, kept, s.ID(), all)
+	l.Runner, err = Open(ctx, kept, s.ID(), finder)
 	if err != nil {
 		return nil, err
 	}

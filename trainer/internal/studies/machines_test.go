@@ -14,6 +14,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/trainer/internal/studies"
 	"github.com/gymkhana/gymkhana/trainer/internal/studies/store"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
 // The buffer of 400,000 steps takes about 50 MB, and the other next to nothing.
@@ -26,14 +27,14 @@ const (
 func TestATrialTooLargeForTheMachineIsTriedAgain(t *testing.T) {
 	for _, kind := range []string{"grid: " + bufferSizes, "search: {settings: 4, checks: 2, vary: " + bufferSizes + "}"} {
 		s, options := must(load(t, small+uneven+kind)), studies.Options{ResultsDir: t.TempDir(), Threads: 2, Memory: smallMemory}
-		first := must(s.Run(t.Context(), all, options))
+		first := must(s.Run(t.Context(), matchup.Finder{Scenes: all}, options))
 		var table strings.Builder
 		first.Print(&table)
 		if first.SetAside == 0 || first.SetAside == first.Trials || !strings.Contains(table.String(), "most of it is for buffer_size") {
 			t.Fatal(table.String())
 		}
 		options.Memory = 0
-		second := must(s.Run(t.Context(), all, options))
+		second := must(s.Run(t.Context(), matchup.Finder{Scenes: all}, options))
 		if second.Failed > 0 || second.Trials != first.Trials {
 			t.Errorf("%s: %+v", kind, second)
 		}
@@ -50,11 +51,11 @@ func TestATrialTooLargeForTheMachineIsTriedAgain(t *testing.T) {
 func TestAChainWaitsForAMachineThatFitsItsStage(t *testing.T) {
 	s := must(load(t, small+"scene: echo\nchain: [{name: a}, {name: b, set: {hyperparameters.buffer_size: 400000}}, {name: c, set: {init_path: b}}]"))
 	options := studies.Options{ResultsDir: t.TempDir(), Threads: 1, Memory: smallMemory}
-	if _, err := s.Run(t.Context(), all, options); !errors.Is(err, studies.ErrCannotGoOn) {
+	if _, err := s.Run(t.Context(), matchup.Finder{Scenes: all}, options); !errors.Is(err, studies.ErrCannotGoOn) {
 		t.Fatal(err)
 	}
 	options.Memory = 0
-	if summary := must(s.Run(t.Context(), all, options)); summary.Failed > 0 {
+	if summary := must(s.Run(t.Context(), matchup.Finder{Scenes: all}, options)); summary.Failed > 0 {
 		t.Errorf("%+v", summary)
 	}
 }
@@ -149,7 +150,7 @@ func TestEachChunkOfAReplayMemoryIsSentOnce(t *testing.T) {
 		t.Errorf("%d chunks were sent, and these are left: %v", chunks, left)
 	}
 	got := must(runner.Conclude(t.Context(), t.TempDir()))
-	want := must(must(load(t, replayStudy+"  hyperparameters.learning_rate: 0.001")).Run(t.Context(), all, studies.Options{ResultsDir: t.TempDir()}))
+	want := must(must(load(t, replayStudy+"  hyperparameters.learning_rate: 0.001")).Run(t.Context(), matchup.Finder{Scenes: all}, studies.Options{ResultsDir: t.TempDir()}))
 	if !bytes.Equal(must(os.ReadFile(got.Model)), must(os.ReadFile(want.Model))) {
 		t.Error("the model differs from that of a run which was never stored")
 	}
@@ -170,14 +171,14 @@ func TestAMovedStudyKeepsToItsOwnFolder(t *testing.T) {
 	dir := t.TempDir()
 	results, archive := filepath.Join(dir, "results"), filepath.Join(dir, "archive")
 	var second *studies.Summary
-	first := must(must(load(t, small+"scene: echo\nseeds: 2")).Run(t.Context(), all, studies.Options{ResultsDir: results, Threads: 1, OnNotice: func(line string) {
+	first := must(must(load(t, small+"scene: echo\nseeds: 2")).Run(t.Context(), matchup.Finder{Scenes: all}, studies.Options{ResultsDir: results, Threads: 1, OnNotice: func(line string) {
 		if second != nil || !strings.Contains(line, "scored") {
 			return
 		}
 		if err := os.Rename(results, archive); err != nil {
 			t.Skip("this system moves no folder that is in use:", err)
 		}
-		second = must(must(load(t, small+"scene: duel")).Run(t.Context(), all, studies.Options{ResultsDir: results}))
+		second = must(must(load(t, small+"scene: duel")).Run(t.Context(), matchup.Finder{Scenes: all}, studies.Options{ResultsDir: results}))
 	}}))
 	for dir, s := range map[string]*studies.Summary{archive: first, results: second} {
 		if !bytes.Equal(must(os.ReadFile(filepath.Join(dir, "test", "results.json"))), s.JSON()) {

@@ -13,6 +13,7 @@ import (
 	"github.com/gymkhana/gymkhana/internal/fault"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer/internal/studies/store"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
 // readers is how many files are fetched at once.
@@ -53,8 +54,8 @@ func (s *Study) Submit(ctx context.Context, in store.Store) error {
 	return except(fs.ErrExist, err)
 }
 
-// Open finds a submitted study. It refuses one whose scenes are not among all, or differ from those it was submitted with.
-func Open(ctx context.Context, in store.Store, id string, all []*scenes.Definition) (*Runner, error) {
+// Open finds a submitted study. It refuses one whose scenes are unknown to the finder, or differ from those it was submitted with.
+func Open(ctx context.Context, in store.Store, id string, finder matchup.Finder) (*Runner, error) {
 	if !plainID.MatchString(id) {
 		return nil, fault.Inputf("%.90q is not the id of a study", id)
 	}
@@ -73,7 +74,7 @@ func Open(ctx context.Context, in store.Store, id string, all []*scenes.Definiti
 		return nil, fmt.Errorf("%s/%s was changed, or was written by a different build", id, specFile)
 	}
 	for i := range r.Recipes {
-		scene, err := r.Recipes[i].scene(all)
+		scene, err := r.Recipes[i].scene(finder)
 		if err != nil {
 			return nil, err
 		}
@@ -88,6 +89,9 @@ func Open(ctx context.Context, in store.Store, id string, all []*scenes.Definiti
 	}
 	return r, nil
 }
+
+// Scenes returns the scene of each recipe.
+func (r *Runner) Scenes() []*scenes.Definition { return r.scenes }
 
 // Next returns the present round. If all of its tasks are done, it plans the next one and returns that.
 func (r *Runner) Next(ctx context.Context) (Round, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/internal/studies"
 	"github.com/gymkhana/gymkhana/trainer/internal/studies/store"
 	"github.com/gymkhana/gymkhana/trainer/internal/tasks"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
 func TestATargetRanksByTheStepsToReachIt(t *testing.T) {
@@ -20,7 +21,7 @@ func TestATargetRanksByTheStepsToReachIt(t *testing.T) {
 	base = strings.Replace(base, "  max_steps: 768\n", "", 1)
 	const rates = "{hyperparameters.learning_rate: [1e-7, 0.01, 0.05]}"
 	for _, kind := range []string{"grid: " + rates, "search: {settings: 8, checks: 3, vary: " + rates + "}"} {
-		s := must(must(load(t, base+kind)).Run(t.Context(), all, studies.Options{ResultsDir: t.TempDir()}))
+		s := must(must(load(t, base+kind)).Run(t.Context(), matchup.Finder{Scenes: all}, studies.Options{ResultsDir: t.TempDir()}))
 		var table strings.Builder
 		s.Print(&table)
 		first, last := s.Rows[0], s.Rows[len(s.Rows)-1]
@@ -46,11 +47,11 @@ func TestATrialIsScoredOnTheTaskThatWasSet(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	s := must(studies.Load("s.yaml", builtin.All, studies.Overrides{}))
+	s := must(studies.Load("s.yaml", matchup.Finder{Scenes: builtin.All}, studies.Overrides{}))
 	if err := os.Remove("held-out.yaml"); err != nil { // as on a worker
 		t.Fatal(err)
 	}
-	summary := must(s.Run(t.Context(), builtin.All, studies.Options{}))
+	summary := must(s.Run(t.Context(), matchup.Finder{Scenes: builtin.All}, studies.Options{}))
 	if summary.Failed > 0 || summary.Played.Task != "flag-solo with held-out.yaml, agent_mass=20, flag_max_position=3" {
 		t.Errorf("%+v on %+v", summary, summary.Played)
 	}
@@ -60,7 +61,7 @@ func TestATrialIsScoredOnTheTaskThatWasSet(t *testing.T) {
 func TestASceneAloneGivesASearchAroundItsSettings(t *testing.T) {
 	t.Chdir(t.TempDir())
 	overrides := studies.Overrides{Sets: []string{"max_steps=64", "network_settings={hidden_units: 8}", "run.evaluation.episodes=2"}}
-	s := must(studies.Load("ECHO", all, overrides))
+	s := must(studies.Load("ECHO", matchup.Finder{Scenes: all}, overrides))
 	runner := submitted(t, s, store.Folder{Path: t.TempDir()})
 	must(runner.Next(t.Context()))
 	first := must(runner.Standings(t.Context())).Rows[0]
@@ -71,10 +72,10 @@ func TestASceneAloneGivesASearchAroundItsSettings(t *testing.T) {
 		t.Errorf("the first setting is %v, which changes %v", first.Settings, changes)
 	}
 	file := filepath.Join(must(s.Dir("results")), "study.yaml")
-	if again := must(studies.Load(file, all, overrides)); again.ID() != s.ID() {
+	if again := must(studies.Load(file, matchup.Finder{Scenes: all}, overrides)); again.ID() != s.ID() {
 		t.Errorf("%s is the study %s, not %s", file, again.ID(), s.ID())
 	}
-	if _, err := studies.Load("ecko", all, overrides); !strings.Contains(fmt.Sprint(err), `did you mean "echo"`) {
+	if _, err := studies.Load("ecko", matchup.Finder{Scenes: all}, overrides); !strings.Contains(fmt.Sprint(err), `did you mean "echo"`) {
 		t.Error(err)
 	}
 }

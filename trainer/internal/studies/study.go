@@ -19,6 +19,7 @@ import (
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/config"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 )
 
 // version is that of everything a study stores.
@@ -126,9 +127,9 @@ func encode(value any) []byte {
 
 func modelName(data []byte) string { return fmt.Sprintf("models/%x.safetensors", sha256.Sum256(data)) }
 
-// scene finds the recipe's scene among those compiled in.
-func (r *recipe) scene(all []*scenes.Definition) (*scenes.Definition, error) {
-	d, err := scenes.Find(all, r.Scene)
+// scene finds the recipe's scene by its name.
+func (r *recipe) scene(finder matchup.Finder) (*scenes.Definition, error) {
+	d, err := finder.Scene(r.Scene)
 	if err != nil || r.Level.Name == "" {
 		return d, err
 	}
@@ -166,6 +167,10 @@ func playersOf(c *config.Config) []string {
 
 // evaluationScene returns the scene with the level that a config is evaluated on.
 func (s *spec) evaluationScene(scene *scenes.Definition, c *config.Config) (*scenes.Definition, error) {
+	scene, err := scene.WithArguments(c.Arguments)
+	if err != nil {
+		return nil, err
+	}
 	path := c.Run.Evaluation.Level
 	text, known := s.Levels[path]
 	switch {

@@ -22,6 +22,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/internal/studies"
 	"github.com/gymkhana/gymkhana/trainer/internal/studies/store"
 	"github.com/gymkhana/gymkhana/trainer/internal/tasks"
+	"github.com/gymkhana/gymkhana/trainer/matchup"
 	"github.com/gymkhana/gymkhana/trainer/run"
 )
 
@@ -76,11 +77,11 @@ func load(t testing.TB, text string) (*studies.Study, error) {
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	return studies.Load(path, all, studies.Overrides{})
+	return studies.Load(path, matchup.Finder{Scenes: all}, studies.Overrides{})
 }
 
 func sweep(t *testing.T, text string) *studies.Summary {
-	return must(must(load(t, small+text)).Run(t.Context(), all, studies.Options{ResultsDir: t.TempDir(), Threads: 2}))
+	return must(must(load(t, small+text)).Run(t.Context(), matchup.Finder{Scenes: all}, studies.Options{ResultsDir: t.TempDir(), Threads: 2}))
 }
 
 func submit(t *testing.T, text string, kept store.Store) *studies.Runner {
@@ -91,7 +92,7 @@ func submitted(t *testing.T, s *studies.Study, kept store.Store) *studies.Runner
 	if err := s.Submit(t.Context(), kept); err != nil {
 		t.Fatal(err)
 	}
-	return must(studies.Open(t.Context(), kept, s.ID(), all))
+	return must(studies.Open(t.Context(), kept, s.ID(), matchup.Finder{Scenes: all}))
 }
 
 // flaky fails every so many writes, half of them after they have been made.
@@ -225,10 +226,10 @@ func TestAStoppedStudyResumesInItsOwnFolder(t *testing.T) {
 			stop()
 		}
 	}
-	if _, err := s.Run(ctx, all, options); !errors.Is(err, context.Canceled) || scored != 1 {
+	if _, err := s.Run(ctx, matchup.Finder{Scenes: all}, options); !errors.Is(err, context.Canceled) || scored != 1 {
 		t.Fatalf("%d trials were scored, and then: %v", scored, err)
 	}
-	if summary := must(s.Run(t.Context(), all, options)); scored != 3+1 || filepath.Base(summary.Dir) != "test-2" {
+	if summary := must(s.Run(t.Context(), matchup.Finder{Scenes: all}, options)); scored != 3+1 || filepath.Base(summary.Dir) != "test-2" {
 		t.Errorf("%d tasks were done, in %s", scored, summary.Dir)
 	}
 }
@@ -239,7 +240,7 @@ func TestFailedTrialsAreRecordedAndTheRestGoOn(t *testing.T) {
 	if s.Print(&table); s.Failed != 3 || s.Winner != "004-seed-1" || !strings.Contains(table.String(), "out of order") || !strings.Contains(table.String(), "diverged") {
 		t.Error(table.String())
 	}
-	_, err := must(load(t, small+"  broken: 1\nscene: duel")).Run(t.Context(), all, studies.Options{ResultsDir: t.TempDir()})
+	_, err := must(load(t, small+"  broken: 1\nscene: duel")).Run(t.Context(), matchup.Finder{Scenes: all}, studies.Options{ResultsDir: t.TempDir()})
 	if err == nil || !strings.Contains(err.Error(), "out of order") {
 		t.Errorf("with no trial left: %v", err)
 	}
@@ -255,7 +256,7 @@ func TestAnotherBuildOfTheSceneIsRefused(t *testing.T) {
 		scene := tasks.Echo.New(w)
 		return tasks.Funcs{OnReset: func() { scene.Reset(w) }, OnTick: func() { w.AddGroupReward(0, 0.001); scene.Tick(w) }}
 	}
-	if _, err := studies.Open(t.Context(), kept, s.ID(), []*scenes.Definition{&changed}); err == nil || !strings.Contains(err.Error(), "different build of echo") {
+	if _, err := studies.Open(t.Context(), kept, s.ID(), matchup.Finder{Scenes: []*scenes.Definition{&changed}}); err == nil || !strings.Contains(err.Error(), "different build of echo") {
 		t.Error(err)
 	}
 }
@@ -272,7 +273,7 @@ func TestTasksNeedNoneOfTheFilesThatAStudyNames(t *testing.T) {
 	if err := errors.Join(os.Remove(model), os.Remove(demo)); err != nil {
 		t.Fatal(err)
 	}
-	must(s.Run(t.Context(), all, studies.Options{ResultsDir: dir}))
+	must(s.Run(t.Context(), matchup.Finder{Scenes: all}, studies.Options{ResultsDir: dir}))
 }
 
 func TestNothingLeadsOutOfTheStore(t *testing.T) {
@@ -287,7 +288,7 @@ func TestNothingLeadsOutOfTheStore(t *testing.T) {
 	if kept.Create(ctx, "../a", nil) == nil || kept.Create(ctx, filepath.Join(outside, "a"), nil) == nil {
 		t.Error("a file was written outside")
 	}
-	if _, err := studies.Open(ctx, kept, "../a-0123456789ab", all); !run.IsBadInput(err) {
+	if _, err := studies.Open(ctx, kept, "../a-0123456789ab", matchup.Finder{Scenes: all}); !run.IsBadInput(err) {
 		t.Error(err)
 	}
 	// Nor does a config choose where a trial is kept.

@@ -76,7 +76,7 @@ class Game:
         return gymnasium.make(self.target, **{"disable_env_checker": True, **self.arguments})
 
     def make_pettingzoo(self) -> Any:
-        if "/" in self.target:  # an id in its registry
+        if "/" in self.target and ":" not in self.target:  # an id in its registry
             pettingzoo = importlib.import_module("pettingzoo")
             kind = "parallel" if self.target in pettingzoo.parallel_registry else "aec"
             return pettingzoo.make(kind, self.target, **self.arguments)

@@ -21,7 +21,11 @@ def read(folder: str, purging: bool) -> dict[str, Any]:
             tag: [{"Step": e.step, "Buckets": make_ndarray(e.tensor_proto).tolist()} for e in board.Tensors(tag)]
             for tag in board.PluginTagToContent("histograms")
         },
-        "Texts": [make_ndarray(e.tensor_proto).item().decode() for tag in board.PluginTagToContent("text") for e in board.Tensors(tag)],
+        "Texts": [
+            make_ndarray(e.tensor_proto).item().decode()
+            for tag in board.PluginTagToContent("text")
+            for e in board.Tensors(tag)
+        ],
     }
 
 
