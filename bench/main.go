@@ -27,6 +27,7 @@ type commands struct {
 
 	Peers     peersCommand     `cmd:"" default:"withargs" help:"Time our trainer and the peers in turn."`
 	Sizes     sizesCommand     `cmd:"" help:"Time updates of many sizes, ours and the peers' in turn."`
+	Bridge    bridgeCommand    `cmd:"" help:"Time the bridge to Python, in both directions, and the peers in turn."`
 	Precision precisionCommand `cmd:"" help:"Compare the learning curves of two kernel families."`
 	Ladder    ladderCommand    `cmd:"" help:"Retrain the flag study's ladder."`
 	Ablations ablationsCommand `cmd:"" help:"Repeat the flag study's ablations."`

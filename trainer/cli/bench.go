@@ -1,14 +1,17 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
+	"math"
+	"runtime"
+	"sync"
 	"time"
 
 	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/env"
 	"github.com/gymkhana/gymkhana/geom"
-	"github.com/gymkhana/gymkhana/internal/parallel"
 	"github.com/gymkhana/gymkhana/internal/players"
 	"github.com/gymkhana/gymkhana/scenes"
 )
@@ -35,20 +38,14 @@ func (c *benchCommand) Run(a *app) error {
 		}
 		chosen = []*scenes.Definition{scene}
 	}
-	pool := parallel.New(int(c.Threads))
-	defer pool.Close()
+	threads := min(cmp.Or(int(c.Threads), math.MaxInt), runtime.GOMAXPROCS(0))
 	var results []benchResult
 	for _, scene := range chosen {
-		rates, errs := make([]float64, pool.Workers()), make([]error, pool.Workers())
-		pool.Run(len(rates), func(i, _ int) { rates[i], errs[i] = decisionRate(scene, uint64(i), c.Time) })
-		if err := errors.Join(errs...); err != nil {
+		rate, err := totalRate(scene, threads, c.Time)
+		if err != nil {
 			return err
 		}
-		result := benchResult{Scene: scene.Name, Threads: pool.Workers()}
-		for _, rate := range rates {
-			result.DecisionsPerS += rate
-		}
-		results = append(results, result)
+		results = append(results, benchResult{Scene: scene.Name, Threads: threads, DecisionsPerS: rate})
 	}
 	var all any = map[string]any{"scenes": results}
 	if c.Scene != "" {
@@ -64,29 +61,65 @@ func (c *benchCommand) Run(a *app) error {
 // benchCopies is how many a thread steps together, as in a group of a run.
 const benchCopies = 16
 
-// decisionRate steps copies of a scene under random actions, with every agent's
+// totalRate steps copies of a scene under random actions, with every agent's
 // observation computed. A decision counts once, however many agents share in it.
-func decisionRate(scene *scenes.Definition, seed uint64, duration time.Duration) (float64, error) {
+func totalRate(scene *scenes.Definition, threads int, duration time.Duration) (float64, error) {
 	game, err := scene.Env()
 	if err != nil {
 		return 0, err
 	}
+	groups := threads
+	if game.Remote {
+		groups *= 2 // as in a run, a host steps one group while the other decides
+	}
+	counts, errs := make([]int, groups), make([]error, groups)
+	var ready, done sync.WaitGroup
+	ready.Add(groups)
+	// The clock starts when all have made their copies, which takes Python a while.
+	start := sync.OnceValue(func() time.Time {
+		ready.Wait()
+		return time.Now()
+	})
+	for i := range groups {
+		done.Go(func() {
+			lineup, err := startRandomPlay(game, uint64(i))
+			ready.Done()
+			if err == nil {
+				defer lineup.Close()
+				counts[i], err = playUntil(lineup, game.Defaults(), start().Add(duration))
+			}
+			errs[i] = err
+		})
+	}
+	done.Wait()
+	decisions := 0
+	for _, count := range counts {
+		decisions += count
+	}
+	return float64(decisions) / time.Since(start()).Seconds(), cmp.Or(errs...)
+}
+
+func startRandomPlay(game *env.Env, seed uint64) (*players.Lineup, error) {
 	lineup, err := players.NewLineup(game, benchCopies)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	defer lineup.Close()
-	if err := lineup.Add(players.Seat(agents.Player{}, &game.Description), players.AnyTeam); err != nil {
-		return 0, err
-	}
-	params := game.Defaults()
+	err = lineup.Add(players.Seat(agents.Player{}, &game.Description), players.AnyTeam)
 	for copy := range benchCopies {
-		if err := lineup.Reset(copy, geom.Mix(seed, uint64(copy)), params); err != nil {
-			return 0, err
-		}
+		err = cmp.Or(err, lineup.Reset(copy, geom.Mix(seed, uint64(copy)), game.Defaults()))
 	}
-	decisions, start := 0, time.Now()
-	for turn := 1; turn%16 != 0 || time.Since(start) < duration; turn++ {
+	if err == nil {
+		_, err = playUntil(lineup, game.Defaults(), time.Now())
+	}
+	if err != nil {
+		lineup.Close()
+	}
+	return lineup, err
+}
+
+// playUntil plays a few turns at least, so that the clock is seldom read.
+func playUntil(lineup *players.Lineup, params []float64, end time.Time) (decisions int, err error) {
+	for turn := 1; turn%8 != 0 || time.Now().Before(end); turn++ {
 		_, ended, err := lineup.Play()
 		if err != nil {
 			return 0, err
@@ -98,5 +131,5 @@ func decisionRate(scene *scenes.Definition, seed uint64, duration time.Duration)
 			}
 		}
 	}
-	return float64(decisions) / time.Since(start).Seconds(), nil
+	return decisions, nil
 }

@@ -126,7 +126,7 @@ func (r *reader) recipe(c *recipe, block *settings.Node) []settings.Setting {
 		r.Fail(block.Get("preset"), "give a config file or a preset, not both")
 	}
 	return []settings.Setting{
-		custom("scene", func(n *settings.Node) { c.Scene = strings.ToLower(r.text(n)) }),
+		custom("scene", func(n *settings.Node) { c.Scene = sceneName(r.text(n)) }),
 		custom("level", func(n *settings.Node) { c.levels = r.paths(n) }),
 		custom("config", func(n *settings.Node) { c.Config, c.preset = r.file(n), "" }),
 		custom("preset", func(n *settings.Node) { c.Config, c.preset = config.File{}, strings.ToLower(r.text(n)) }),
@@ -299,4 +299,12 @@ func (r *reader) name(into *string) settings.Setting {
 			r.Fail(n, "a name has up to 64 lower-case letters, digits, - and _, unlike %.70q", *into)
 		}
 	})
+}
+
+// sceneName gives every spelling of a scene one id. To Python, letter case matters.
+func sceneName(name string) string {
+	if strings.Contains(name, ":") {
+		return name
+	}
+	return strings.ToLower(name)
 }
