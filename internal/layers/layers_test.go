@@ -69,7 +69,7 @@ func TestPackagesImportOnlyFromBelow(t *testing.T) {
 						t.Errorf("%s imports %s, which is not below it", name, ours)
 					}
 				}
-				if strings.Contains(imported, "/ebiten") && subtree != "game" || strings.HasPrefix(imported, "go.temporal.io") && !strings.HasPrefix(name, "trainer/cluster") {
+				if strings.Contains(imported, "hajimehoshi/ebiten") && subtree != "game" && name != "examples/ebitengine" || strings.HasPrefix(imported, "go.temporal.io") && !strings.HasPrefix(name, "trainer/cluster") {
 					t.Errorf("%s imports %s", name, imported)
 				}
 			}
