@@ -9,7 +9,8 @@ import (
 	"github.com/gymkhana/gymkhana/internal/kernel"
 )
 
-// recipe is a shipped model, and the arguments of train that make it.
+// recipe is a shipped model, and the arguments of train that make it. A ladder is
+// the three models easy, medium and hard, which train difficulty picks from the run.
 type recipe struct{ model, args string }
 
 // A model comes after those that it is trained against.
@@ -27,11 +28,16 @@ var recipes = []recipe{
 	{"flag-walls/best", "flag-walls --preset best"},
 	{"flag-button/best", "flag-button"},
 	{"flag-button/unaware", "flag-button --preset unaware"},
+	{"flag/ladder", "flag --max-steps 2000000"},
+	{"flag-void/ladder", "flag-void --max-steps 2000000"},
+	{"flag-walls/ladder", "flag-walls --max-steps 6000000"},
+	{"flag-button/ladder", "flag-button --max-steps 2000000"},
 	{"kaz/best", "kaz"},
 	{"kaz-rays/best", "kaz-rays"},
 	{"pong/best", "pong"},
 	{"pong-pixels/best", "pong-pixels --method rainbow"},
 	{"pong-versus/best", "pong-versus"},
+	{"pong-versus/ladder", "pong-versus --max-steps 600000"},
 	{"frozenlake/best", "frozenlake --method q_learning"},
 	{"frozenlake-8x8/best", "frozenlake-8x8 --method q_learning"},
 }
@@ -59,13 +65,34 @@ func (c *modelsCommand) Run(l *lab) error {
 		if err != nil {
 			return err
 		}
-		if err := ship(t.Model, filepath.Join("assets", scene, "models", name+".safetensors")); err != nil {
+		folder := filepath.Join("assets", scene, "models")
+		if name == "ladder" {
+			err = maker.shipLadder(scene, filepath.Dir(t.Model), folder)
+		} else {
+			err = ship(t.Model, filepath.Join(folder, name+".safetensors"))
+		}
+		if err != nil {
 			return err
 		}
 		row(recipe.model, thousands(float64(t.Steps)), thousands(float64(t.ModelSteps)), fmt.Sprintf("%.0f", t.cpu.Seconds()))
 		if err := l.build(); err != nil { // so that the next may play against it
 			return err
 		}
+	}
+	return nil
+}
+
+func (l *lab) shipLadder(scene, run, folder string) error {
+	folder, err := filepath.Abs(folder)
+	if err != nil {
+		return err
+	}
+	var ladder struct{ Fair bool }
+	if err := decode(l.command("difficulty", scene, run, "--episodes", "50", "-o", folder), &ladder); err != nil {
+		return err
+	}
+	if !ladder.Fair {
+		return fmt.Errorf("in %s, one of easy, medium and hard takes under 70%% from the one below", scene)
 	}
 	return nil
 }

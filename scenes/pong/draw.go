@@ -2,6 +2,7 @@ package pong
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/gymkhana/gymkhana/agents"
@@ -28,8 +29,9 @@ var (
 		HowTo: "The model on the right sees only four small grey pictures of the screen, which the eye button shows. First to 21 wins.",
 	}
 	versusGuide = scenes.Guide{
-		Title: "Pong duel", HowTo: howTo, Learning: learning,
-		Demos: []scenes.Demo{{Name: "two", Title: "Pong for two people", Players: []string{"keyboard", "keyboard"}}},
+		Title: "Pong duel", HowTo: howTo,
+		Learning: slices.Concat(learning, []string{"run.evaluation.opponent=medium"}), // anyone beats random play
+		Demos:    []scenes.Demo{{Name: "two", Title: "Pong for two people", Players: []string{"keyboard", "keyboard"}}},
 	}
 )
 

@@ -6,14 +6,15 @@ import (
 	"fmt"
 	"image"
 	"os"
-	"strconv"
 	"testing"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/gymkhana/gymkhana/canvas"
+	"github.com/gymkhana/gymkhana/game"
 	"github.com/gymkhana/gymkhana/game/internal/gpu"
 	"github.com/gymkhana/gymkhana/geom"
+	"github.com/gymkhana/gymkhana/scenes/cartpole"
 )
 
 // compareVariable makes the test binary run compareRenderers, which needs the main thread.
@@ -23,8 +24,9 @@ func TestWindowDrawsAsTheCPUDoes(t *testing.T) {
 	startDisplay(t)
 	t.Setenv(compareVariable, "1")
 	// Edges differ a little, since the GPU places letters on a grid.
-	if share, err := strconv.ParseFloat(run(t, os.Args[0]), 64); err != nil || share > 0.002 {
-		t.Errorf("%g of the pixels differ much: %v", share, err)
+	var shapes, embedded float64
+	if _, err := fmt.Sscan(run(t, os.Args[0]), &shapes, &embedded); err != nil || max(shapes, embedded) > 0.002 {
+		t.Errorf("%g of the pixels differ much, and %g for a match in a part of the screen (%v)", shapes, embedded, err)
 	}
 }
 
@@ -58,16 +60,32 @@ func (g *comparison) Draw(screen *ebiten.Image) {
 	if err != nil {
 		panic(err)
 	}
+	renderer.Draw(screen, &c)
+	fmt.Println(difference(screen, &c))
+
+	match, err := game.NewMatch(cartpole.Definition, "best")
+	if err != nil {
+		panic(err)
+	}
+	screen.Clear()
+	match.Draw(screen.SubImage(image.Rect(60, 40, 260, 280)).(*ebiten.Image))
+	c.Begin(side, side)
+	c.Viewport(geom.R(60, 40, 260, 280))
+	match.World().Draw(&c, 0)
+	fmt.Println(difference(screen, &c))
+}
+
+// difference returns the share of the screen that is unlike the canvas as the CPU paints it.
+func difference(screen *ebiten.Image, c *canvas.Canvas) float64 {
 	want, got, unlike := image.NewRGBA(screen.Bounds()), make([]byte, 4*side*side), 0.0
 	c.Paint(want)
-	renderer.Draw(screen, &c)
 	screen.ReadPixels(got)
 	for i := range got {
 		if max(got[i], want.Pix[i])-min(got[i], want.Pix[i]) > 64 {
 			unlike++
 		}
 	}
-	fmt.Println(unlike / (3 * side * side))
+	return unlike / (3 * side * side)
 }
 
 func drawEveryShape(c *canvas.Canvas) {

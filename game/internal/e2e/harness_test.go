@@ -132,7 +132,8 @@ func seedAhead(t *testing.T) string {
 		m, err := match.New(setup)
 		check(t, err)
 		m.Seats[0].Controller.Read(&input.Frame{Held: []string{"W"}}, nil)
-		if m.Advance(4.5); m.World.Points(0) == 1 {
+		m.Advance(4.5)
+		if m.World.Points(0) == 1 {
 			return fmt.Sprint(setup.Seed)
 		}
 	}

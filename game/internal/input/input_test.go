@@ -69,10 +69,12 @@ func Example() {
 func TestEachTapCountsOnce(t *testing.T) {
 	p := seated(walker, 0, 1)
 	p.tap("ArrowUp", "Space", "Q")
-	if p.want(t, "forward"); p.seat.Axis(0) != -1 {
+	p.want(t, "forward")
+	if p.seat.Axis(0) != -1 {
 		t.Errorf("the axis is %g", p.seat.Axis(0))
 	}
-	if p.want(t, "attack", "nothing"); p.seat.Axis(0) != 0 {
+	p.want(t, "attack", "nothing")
+	if p.seat.Axis(0) != 0 {
 		t.Errorf("the axis stays at %g", p.seat.Axis(0))
 	}
 	p.tap("W")
@@ -97,13 +99,16 @@ func TestTurnsWaitForAnAllowedMove(t *testing.T) {
 	p := seated(&agents.Behavior{OnDemand: true, Branches: []agents.Branch{{{Name: "one", Key: "1"}, {Name: "two", Key: "2"}}}}, 0, 1)
 	p.seat.Allowed = func(_, action int) bool { return action == 1 }
 	p.Pick(0, 7)
-	if p.tap("Digit1"); p.Ready(p.seat) {
+	p.tap("Digit1")
+	if p.Ready(p.seat) {
 		t.Error("ready after a forbidden move")
 	}
-	if p.tap("Digit2"); !p.Ready(p.seat) {
+	p.tap("Digit2")
+	if !p.Ready(p.seat) {
 		t.Error("not ready after an allowed move")
 	}
-	if p.want(t, "two"); p.Ready(p.seat) {
+	p.want(t, "two")
+	if p.Ready(p.seat) {
 		t.Error("one tap made two moves")
 	}
 }
@@ -115,7 +120,8 @@ func TestNoKeysEverBreakAMask(t *testing.T) {
 		p.seat.Allowed = func(_, action int) bool { return mask>>action&1 == 1 }
 		geom.Shuffle(&r, keys)
 		p.Read(&input.Frame{Held: keys[:r.Int(4)], Pressed: keys[r.Int(4):]}, nil)
-		if p.decisions(1); !p.seat.Allowed(0, p.seat.Action()) {
+		p.decisions(1)
+		if !p.seat.Allowed(0, p.seat.Action()) {
 			t.Fatalf("took action %d under the mask %04b", p.seat.Action(), mask)
 		}
 	}

@@ -46,7 +46,8 @@ func (f *Follower) Poll(m *Match) error {
 			continue
 		}
 		f.written[p.Name] = info.ModTime()
-		if p.Model, err = agents.LoadModel(path); err != nil {
+		p.Model, err = agents.LoadModel(path)
+		if err != nil {
 			return err
 		}
 		if err := m.Update(p); err != nil {

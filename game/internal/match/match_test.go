@@ -80,7 +80,8 @@ func TestEveryDemoReplaysAtAnyFrameRate(t *testing.T) {
 		for _, seconds := range []float64{1.0 / 61, 16.0 / 30} {
 			again := must(match.Replay(builtin.All, recording))
 			for frame := 0; !again.Over(); frame++ {
-				if again.Advance(seconds); frame%20 == 0 {
+				again.Advance(seconds)
+				if frame%20 == 0 {
 					c.Begin(200, 200)
 					again.Draw(&c)
 				}
@@ -109,7 +110,8 @@ func TestAReplaySaysWhenTheSceneHasChanged(t *testing.T) {
 		recording := m.Record()
 		recording.Level = "version: 1\nstarts: [[-4, 9], [4, 9]]"
 		again := must(match.Replay(builtin.All, recording))
-		if again.Advance(100); again.Err == nil || !strings.Contains(again.Err.Error(), "has changed") {
+		again.Advance(100)
+		if again.Err == nil || !strings.Contains(again.Err.Error(), "has changed") {
 			t.Errorf("after %d ticks: %v", ticks, again.Err)
 		}
 	}
@@ -131,7 +133,8 @@ func TestFollowsARun(t *testing.T) {
 	if err := follower.Poll(m); err != nil {
 		t.Fatal(err)
 	}
-	if m.Advance(20); m.Reward(0) < 400 {
+	m.Advance(20)
+	if m.Reward(0) < 400 {
 		t.Errorf("the run's model earned %g", m.Reward(0))
 	}
 }
@@ -148,7 +151,8 @@ func TestAPanicInASceneEndsTheMatch(t *testing.T) {
 		return faulty{}
 	}}
 	m := must(match.New(must(match.Cast(match.Own, d, nil, nil))))
-	if m.Advance(1); !m.Over() || !strings.Contains(m.Err.Error(), "tick 1: panic at match_test.go") {
+	m.Advance(1)
+	if !m.Over() || !strings.Contains(m.Err.Error(), "tick 1: panic at match_test.go") {
 		t.Errorf("got %v", m.Err)
 	}
 }

@@ -46,7 +46,8 @@ func (m *Match) seatPlayers() (err error) {
 	}
 	_, pointing := m.World.Scene().(scenes.Picker)
 	for person, seat := range people {
-		if seat.Controller, err = input.NewController(seat.Behavior, person, len(people), pointing); err != nil {
+		seat.Controller, err = input.NewController(seat.Behavior, person, len(people), pointing)
+		if err != nil {
 			return err
 		}
 		seat.Driver = m.driver(seat.Seat, seat.Controller.Policy(seat.Seat))

@@ -100,7 +100,8 @@ func Arrange(d *scenes.Definition, named []agents.Player, sets []string) (_ Setu
 	if w.Teams() > 1 && len(named) == 1 && !IsPerson(named[0]) {
 		named = []agents.Player{{Name: Keyboard}, named[0]}
 	}
-	if s.Players, err = seat(w, named); err != nil {
+	s.Players, err = seat(w, named)
+	if err != nil {
 		return s, err
 	}
 	return s.fill(func(p agents.Player) bool { return p.Name == "" })

@@ -87,7 +87,8 @@ func content(game ui.Game, programBytes int64) (files map[string][]byte, err err
 		for _, model := range d.Models() {
 			name := "models/" + model + ".safetensors"
 			m.Models[d.Name] = append(m.Models[d.Name], name)
-			if files[manifest.Path(d.Name, name)], err = fs.ReadFile(d.Files, name); err != nil {
+			files[manifest.Path(d.Name, name)], err = fs.ReadFile(d.Files, name)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -97,11 +98,13 @@ func content(game ui.Game, programBytes int64) (files map[string][]byte, err err
 		if game.SkipMenu {
 			break
 		}
-		if m.Previews[demo.Link], err = record(demo, uint64(i)); err != nil {
+		m.Previews[demo.Link], err = record(demo, uint64(i))
+		if err != nil {
 			return nil, fmt.Errorf("demo %s: %w", demo.Link, err)
 		}
 	}
-	if files[manifestFile], err = json.Marshal(m); err != nil {
+	files[manifestFile], err = json.Marshal(m)
+	if err != nil {
 		return nil, err
 	}
 	if game.Icon != nil {

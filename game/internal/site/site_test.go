@@ -41,7 +41,8 @@ func TestPreviewsNeedNoModelAndAModelIsFetchedOnce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if preview.Advance(previewSeconds); preview.Err != nil || preview.Reward(0) < 400 || fetched != nil {
+	preview.Advance(previewSeconds)
+	if preview.Err != nil || preview.Reward(0) < 400 || fetched != nil {
 		t.Errorf("the preview earned %g (%v) and fetched %v", preview.Reward(0), preview.Err, fetched)
 	}
 	for range 2 {

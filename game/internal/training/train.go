@@ -24,7 +24,10 @@ const (
 	// An evaluation plays a decision for every few steps that were trained since the last, within these bounds.
 	stepsPerDecision = 3
 	leastDecisions   = 4000
+	leastEpisodes    = 4
 	mostEpisodes     = 200
+	// leastPoints is for contests, where an episode says no more than won or lost.
+	leastPoints = 16
 	// reportEvery is the longest wait for news between evaluations.
 	reportEvery = time.Second
 )
@@ -166,7 +169,7 @@ func (s *session) evaluateLearner(decisions int64) (err error) {
 
 // score plays whole episodes for about so many decisions, under the rules that are played on screen.
 func (s *session) score(player agents.Player, decisions int64) (float64, error) {
-	job := evaluate.Job{Scene: s.trainer.Scene(), Player: player, Rival: s.trainer.Rival(), Episodes: 2}
+	job := evaluate.Job{Scene: s.trainer.Scene(), Player: player, Rival: s.trainer.Rival(), Episodes: leastEpisodes}
 	var sum float64
 	var episodes, played int64
 	for job.Episodes > 0 && episodes < mostEpisodes {
@@ -175,14 +178,15 @@ func (s *session) score(player agents.Player, decisions int64) (float64, error) 
 		if err != nil {
 			return 0, err
 		}
-		if result.Record != nil {
-			s.report.Rival = job.Rival.Name
-		}
 		sum += result.Score() * float64(job.Episodes)
 		episodes += int64(job.Episodes)
 		played += max(result.Decisions, 1)
 		// A few short episodes say little about the length of the next, so the batches grow by steps.
 		job.Episodes = int(min((decisions-played)*episodes/played, 6*episodes, mostEpisodes-episodes))
+		if result.Record != nil {
+			s.report.Rival = job.Rival.Name
+			job.Episodes = max(job.Episodes, leastPoints-int(episodes))
+		}
 	}
 	return sum / float64(episodes), nil
 }

@@ -32,11 +32,12 @@ func (b *Broadcast) Advance(seconds float64) { b.app.play.advance(seconds) }
 // Draw draws on c, which has been begun with Size.
 func (b *Broadcast) Draw(c *canvas.Canvas) {
 	a := &b.app
-	a.begin(c, &input.Frame{Touchscreen: true}, 1, 0) // so that no panel speaks of keys
+	a.begin(c, &input.Frame{}, 1, 0)
 	a.zoom(c.Size().Y / (broadcastHeight + 2*gap))
 	c.Clear(canvas.Ink)
 	body := a.screen.Grow(-gap)
 	a.showStage(a.play, geom.R(gap, gap, body.Max.X-sidebarWidth-gap, body.Max.Y))
 	body.Min.X = body.Max.X - sidebarWidth
+	a.covered = true // so that no panel speaks of keys
 	a.showSidebar(a.play, body)
 }

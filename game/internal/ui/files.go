@@ -69,7 +69,8 @@ func (a *App) openModel(file input.File) error {
 	}
 	// With its extension, a file's name is never that of a shipped or a trained player.
 	player := agents.Player{Name: match.ShortName(file.Name) + ".safetensors", Model: model}
-	if p := a.play; p != nil && p.Recording == nil && !p.watchingLearner() {
+	p := a.play
+	if p != nil && p.Recording == nil && !p.watchingLearner() {
 		err = a.offerSeat(p, player)
 	} else {
 		err = a.openSceneOf(player)
@@ -92,7 +93,8 @@ func (a *App) offerSeat(p *play, player agents.Player) (err error) {
 		seats = []int{len(p.Seats) - 1}
 	}
 	setup := p.With(player, seats...)
-	if setup.Scene, err = matchup.Arrange(setup.Scene, setup.Players, nil); err != nil {
+	setup.Scene, err = matchup.Arrange(setup.Scene, setup.Players, nil)
+	if err != nil {
 		return err
 	}
 	m, err := match.New(setup)

@@ -34,7 +34,8 @@ func (g Game) Complete(icon []byte) (_ Game, err error) {
 	if icon == nil {
 		return g, nil
 	}
-	if g.Icon, err = png.Decode(bytes.NewReader(icon)); err != nil {
+	g.Icon, err = png.Decode(bytes.NewReader(icon))
+	if err != nil {
 		return g, fmt.Errorf("the game's Icon must be a PNG file: %w", err)
 	}
 	return g, nil

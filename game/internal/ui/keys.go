@@ -64,7 +64,8 @@ func keysInWords(m *match.Match) (lines []string) {
 		}
 		var parts []string
 		for _, control := range s.Controller.Controls {
-			if shown := control.Shown(); len(shown) > 0 {
+			shown := control.Shown()
+			if len(shown) > 0 {
 				parts = append(parts, keyLabel(shown[0])+": "+control.Name)
 			}
 		}

@@ -71,7 +71,8 @@ func TestOnePressMovesOnce(t *testing.T) {
 	d.input.Touches = append(d.input.Touches, right)
 	d.frame(0.1)
 	d.tap(right)
-	if d.wait(2); d.ticks() != 1 {
+	d.wait(2)
+	if d.ticks() != 1 {
 		t.Errorf("it made %d moves", d.ticks())
 	}
 }

@@ -63,7 +63,8 @@ func (a *App) learn(scene *scenes.Definition, at link, seed uint64) {
 			}
 			players = append(players, rival)
 		}
-		if l.show, err = match.Showing(scene, players, at.sets); err != nil {
+		l.show, err = match.Showing(scene, players, at.sets)
+		if err != nil {
 			return nil, err
 		}
 		l.show.Seed = seed

@@ -62,7 +62,8 @@ func TestTheLinkLeadsBackToTheScreen(t *testing.T) {
 	}
 	d.open("cartpole-rigid")
 	d.choose("Watch it learn")
-	if d.want("learning"); d.Link() != "cartpole-rigid/learn" {
+	d.want("learning")
+	if d.Link() != "cartpole-rigid/learn" {
 		t.Errorf("the link is %s", d.Link())
 	}
 }
@@ -75,13 +76,15 @@ func TestTheLobbyLosesNoMatch(t *testing.T) {
 	d.tap(d.targets[len(d.targets)-1].Center())
 	d.snapshot("proposal")
 	d.press("Escape")
-	if d.want("playing"); d.ticks() != ticks || d.play.Players[1].Name != "chaser" {
+	d.want("playing")
+	if d.ticks() != ticks || d.play.Players[1].Name != "chaser" {
 		t.Errorf("the match is at tick %d of %d, against %s", d.ticks(), ticks, d.play.Players[1].Name)
 	}
 	d.press("H")
 	d.tap(d.targets[len(d.targets)-1].Center())
 	d.choose("New match with these players")
-	if d.want("get ready"); d.play.Players[1].Name != "random" {
+	d.want("get ready")
+	if d.play.Players[1].Name != "random" {
 		t.Errorf("the new rival is %s", d.play.Players[1].Name)
 	}
 }
@@ -91,7 +94,8 @@ func TestTheSystemsShortcutsDoNothing(t *testing.T) {
 	d.input.Held = append(d.input.Held, "Control")
 	d.input.Pressed = append(d.input.Pressed, "R", "Minus")
 	d.frame(0)
-	if d.want("playing"); d.Speed != 1 {
+	d.want("playing")
+	if d.Speed != 1 {
 		t.Errorf("the speed is %g", d.Speed)
 	}
 }
@@ -109,7 +113,8 @@ func TestAStalledLoadCanBeCancelled(t *testing.T) {
 	d.want("loading")
 	d.press("Escape")
 	<-stopped
-	if d.want("menu"); !aborted || d.toast.text != "" {
+	d.want("menu")
+	if !aborted || d.toast.text != "" {
 		t.Errorf("downloads stopped: %t; message %q", aborted, d.toast.text)
 	}
 }

@@ -56,7 +56,7 @@ func (a *App) show(m *match.Match) {
 	a.finish(p)
 	p.round = round{stage: newStage(m), keyRows: map[*input.Control]geom.Rect{}}
 	p.paused = false
-	if m.HasPeople() && !a.SkipMenu {
+	if m.HasPeople() {
 		p.countdown = countdownSeconds
 	}
 	p.watched = max(slices.IndexFunc(m.Seats, func(s match.Seat) bool { return s.Network != nil && !s.Template }), 0)
@@ -136,6 +136,9 @@ func (a *App) run(p *play) {
 		a.pause(p)
 	}
 	p.hadFocus = !a.in.Unfocused
+	if a.SkipMenu && !p.lobby && (slices.ContainsFunc(a.in.Held, p.Uses) || len(a.in.Touches) > 0) {
+		p.countdown = 0 // whoever is at the controls is ready
+	}
 	a.readPeople(p)
 	// A slow machine falls behind, and stays responsive.
 	seconds := min(a.seconds*a.Speed, max(0.25, a.Speed/10))
@@ -203,7 +206,8 @@ func (a *App) soundEvents(p *play) {
 // conclude lets time pass after the match's end.
 func (a *App) conclude(p *play) {
 	a.finish(p)
-	if beaten, _ := p.beatenRival(); beaten != "" && p.over == 0 {
+	beaten, _ := p.beatenRival()
+	if beaten != "" && p.over == 0 {
 		a.Store.Put(beatenKey(p.Scene.Name, beaten), []byte{})
 	}
 	if p.watchingLearner() && p.Err == nil {
@@ -254,6 +258,9 @@ func (a *App) showStage(p *play, r geom.Rect) {
 	})
 	if !a.SkipMenu { // a line in the page's colour rounds the scene's corners
 		a.c.Outline(r.Grow(3), corner+3, 7, canvas.Ink)
+	}
+	if _, draws := p.World.Scene().(scenes.Drawer); !draws {
+		a.write("This scene has no Draw method.", r.Center().Add(geom.V(0, r.Size().Y/4)), r.Size().X, aligned(plain, canvas.Center))
 	}
 	top := geom.V(r.Center().X, r.Min.Y+r.Size().Y*0.2)
 	pointEnded := p.World.Ended() && p.World.Teams() > 1 && p.Scene.Episodes > 1

@@ -33,7 +33,8 @@ func (a *App) newModelName(scene *scenes.Definition) string {
 	a.Store.Refresh()
 	taken := a.ownModels(scene)
 	for n := 1; ; n++ {
-		if name := trainedPrefix + strconv.Itoa(n); !slices.Contains(taken, name) {
+		name := trainedPrefix + strconv.Itoa(n)
+		if !slices.Contains(taken, name) {
 			return name
 		}
 	}
@@ -161,7 +162,8 @@ func seatName(m *match.Match, seat int) string {
 
 // sideName returns what one of the match's Scores goes by.
 func (s *stage) sideName(side int) string {
-	if scores := s.Scores(); side < len(scores) && scores[side].Name != "" {
+	scores := s.Scores()
+	if side < len(scores) && scores[side].Name != "" {
 		return scores[side].Name
 	}
 	var names []string

@@ -101,8 +101,8 @@ func (a *App) showResult(p *play) {
 	row.Max.Y -= gap
 	for side, score := range scores {
 		r, label := column(row, side, len(scores), 10), p.sideName(side)
-		if score.Unit != "" {
-			label += " · " + score.Unit
+		if len(scores) == 1 && score.Unit != "" {
+			label = score.Unit
 		}
 		a.c.RoundRect(r, corner, canvas.Ink.Fade(0.6))
 		a.c.Text(number(score.Value), r.Center().Sub(geom.V(0, 12)), 46, canvas.Team(side))
@@ -133,7 +133,8 @@ func (a *App) ignorePlaying(p *play) {
 }
 
 func (a *App) resultChoices(p *play) (choices []choice) {
-	if beaten, next := p.beatenRival(); next != "" {
+	beaten, next := p.beatenRival()
+	if next != "" {
 		choices = append(choices, choice{"Next: " + playerName(p.Scene, next), func() { a.replaceRival(p, beaten, next) }})
 	}
 	choices = append(choices, choice{"Play again", func() { a.restart(p) }})

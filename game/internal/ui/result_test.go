@@ -182,6 +182,9 @@ func TestAnAuthorsGameOpensStraightIntoPlay(t *testing.T) {
 	}
 	d.Game = game
 	d.open("")
+	d.want("get ready")
+	d.input.Touches = append(d.input.Touches, desktop.Scale(0.5))
+	d.frame(0)
 	d.want("playing")
 	l := d.play.layout
 	if d.WindowTitle() != "turret" || !empty(l.sidebar) || !empty(l.tools) || d.Link() != "" {

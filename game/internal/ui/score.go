@@ -37,7 +37,8 @@ func (a *App) showScoreStrip(p *play, r geom.Rect) {
 	a.c.RoundRect(r, 10, canvas.Navy)
 	r.Min.X += 10
 	r.Max.X -= 10
-	if clock := p.clock(); clock != "" {
+	clock := p.clock()
+	if clock != "" {
 		a.c.Write(clock, geom.V(r.Max.X, r.Center().Y), aligned(plain, canvas.Right))
 		r.Max.X -= 38
 	}
@@ -95,7 +96,8 @@ func (a *App) scorePanel(p *play, side int, score scenes.Score, r geom.Rect) {
 	a.c.Write(value, right, big)
 	left := geom.V(r.Min.X+23, r.Center().Y)
 	width := r.Size().X - 44 - max(big.Width(value), faint.Width(score.Unit))
-	if details := a.details(p, side, width); details != "" {
+	details := a.details(p, side, width)
+	if details != "" {
 		a.write(details, left.Add(geom.V(0, 12)), width, faint)
 		left.Y -= 10
 	}

@@ -21,7 +21,8 @@ func (a *App) showToolbar(p *play) {
 		}
 		return
 	}
-	if r := p.layout.title; !empty(r) {
+	r := p.layout.title
+	if !empty(r) {
 		title := match.Title(p.Scene)
 		if p.Recording != nil {
 			title += " (replay)"

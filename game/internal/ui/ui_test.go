@@ -79,17 +79,21 @@ func TestPauseStepAndSpeed(t *testing.T) {
 		return d.ticks() - before
 	}
 	near := func(got, want int) bool { return got >= want-1 && got <= want+1 }
-	if d.press("Minus", "Minus", "Minus"); !near(ticksIn(2), 25) {
+	d.press("Minus", "Minus", "Minus")
+	if !near(ticksIn(2), 25) {
 		t.Error("a quarter of the speed is not 12.5 ticks a second")
 	}
-	if d.press(slices.Repeat([]string{"Equal"}, 8)...); !near(ticksIn(1), 800) {
+	d.press(slices.Repeat([]string{"Equal"}, 8)...)
+	if !near(ticksIn(1), 800) {
 		t.Error("16 times the speed is not 800 ticks a second")
 	}
-	if d.press("P"); ticksIn(1) != 0 {
+	d.press("P")
+	if ticksIn(1) != 0 {
 		t.Error("a paused match goes on")
 	}
 	before := d.ticks()
-	if d.press("N", "N"); d.ticks() != before+2 {
+	d.press("N", "N")
+	if d.ticks() != before+2 {
 		t.Errorf("two steps made %d ticks", d.ticks()-before)
 	}
 }
@@ -117,7 +121,8 @@ func TestFingersAndMousePressControls(t *testing.T) {
 			at = d.play.layout.buttonOf(d.play.Seats[0].Controller, forward).Center()
 		}
 		d.input.Touches = append(d.input.Touches, at)
-		if d.frame(0.1); d.play.Seats[0].Action() != 1 {
+		d.frame(0.1)
+		if d.play.Seats[0].Action() != 1 {
 			t.Errorf("touchscreen %t: the action is %d", touchscreen, d.play.Seats[0].Action())
 		}
 	}
@@ -128,7 +133,8 @@ func TestABoardWaitsForATap(t *testing.T) {
 	d.wait(2)
 	before := d.play.Seats[0].Decisions()
 	d.tap(geom.V(phone.X/2, 250))
-	if d.wait(2); before != 0 || d.play.Seats[0].Decisions() != 1 {
+	d.wait(2)
+	if before != 0 || d.play.Seats[0].Decisions() != 1 {
 		t.Errorf("%d moves before the tap and %d after", before, d.play.Seats[0].Decisions())
 	}
 }
@@ -165,14 +171,16 @@ func TestDroppedModels(t *testing.T) {
 	d := playing(t, desktop, "flag")
 	d.input.Cursor = geom.V(300, 400)
 	for want, data := range map[string][]byte{"does not fit": file, "damaged": append(slices.Clone(file[:len(file)-1]), ^file[len(file)-1]), "not a model": nil} {
-		if d.dropFile("m.safetensors", data); !strings.Contains(d.toast.text, want) || d.toast.at != d.input.Cursor {
+		d.dropFile("m.safetensors", data)
+		if !strings.Contains(d.toast.text, want) || d.toast.at != d.input.Cursor {
 			t.Errorf("the message is %+v, want %q at the cursor", d.toast, want)
 		}
 		d.want("playing")
 	}
 	d.press("Escape")
 	d.dropFile("m.safetensors", file)
-	if d.want("CartPole, playing"); seatName(d.play.Match, 0) != "m" {
+	d.want("CartPole, playing")
+	if seatName(d.play.Match, 0) != "m" {
 		t.Errorf("%s plays", seatName(d.play.Match, 0))
 	}
 }
@@ -192,7 +200,8 @@ func TestMemoryStaysLevelOverTenMinutes(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		heap[minute], d.sounds = stats.HeapAlloc>>10, nil
 	}
-	if t.Log("KB of heap after each minute:", heap); heap[9] > heap[1]+512 || len(d.ended) < 2 {
+	t.Log("KB of heap after each minute:", heap)
+	if heap[9] > heap[1]+512 || len(d.ended) < 2 {
 		t.Errorf("the heap grew, or too few matches ended: %d", len(d.ended))
 	}
 }
@@ -202,14 +211,16 @@ func BenchmarkFrame(b *testing.B) {
 	for _, link := range []string{"", "flag", "kaz", "pong-pixels"} {
 		b.Run("#"+link, func(b *testing.B) {
 			d := drive(b, desktop, builtin.All...)
-			if d.open(link); link != "" {
+			d.open(link)
+			if link != "" {
 				setup, _ := d.play.Unmanned()
 				d.change(match.New(setup))
 				d.play.lobby = false
 			}
 			d.wait(3)
 			for b.Loop() {
-				if d.frame(1.0 / 60); link != "" && d.play.Over() {
+				d.frame(1.0 / 60)
+				if link != "" && d.play.Over() {
 					d.restart(d.play)
 				}
 			}

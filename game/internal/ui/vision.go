@@ -68,7 +68,8 @@ func (a *App) showSenses(p *play) {
 				continue
 			}
 			color := canvas.Mist
-			if tag := slices.Index(tags, ray.Shape.Tag); tag >= 0 {
+			tag := slices.Index(tags, ray.Shape.Tag)
+			if tag >= 0 {
 				color = tagColors[tag%len(tagColors)]
 			}
 			c.Line(ray.From, ray.To, 1.5*unit, color.Fade(0.6))
@@ -128,11 +129,13 @@ func (a *App) visionPanel(p *play, area *geom.Rect) {
 		return
 	}
 	title := "What " + seatName(p.Match, p.watched) + " sees"
-	if s.Controller != nil {
+	switch {
+	case s.Controller != nil:
 		title = "What a model would see in your seat"
-	} else if len(p.Seats) > 1 && a.in.Touchscreen {
+	case len(p.Seats) == 1 || a.covered:
+	case a.in.Touchscreen:
 		title += " (tap: next)"
-	} else if len(p.Seats) > 1 {
+	default:
 		title += " (Tab: next)"
 	}
 	inside := a.card(area, title, height)

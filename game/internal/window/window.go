@@ -30,7 +30,8 @@ type Window struct {
 
 // Run runs the game on the main goroutine, until its window is closed.
 func (w *Window) Run() (err error) {
-	if w.renderer, err = gpu.New(); err != nil {
+	w.renderer, err = gpu.New()
+	if err != nil {
 		return err
 	}
 	w.speaker, w.last = newSpeaker(w.App.Title), time.Now()
