@@ -68,13 +68,36 @@ func TestAutoTurnsOnSelfPlayUnlessThereIsAnOpponent(t *testing.T) {
 	}
 }
 
+// guess pays 1 for naming a cue.
+var guess = &scenes.Definition{Name: "guess", New: func(w *scenes.World) scenes.Scene {
+	var cue float64
+	a := w.AddAgent(tasks.Choose("Task", 3), 0, sensors.Values("cue", &cue))
+	return tasks.Funcs{OnReset: func() { cue = float64(w.Rand.Int(3)) }, OnTick: func() {
+		if a.Choice(0) == int(cue) {
+			a.AddReward(1)
+		}
+		w.End()
+	}}
+}}
+
+func TestMaxKLKeepsASurePolicyFromCollapsing(t *testing.T) {
+	last := func(maxKL string) float64 {
+		o := autoOptions(t, aim(1, 1), "", "max_steps=150000", "hyperparameters.buffer_size=512", "hyperparameters.learning_rate=0.01",
+			"hyperparameters.learning_rate_schedule=constant", "hyperparameters.max_kl="+maxKL)
+		return finish(t, start(t, o)).Status().Reward
+	}
+	if free, braked := last("0"), last("0.02"); braked < 0.97 || free > braked-0.05 {
+		t.Errorf("it ends at %v with max_kl, and at %v without", braked, free)
+	}
+}
+
 func TestAnOpenEndedRunStopsAndItsConfigGivesTheSameModel(t *testing.T) {
-	o := autoOptions(t, aim(1, 1), "", "run.patience=20000", "hyperparameters.buffer_size=1024", "run.evaluation.interval=5000")
+	o := autoOptions(t, guess, "", "run.patience=20000", "hyperparameters.buffer_size=1024", "run.evaluation.interval=5000")
 	whole := finish(t, start(t, o))
 	if status := whole.Status(); status.Steps > 300_000 || status.Score < 0.95 || status.OpenEnded {
 		t.Errorf("it ended at %+v", status)
 	}
-	resolved := options(t, aim(1, 1), string(whole.Config().YAML()))
+	resolved := options(t, guess, string(whole.Config().YAML()))
 	stopped, resumed := start(t, resolved), start(t, resolved)
 	for stopped.Steps() < whole.Steps()*9/10 { // into the cool-down
 		if err := stopped.Advance(); err != nil {

@@ -27,8 +27,10 @@ func (r *reader) fillWithAuto(d *document, fixed map[string]float64) {
 	settings.Choice(presetKey, &name, "auto").Read(r.Reader, asked)
 	if r.scene == nil || r.scene.Auto == nil {
 		r.Notice(asked, "auto chooses the settings once the scene is known; a run's configuration.yaml shows them")
+		r.unchosen = true
 		return
 	}
+	d.fallback = nil // each of the scene's behaviours has it merged in
 	for i, section := range d.behaviors.Children {
 		wish := Wish{Fixed: fixed, Behavior: section.Key, Opponent: d.rest.Get("run", "opponent").Given()}
 		if section.Get("trainer_type") != nil {

@@ -163,6 +163,9 @@ func (r *reader) behavior(n *settings.Node) Behavior {
 
 // checkSizes refuses sizes that are fine alone but do not fit together.
 func (r *reader) checkSizes(n *settings.Node, b Behavior) {
+	if r.unchosen {
+		return
+	}
 	batchSize, bufferSize := b.Hyperparameters.count("batch_size"), b.Hyperparameters.count("buffer_size")
 	batch := n.Get("hyperparameters", "batch_size")
 	if bufferSize > 0 && batchSize > bufferSize {

@@ -28,6 +28,8 @@ type reader struct {
 	// behaviors are the scene's, and renamed leads to them from the names that the files use.
 	behaviors []string
 	renamed   map[string]string
+	// unchosen says that auto has yet to fill in the settings, so they need not fit the usual defaults.
+	unchosen bool
 }
 
 // A document is a config in the current format, whatever it was written in.

@@ -34,7 +34,7 @@ func ppo(t task) choice {
 	}
 	h := block{
 		"buffer_size": buffer, "batch_size": max(buffer/16, 128), "num_epoch": 3,
-		"learning_rate": 2e-3, "beta": 0.01, "lambd": 0.9, "normalize_rewards": true,
+		"learning_rate": 2e-3, "beta": 0.01, "lambd": 0.9, "max_kl": 0.02, "normalize_rewards": true,
 	}
 	c.network = block{"normalize": true, "hidden_units": t.width()}
 	c.reward = block{"gamma": 0.99}

@@ -111,6 +111,8 @@ type State struct {
 	Networks    []NetworkState
 	Normalizers []policy.Normalizer
 	Rewards     RewardScale
+	// Braking is the share that max_kl takes off the learning rate.
+	Braking float64
 	// Tables holds whatever other numbers the learner keeps, in an order of its choosing.
 	Tables [][]float64
 	Replay *replay.State

@@ -36,6 +36,7 @@ type Learner struct {
 	valuesAt      int            // where the values start in a row of the critic's outputs
 	signals       []signal       // the game's own reward, then those of the Stage
 	workers       []scratch
+	braking       float64 // the share that is taken off the actor's learning rate
 
 	// The update in progress.
 	rollouts      []*collect.Rollout
@@ -160,7 +161,7 @@ func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats le
 			l.Descent.Step(rollouts, minibatch)
 		}
 	}
-	l.report(stats)
+	l.brake(l.report(stats))
 	// The normaliser moves only now, so the update saw what the acting policy saw.
 	l.Normalizers.Observe(rollouts)
 	if err := l.Networks.Check(); err != nil || l.Stage.Cloner == nil {
@@ -185,23 +186,25 @@ func (l *Learner) shuffle(size int) [][]learn.Sample {
 func (l *Learner) schedule(progress float64, stats learn.Stats) {
 	h := &l.settings
 	rate := h.LearningRate.At(progress)
-	l.actor.Rate = rate
 	l.critic.Rate = rate
+	l.actor.Rate = rate * (1 - l.braking)
 	if l.baseline != nil {
 		l.baseline.SetRate(rate)
 	}
 	l.epsilon = float32(h.EpsilonSchedule.At(h.Epsilon, 0.1, progress))
 	l.beta = h.Beta.At(progress)
-	stats.Add("Policy/Learning Rate", rate, 1)
+	stats.Add("Policy/Learning Rate", l.actor.Rate, 1)
 	stats.Add("Policy/Epsilon", float64(l.epsilon), 1)
 	stats.Add("Policy/Beta", float64(l.beta), 1)
 }
 
-func (l *Learner) report(stats learn.Stats) {
+// report returns the update's mean divergence.
+func (l *Learner) report(stats learn.Stats) (divergence float64) {
 	var policyLoss float64
 	var steps int
 	for _, s := range l.sums {
 		policyLoss += s.policy
+		divergence += s.divergence
 		steps += s.steps
 		stats.Add("Losses/Value Loss", s.value, s.steps)
 		stats.Add("Policy/Entropy", s.entropy, s.steps)
@@ -214,4 +217,5 @@ func (l *Learner) report(stats learn.Stats) {
 	stats.Add("Losses/Policy Loss", math.Abs(policyLoss), steps)
 	clear(l.sums)
 	l.Stage.Report(stats)
+	return divergence / float64(max(steps, 1))
 }

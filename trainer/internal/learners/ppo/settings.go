@@ -26,6 +26,8 @@ type Hyperparameters struct {
 	NormalizeRewards bool
 	// FullAxes makes a draw of 1 set an axis to 1. ML-Agents takes one of 3, and so explores a third of the range.
 	FullAxes bool
+	// MaxKL, unless zero, lowers the learning rate while updates move the policy further than this.
+	MaxKL float64
 }
 
 // Defaults are ML-Agents'.
@@ -58,6 +60,7 @@ func (h *Hyperparameters) Table() []settings.Setting {
 		h.EpsilonSchedule.Setting("epsilon_schedule"),
 		learn.NormalizeRewards(&h.NormalizeRewards),
 		settings.Fixed(settings.OmitIf(settings.Flag("full_axes", &h.FullAxes), "false")),
+		settings.OmitIf(settings.Number("max_kl", &h.MaxKL, 0, 100), "0"),
 	}
 }
 
