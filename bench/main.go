@@ -29,6 +29,7 @@ type commands struct {
 	Sizes     sizesCommand     `cmd:"" help:"Time updates of many sizes, ours and the peers' in turn."`
 	Bridge    bridgeCommand    `cmd:"" help:"Time the bridge to Python, in both directions, and the peers in turn."`
 	Precision precisionCommand `cmd:"" help:"Compare the learning curves of two kernel families."`
+	Auto      autoCommand      `cmd:"" help:"Measure the preset auto."`
 	Ladder    ladderCommand    `cmd:"" help:"Retrain the flag study's ladder."`
 	Ablations ablationsCommand `cmd:"" help:"Repeat the flag study's ablations."`
 	Methods   methodsCommand   `cmd:"" help:"Repeat the algorithm study's comparison of methods."`
@@ -63,15 +64,21 @@ func main() {
 	command := kong.Parse(&line, kong.Name("bench"))
 	newDir := filepath.Join("results", "bench-"+time.Now().Format("20060102-150405"))
 	l := &lab{dir: cmp.Or(line.Dir, newDir), threads: line.Threads}
-	command.FatalIfErrorf(l.build())
+	command.FatalIfErrorf(l.build("./cmd/train"))
 	command.FatalIfErrorf(command.Run(l))
 }
 
 func (l *lab) binary() string { return filepath.Join(l.dir, "train.exe") }
 
-func (l *lab) build() error {
-	_, err := output(exec.Command("go", "build", "-o", l.binary(), "./cmd/train"))
+func (l *lab) build(source string) error {
+	_, err := output(exec.Command("go", "build", "-o", l.binary(), source))
 	return err
+}
+
+// ofExamples returns a lab whose train command knows the example games.
+func (l lab) ofExamples() (*lab, error) {
+	l.dir = filepath.Join(l.dir, "examples")
+	return &l, l.build("./examples/cmd/train")
 }
 
 // output runs a command and returns what it printed.

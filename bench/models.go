@@ -75,7 +75,7 @@ func (c *modelsCommand) Run(l *lab) error {
 			return err
 		}
 		row(recipe.model, thousands(float64(t.Steps)), thousands(float64(t.ModelSteps)), fmt.Sprintf("%.0f", t.cpu.Seconds()))
-		if err := l.build(); err != nil { // so that the next may play against it
+		if err := l.build("./cmd/train"); err != nil { // so that the next may play against it
 			return err
 		}
 	}
