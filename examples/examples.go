@@ -5,8 +5,9 @@ import (
 	"github.com/gymkhana/gymkhana/examples/football"
 	"github.com/gymkhana/gymkhana/examples/fourinarow"
 	"github.com/gymkhana/gymkhana/examples/racer"
+	"github.com/gymkhana/gymkhana/examples/tag"
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
 // All is every example.
-var All = []*scenes.Definition{racer.Definition, football.Definition, fourinarow.Definition}
+var All = []*scenes.Definition{racer.Definition, football.Definition, fourinarow.Definition, tag.Definition}

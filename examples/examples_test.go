@@ -63,7 +63,7 @@ func TestEachPresetTrains(t *testing.T) {
 func TestTheManualQuotesRealCode(t *testing.T) {
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	var code string
-	for _, file := range []string{"example_test.go", "racer/racer.go", "football/football.go", "fourinarow/fourinarow.go", "../trainer/cli/internal/starter/scene_test.go"} {
+	for _, file := range []string{"example_test.go", "../scenes/levelvalue_test.go", "racer/racer.go", "football/football.go", "fourinarow/fourinarow.go", "../trainer/cli/internal/starter/scene_test.go"} {
 		code += squeeze(string(must(os.ReadFile(file))))
 	}
 	for _, block := range regexp.MustCompile("(?s)```go(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile("../docs/reference/scenes.md"))), -1) {
