@@ -121,7 +121,8 @@ func (m *Match) policyOfAdded(seat *seats.Seat) (policy players.Policy, err erro
 	}
 	player := m.Players[like]
 	if IsPerson(player) {
-		if player, err = Own(m.Scene, Strongest(m.Scene)); err != nil {
+		player, err = Own(m.Scene, Strongest(m.Scene))
+		if err != nil {
 			return nil, err
 		}
 	}

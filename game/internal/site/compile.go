@@ -47,7 +47,8 @@ func compile(ctx context.Context) (program, support []byte, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if support, err = os.ReadFile(filepath.Join(root, "lib", "wasm", "wasm_exec.js")); err != nil {
+	support, err = os.ReadFile(filepath.Join(root, "lib", "wasm", "wasm_exec.js"))
+	if err != nil {
 		return nil, nil, err
 	}
 	program, err = os.ReadFile(output)

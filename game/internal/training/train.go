@@ -93,7 +93,8 @@ func newSession(all []*scenes.Definition, job Job) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if scene, err = matchup.Arrange(scene, nil, job.Sets); err != nil {
+	scene, err = matchup.Arrange(scene, nil, job.Sets)
+	if err != nil {
 		return nil, err
 	}
 	preset, err := trainer.Preset(scene, trainer.DefaultPreset)
