@@ -86,6 +86,23 @@ func (h Hyperparameters) count(key string) int {
 	return int(n)
 }
 
+// changeMethod returns a behaviour's block without the hyperparameters that do not suit the trainer type that is set over it.
+func (r *reader) changeMethod(section, set *settings.Node, trainer string) *settings.Node {
+	was := trainerOf(section)
+	if !areKin(was, trainer) {
+		r.Notice(set, "the config's hyperparameters are for %s, so %s starts from its own defaults; --method %s brings settings that suit the scene", was, trainer, trainer)
+		return section.Without(hyperparametersKey)
+	}
+	kept := section.Get(hyperparametersKey)
+	for _, key := range keysOf(was) {
+		if kept.Get(key) != nil && !slices.Contains(keysOf(trainer), key) {
+			r.Notice(set, "%s has no %s, so the config's is left out", trainer, key)
+			kept = kept.Without(key)
+		}
+	}
+	return section.With(kept)
+}
+
 // areKin reports whether hyperparameters tuned for one trainer type suit another, as
 // between ppo and poca. That is so if all of one's keys have the same default in the other.
 func areKin(a, b string) bool {

@@ -112,12 +112,10 @@ func (r *reader) setKey(d *document, value *settings.Node) {
 	}
 }
 
-// overridden lays top over a behaviour's block. Hyperparameters that were meant for another method do not carry over.
+// overridden lays top over a behaviour's block.
 func (r *reader) overridden(section, top *settings.Node) *settings.Node {
-	was, is := trainerOf(section), trainerOf(top)
-	if top.Get("trainer_type") != nil && section.Get(hyperparametersKey).Given() && !areKin(was, is) {
-		r.Notice(top.Get("trainer_type"), "the config's hyperparameters are for %s, so %s starts from its own defaults; --method %s brings settings that suit the scene", was, is, is)
-		section = section.Without(hyperparametersKey)
+	if top.Get("trainer_type") != nil && section.Get(hyperparametersKey).Given() {
+		section = r.changeMethod(section, top.Get("trainer_type"), trainerOf(top))
 	}
 	return settings.Overlay(withSignals(section), top).As(section.Key)
 }

@@ -76,7 +76,7 @@ func TestEachSettingSaysWhetherAResumeMayChangeIt(t *testing.T) {
 }
 
 func TestAnotherMethodDoesNotTakeOverTheHyperparameters(t *testing.T) {
-	const text = "default_settings: {hyperparameters: {batch_size: 256, buffer_size: 4096}}"
+	const text = "default_settings: {hyperparameters: {batch_size: 256, buffer_size: 4096, shared_critic: true}}"
 	c := mustLoad(t, sources(text, pond, "hyperparameters.batch_size=64", "trainer_type=sac"))
 	h := c.Behaviors["Duck"].Hyperparameters
 	same(t, "SAC's sizes", []any{h["batch_size"], h["buffer_size"]}, []any{64.0, 50_000.0})
