@@ -33,7 +33,8 @@ func must[T any](value T, err error) T {
 // record plays a round, in which teach decides for every seat, and returns it with what the first seat saw.
 func record(d *scenes.Definition, seed uint64, teach func(seen, action []float32), players ...string) (_ *scenes.Recording, seen []float32) {
 	w := must(scenes.NewWorld(d))
-	for w.Reset(seed); !w.Ended(); w.Advance() {
+	w.Reset(seed)
+	for !w.Ended() {
 		for i, s := range seats.Of(w) {
 			observation, action := make([]float32, s.Layout.ObservationSize()), make([]float32, s.Layout.ActionSize())
 			if !s.Deciding() || s.Observe(observation) != nil {
@@ -43,6 +44,9 @@ func record(d *scenes.Definition, seed uint64, teach func(seen, action []float32
 			if s.Act(action); i == 0 {
 				seen = append(seen, observation...)
 			}
+		}
+		if err := w.Advance(); err != nil {
+			panic(err)
 		}
 	}
 	return w.Recording(players), seen
