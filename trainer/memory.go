@@ -87,7 +87,7 @@ func (t *Trainer) checkNeeds(needs map[string]float64) error {
 	}
 	copies := float64(t.options.Config.Run.Copies)
 	each, err := measureCopy(t.game, false)
-	if err == nil && total+copies*each > limit {
+	if err == nil && total+copies*each > limit && copies*each > roughBytes {
 		each, err = measureCopy(t.game, true)
 	}
 	if err != nil {
@@ -103,6 +103,8 @@ func (t *Trainer) checkNeeds(needs map[string]float64) error {
 }
 
 const (
+	// roughBytes is how much the copies may seem to take before an exact measure is worth its time.
+	roughBytes = 8 << 20
 	// logBytes is a guess at what a copy gains in play, and warmUp how many decisions it takes to size its physics.
 	logBytes = 16 << 10
 	warmUp   = 4

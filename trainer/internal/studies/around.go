@@ -22,10 +22,10 @@ var (
 	variedCounts  = map[string]float64{"num_epoch": 2, "target_update_interval": 4, "episodes_per_update": 2}
 )
 
-// searchAround returns the file of a search around the settings of a scene's preset.
-// The user's sets come on top of it, and are not varied.
+// searchAround returns the file of a search around the settings that auto chooses for a scene.
+// The user's sets count in that choice, and are not varied.
 func searchAround(scene *scenes.Definition, sets []string) ([]byte, error) {
-	file, err := trainer.Preset(scene, trainer.DefaultPreset)
+	file, err := trainer.Preset(scene, trainer.AutoPreset)
 	if err != nil {
 		return nil, err
 	}
@@ -46,10 +46,21 @@ func searchAround(scene *scenes.Definition, sets []string) ([]byte, error) {
 		}
 	}
 	checks := 4.0
-	search := settings.NewBlock(settings.Place{}, search,
-		settings.NewNumber("settings", 24), settings.NewNumber("checks", checks), settings.NewScalar(settings.Place{}, "middle_first", "true"), vary)
+	if c.Run.Patience > 0 { // each run has a length of its own, so there are no quarters to compare
+		checks = 1
+	}
+	body := settings.NewBlock(settings.Place{}, search,
+		settings.NewNumber("settings", 24),
+		settings.NewNumber("checks", checks),
+		settings.NewScalar(settings.Place{}, "middle_first", "true"),
+		vary,
+	)
 	return settings.NewBlock(settings.Place{}, "",
-		settings.NewString("name", plain(scene.Name+"-search")), settings.NewString("scene", scene.Name), search).YAML(), nil
+		settings.NewString("name", plain(scene.Name+"-search")),
+		settings.NewString("scene", scene.Name),
+		settings.NewString("preset", trainer.AutoPreset),
+		body,
+	).YAML(), nil
 }
 
 // isSet reports whether one of the sets gives a key, or a block that names it.

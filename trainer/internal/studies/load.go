@@ -126,6 +126,9 @@ func (s *Study) checkRecipe(index int, finder matchup.Finder) error {
 	if r.Score.Target != nil && s.Kind != grid && s.Kind != search {
 		return fmt.Errorf("score.target is for a grid or a search, not for a %s", s.Kind)
 	}
+	if s.Parts > 1 {
+		r.settleLength(scene)
+	}
 	if err := r.evaluateOften(scene); err != nil {
 		return err
 	}
@@ -186,6 +189,20 @@ func (r *recipe) readLevels(finder matchup.Finder) error {
 	return nil
 }
 
+// settleLength gives a run that is cut into parts a length, if auto would leave that open.
+// Mistakes in the recipe are left for the loading of its variants.
+func (r *recipe) settleLength(scene *scenes.Definition) {
+	open, err := r.load(scene, nil)
+	if err != nil || open.Run.Patience == 0 {
+		return
+	}
+	length := fmt.Sprintf("max_steps=%d", 2*open.Run.Patience)
+	settled, err := r.load(scene, []string{length})
+	if err == nil && settled.Run.Patience == 0 { // or else the patience is the user's own
+		r.Sets = append(r.Sets, length)
+	}
+}
+
 // evaluationsPerRun is how finely the steps to a target are measured, unless the study says.
 const evaluationsPerRun = 40
 
@@ -202,6 +219,9 @@ func (r *recipe) evaluateOften(scene *scenes.Definition) error {
 	var steps int64
 	for _, b := range c.Behaviors {
 		steps += b.MaxSteps / evaluationsPerRun
+	}
+	if c.Run.Patience > 0 { // max_steps is then only a far limit
+		steps = min(steps, 2*c.Run.Patience/evaluationsPerRun)
 	}
 	steps = min(steps, cmp.Or(c.Run.Evaluation.Interval, steps))
 	r.Sets = append(r.Sets, fmt.Sprintf("%s=%d", key, max(steps, 1)))

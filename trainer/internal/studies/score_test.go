@@ -1,6 +1,7 @@
 package studies_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -65,7 +66,7 @@ func TestASceneAloneGivesASearchAroundItsSettings(t *testing.T) {
 	runner := submitted(t, s, store.Folder{Path: t.TempDir()})
 	must(runner.Next(t.Context()))
 	first := must(runner.Standings(t.Context())).Rows[0]
-	preset := must(trainer.Preset(tasks.Echo, trainer.DefaultPreset))
+	preset := must(trainer.Preset(tasks.Echo, trainer.AutoPreset))
 	own := must(trainer.LoadConfig(tasks.Echo, config.Sources{Config: preset, Sets: overrides.Sets}))
 	tried := must(trainer.LoadConfig(tasks.Echo, config.Sources{Config: preset, Sets: append(overrides.Sets, first.Settings...)}))
 	if changes := config.Diff(own, tried); len(first.Settings) < 3 || changes != nil {
@@ -77,5 +78,22 @@ func TestASceneAloneGivesASearchAroundItsSettings(t *testing.T) {
 	}
 	if _, err := studies.Load("ecko", matchup.Finder{Scenes: all}, overrides); !strings.Contains(fmt.Sprint(err), `did you mean "echo"`) {
 		t.Error(err)
+	}
+}
+
+func TestARunThatIsCutIntoPartsGetsALength(t *testing.T) {
+	const members = "scene: echo\npreset: auto\npopulation: {members: 2, rounds: 100, vary: {hyperparameters.learning_rate: [0.001, 0.01]}}"
+	runner := submit(t, members, store.Folder{Path: t.TempDir()})
+	must(runner.Next(t.Context()))
+	open := must(trainer.LoadConfig(tasks.Echo, config.Sources{Config: must(trainer.Preset(tasks.Echo, trainer.AutoPreset))}))
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	var until int64
+	_, _ = runner.Work(ctx, studies.Job{Round: 1, OnProgress: func(p studies.Progress) {
+		until = p.Until
+		stop()
+	}})
+	if want := 2 * open.Run.Patience / 100; until != want || want == 0 {
+		t.Errorf("the first round ends at step %d, not %d", until, want)
 	}
 }

@@ -139,12 +139,13 @@ func (t *training) fetchRun(ctx context.Context, dir string) (begun bool, err er
 func (t *training) onProgress(status trainer.Status, pause func()) {
 	p, lastPart := &t.progress, t.Part == t.Parts
 	if p.From < 0 {
-		p.From, p.Until = status.Steps, status.MaxSteps
-		if !lastPart {
-			p.Until = status.MaxSteps / int64(t.Parts) * int64(t.Part)
-		}
+		p.From = status.Steps
+		p.Until = status.MaxSteps / int64(t.Parts) * int64(t.Part)
 	}
 	p.Steps = status.Steps
+	if lastPart {
+		p.Until = status.MaxSteps // which may move in a run of open length
+	}
 	if !lastPart && p.Steps >= p.Until {
 		pause()
 	}
