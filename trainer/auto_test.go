@@ -140,7 +140,10 @@ func TestADiagnosisNamesWhatWentWrong(t *testing.T) {
 		w.AddAgent(tasks.Choose("Mouse", 2), 1, sensors.Values("x", new(float64)))
 		return tasks.Funcs{OnReset: func() {}, OnTick: func() { w.Win(0) }}
 	}}
+	long := tasks.Feed(func(*scenes.World) ([2]float64, float64) { return [2]float64{}, 1 })
+	long.MaxTicks = 4000
 	for want, scene := range map[string]*scenes.Definition{
+		"No episode ended": long,
 		"It met no reward": silent, "Every training episode earned -50": taxed, "It has not beaten random": lottery,
 		"Mouse hardly ever wins": rigged, "": aim(1, 1),
 	} {

@@ -50,7 +50,10 @@ func (t *Trainer) whyNoGain(result, chance *evaluate.Result) string {
 	const sparse = "Give a small reward for getting closer, or start with an easier version through a parameter and a curriculum."
 	b := t.trainees[0]
 	alike := !slices.ContainsFunc(t.trainees, func(b *trainee) bool { return b.Lowest != b.Highest })
+	anyEnded := slices.ContainsFunc(t.trainees, func(b *trainee) bool { return b.Recent.Count > 0 })
 	switch {
+	case !anyEnded:
+		return "No episode ended in training, so the run was likeliest too short: train on with --resume --max-steps " + strconv.FormatInt(10*t.Steps(), 10) + "."
 	case alike && b.Highest == 0:
 		return "It met no reward in training. Either the scene gives none (call AddReward; Win gives none), or random play never reaches it. " + sparse
 	case alike:
