@@ -167,9 +167,13 @@ func TestADiagnosisSeesACollapse(t *testing.T) {
 
 func diagnose(t *testing.T, run *trainer.Trainer) string {
 	t.Helper()
-	best, err := agents.DecodeModel(run.BestModel())
-	if err != nil {
-		t.Fatal(err)
+	best := run.Model()
+	if evaluated := run.BestModel(); evaluated != nil {
+		var err error
+		best, err = agents.DecodeModel(evaluated)
+		if err != nil {
+			t.Fatal(err)
+		}
 	}
 	result, err := run.Job(best).Play()
 	if err != nil {
