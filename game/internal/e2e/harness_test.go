@@ -114,7 +114,6 @@ func tour(t *testing.T, s screen) (played int) {
 		press(s, "Escape")
 		await(t, "menu$", s.title)
 		press(s, "Tab")
-		time.Sleep(50 * time.Millisecond)
 	}
 	for _, scene := range builtin.All {
 		if !slices.ContainsFunc(seen, func(title string) bool { return strings.Contains(title, match.Title(scene)) }) {

@@ -99,7 +99,6 @@ func (a *App) Frame(c *canvas.Canvas, in *input.Frame, density, seconds float64)
 		a.showMenu()
 		a.covered = false
 	}
-	a.navigate()
 	if waiting && a.loading != nil {
 		a.showLoading()
 	}

@@ -122,18 +122,29 @@ func (k *kit) padHit(button string) bool {
 // back reports whether the key that leaves a screen went down.
 func (k *kit) back() bool { return !k.covered && (k.in.Hit("Escape") || k.padHit("Back")) }
 
-// target makes r something that the pointer, the keys or a gamepad can choose.
-func (k *kit) target(r geom.Rect, radius float64) (lit, chosen bool) {
+// confirmed reports whether the key that chooses went down.
+func (k *kit) confirmed() bool {
+	return !k.covered && (k.in.Hit("Enter", "NumpadEnter", "Space") || k.padHit("A"))
+}
+
+// focusable makes r one of the targets, and reports whether it is lit, by the focus or the mouse.
+func (k *kit) focusable(r geom.Rect, radius float64) (lit bool) {
 	if k.covered {
-		return false, false
+		return false
 	}
-	focused := len(k.targets) == k.focus
+	lit = len(k.targets) == k.focus && k.steering || k.hovered(r)
 	k.targets = append(k.targets, r)
-	if focused && k.steering || k.hovered(r) {
-		lit = true
+	if lit {
 		k.c.Outline(r.Grow(3), radius+3, 2, canvas.White)
 	}
-	return lit, k.tapped(r) || focused && (k.in.Hit("Enter", "NumpadEnter", "Space") || k.padHit("A"))
+	return lit
+}
+
+// target makes r something that the pointer, the keys or a gamepad can choose, and reports whether one has.
+func (k *kit) target(r geom.Rect) bool {
+	focused := len(k.targets) == k.focus
+	k.focusable(r, 10)
+	return k.tapped(r) || focused && k.confirmed()
 }
 
 // navigate moves the focus to the nearest target in the direction that was pressed, or with Tab to the next.
@@ -162,7 +173,7 @@ func (k *kit) navigate() {
 
 // button is one of a dialog's.
 func (k *kit) button(r geom.Rect, label string, primary bool) bool {
-	_, chosen := k.target(r, 10)
+	chosen := k.target(r)
 	k.face(r, label, primary)
 	return chosen
 }

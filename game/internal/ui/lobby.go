@@ -136,7 +136,7 @@ func (a *App) seatChooser(p *play, m *match.Match, seat int, row geom.Rect) {
 		step = 2*step - 1
 		r := canvas.Around(geom.V(picker.Center().X+float64(step)*(picker.Size().X/2-21), y), geom.V(42, row.Size().Y))
 		chevronIcon.at(a.c, r.Center(), pointing(direction), 1, canvas.Yellow)
-		if _, chosen := a.target(r, 10); chosen {
+		if a.target(r) {
 			a.cycle(p, m.Setup, seat, step)
 		}
 	}

@@ -17,6 +17,7 @@ type menu struct {
 	glide          float64 // how much further the page scrolls by itself
 	focus          int     // kept while a demo is open
 	started        bool    // whether this frame has started a preview
+	entries        []link  // where each of this frame's targets leads
 	icon           *canvas.Sprite
 }
 
@@ -63,7 +64,7 @@ func (a *App) showMenu() {
 		m.scroll -= step
 	}
 	m.scroll = max(min(m.scroll, m.height-screen.Y), 0)
-	m.started = false
+	m.started, m.entries = false, m.entries[:0]
 	a.c.Gradient(box(0, -m.scroll, screen.X, 260), 0, canvas.Navy.Mix(canvas.Blue, 0.14), canvas.Ink)
 
 	width := min(screen.X-32, 1120)
@@ -87,9 +88,7 @@ func (a *App) showMenu() {
 		a.paragraph(&page, wrap(hint, width, faint), aligned(faint, canvas.Center))
 	}
 	m.height = page.Min.Y + m.scroll + 30
-	if a.play == nil && !a.covered {
-		m.focus = a.focus
-	}
+	a.chooseEntry()
 }
 
 func (a *App) sectionTitle(s section, page *geom.Rect) {
@@ -132,13 +131,26 @@ func (a *App) entry(r geom.Rect, to link) (lit bool) {
 	if a.steering && len(a.targets) == a.focus && !a.covered {
 		a.menu.glide = max(r.Max.Y+24-a.screen.Max.Y, 0) + min(r.Min.Y-min(260, a.screen.Max.Y-r.Size().Y-24), 0)
 	}
-	lit, chosen := a.target(r, corner)
-	if chosen {
-		a.sound("click")
-		a.menu.focus = len(a.targets) - 1
-		a.Open(to.String())
+	a.menu.entries = append(a.menu.entries, to)
+	return a.focusable(r, corner)
+}
+
+// chooseEntry moves the focus first, since on a slow machine a move and a choice can come in one frame.
+func (a *App) chooseEntry() {
+	if a.covered {
+		return
 	}
-	return lit
+	a.navigate()
+	chosen := slices.IndexFunc(a.targets, a.tapped)
+	if chosen < 0 && a.confirmed() && a.focus < len(a.targets) {
+		chosen = a.focus
+	}
+	a.menu.focus = a.focus
+	if chosen >= 0 {
+		a.sound("click")
+		a.menu.focus = chosen
+		a.Open(a.menu.entries[chosen].String())
+	}
 }
 
 func (a *App) banner(page *geom.Rect) {

@@ -126,6 +126,7 @@ func (a *App) showPlay(p *play) {
 	case result:
 		a.showResult(p)
 	}
+	a.navigate()
 	a.covered = false
 }
 

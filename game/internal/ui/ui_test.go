@@ -69,6 +69,10 @@ func TestMenuByMouseKeysAndGamepad(t *testing.T) {
 	d.want("Flag practice")
 	d.press(input.PadKey(0, "Back"), "ArrowRight", input.PadKey(1, "A"))
 	d.want("CartPole, choosing players")
+	d.press("Escape")
+	d.input.Pressed = append(d.input.Pressed, "ArrowLeft", "Enter")
+	d.frame(0)
+	d.want("Flag practice")
 }
 
 func TestPauseStepAndSpeed(t *testing.T) {
