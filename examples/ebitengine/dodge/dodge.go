@@ -9,8 +9,10 @@ import (
 
 // Sizes are in pixels, with y down.
 const (
-	Width, Height = 320, 240
-	ShipY, Radius = 220, 10
+	Width  = 320
+	Height = 240
+	ShipY  = 220
+	Radius = 10
 )
 
 // Rock is the centre of a falling rock.

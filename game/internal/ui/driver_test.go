@@ -115,10 +115,10 @@ func (d *driver) choose(label string) {
 }
 
 // playOut lets a match run to its result, as fast as it can.
-func (d *driver) playOut(held ...string) {
+func (d *driver) playOut() {
 	d.Speed = match.MaxSpeed
 	for !d.play.Over() {
-		d.wait(0.1, held...)
+		d.wait(0.1)
 	}
 	d.wait(resultDelay + calmSeconds + 0.3)
 }
