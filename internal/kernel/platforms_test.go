@@ -22,7 +22,7 @@ func goCommand(t *testing.T, dir string, env []string, args ...string) {
 }
 
 func TestNEONUnderQEMU(t *testing.T) {
-	goCommand(t, ".", []string{"GOARCH=arm64", "GYMKHANA_KERNEL=neon"}, "test", "-exec", "qemu-aarch64", ".", "../nn")
+	goCommand(t, ".", []string{"GOARCH=arm64", "GYMKHANA_KERNEL=neon"}, "test", "-short", "-exec", "qemu-aarch64", ".", "../nn")
 }
 
 // node is the command that runs a wasm program with Go's own script, and some flags for Node.

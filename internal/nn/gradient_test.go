@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"flag"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -148,6 +149,16 @@ var testSpecs = map[string]Spec{
 	"observer":         {Inputs: []Input{observerInput}, Hidden: 9, Layers: 1, Memory: 6, Outputs: 2},
 }
 
+// TestMain leaves out the costliest networks with -short, which is for an emulator.
+func TestMain(m *testing.M) {
+	flag.Parse()
+	if testing.Short() {
+		delete(testSpecs, "resnet")
+		delete(testSpecs, "resnet of frames")
+	}
+	m.Run()
+}
+
 // observerInput is the observation of Knights Archers Zombies.
 var observerInput = Input{Kind: Entities, Shape: []int{27, 5}, Attention: Attention{
 	Types: []int{0, 1, 3, 5, 7, 17}, Observer: true, Heading: [2]int{3, 4},
@@ -157,7 +168,11 @@ var observerInput = Input{Kind: Entities, Shape: []int{27, 5}, Attention: Attent
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	for name, spec := range testSpecs {
 		t.Run(name, func(t *testing.T) {
-			f, r := newFixture(t, spec, 3, 2), rand.New(rand.NewPCG(3, 4))
+			steps := 3
+			if strings.HasPrefix(name, "resnet") {
+				steps = 1 // each of its many tensors takes a dozen passes
+			}
+			f, r := newFixture(t, spec, steps, 2), rand.New(rand.NewPCG(3, 4))
 			f.smoothImages()
 			grad := randoms(r, f.Size())
 			f.forward()
