@@ -3,7 +3,7 @@
 stepping.py loop ID              one Gymnasium environment in a bare loop
 stepping.py async ID             Gymnasium's AsyncVectorEnv, with as many copies as suit it best
 stepping.py pettingzoo MODULE    a PettingZoo module's parallel_env
-stepping.py make_vec SCENE       256 copies of one of our scenes, against random play
+stepping.py make_vec SCENE       256 copies of one of our scenes
 stepping.py parallel_env SCENE   one copy of one of our scenes
 stepping.py learn SCENE          not a rate: Stable-Baselines3's PPO on one of our scenes, with its score
 """
@@ -96,7 +96,7 @@ RATES: dict[str, Callable[[str], float]] = {
     "loop": loop,
     "async": asynchronous,
     "pettingzoo": lambda module: parallel(importlib.import_module(module).parallel_env()),
-    "make_vec": lambda scene: vector(gymkhana.make_vec(scene, 256, opponent="random")),
+    "make_vec": lambda scene: vector(gymkhana.make_vec(scene, 256)),
     "parallel_env": lambda scene: parallel(gymkhana.parallel_env(scene)),
 }
 

@@ -36,6 +36,8 @@ type Scene struct {
 	Opponent agents.Player
 	// Alone says that the client plays one agent, with whose episode a copy's is over.
 	Alone bool
+	// Shared, unless zero, is the descriptor of a file in which an Alone client finds the observations.
+	Shared int
 }
 
 // session is a scene being served.
@@ -91,6 +93,13 @@ func (s *session) open() (err error) {
 		return errors.New("several agents are served in one copy only")
 	}
 	s.table = table{copies: s.Copies, observationSize: s.observationSize, choices: s.choices}
+	if s.Alone && s.Shared != 0 {
+		s.table.shared = true
+		s.table.observations, err = share(s.Shared, s.Copies*s.observationSize)
+		if err != nil {
+			return fmt.Errorf("cannot share memory with Python: %w", err)
+		}
+	}
 	s.table.widen(len(s.served))
 	for first := 0; first < s.Copies; first += groupSize {
 		g, err := newGroup(s, first, min(groupSize, s.Copies-first))

@@ -22,6 +22,8 @@ const (
 // uint64, and then the slices in order. The widest come first, to stay aligned.
 type table struct {
 	copies, slots, observationSize, choices int
+	// shared says that the client sees the observations where they lie, which saves copying them through a pipe.
+	shared bool
 
 	// By slot. An idle one keeps its observation and mask.
 	rewards      []float64
@@ -84,7 +86,11 @@ func stateOf(ending agents.Ending) byte {
 
 func (t *table) appendTo(reply []byte) []byte {
 	reply = binary.LittleEndian.AppendUint64(reply, uint64(t.slots))
-	for _, part := range [][]byte{bytesOf(t.rewards), bytesOf(t.observations), t.allowed, t.states, t.behaviors, t.endings, t.winners} {
+	reply = append(reply, bytesOf(t.rewards)...)
+	if !t.shared {
+		reply = append(reply, bytesOf(t.observations)...)
+	}
+	for _, part := range [][]byte{t.allowed, t.states, t.behaviors, t.endings, t.winners} {
 		reply = append(reply, part...)
 	}
 	return reply

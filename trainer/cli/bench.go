@@ -58,8 +58,8 @@ func (c *benchCommand) Run(a *app) error {
 	})
 }
 
-// benchCopies is how many a thread steps together, as in a group of a run.
-const benchCopies = 16
+// How many copies are stepped together, as in a group of a run. Many of Python's would not fit a core's cache.
+const benchCopies, remoteBenchCopies = 16, 8
 
 // totalRate steps copies of a scene under random actions, with every agent's
 // observation computed. A decision counts once, however many agents share in it.
@@ -100,12 +100,16 @@ func totalRate(scene *scenes.Definition, threads int, duration time.Duration) (f
 }
 
 func startRandomPlay(game *env.Env, seed uint64) (*players.Lineup, error) {
-	lineup, err := players.NewLineup(game, benchCopies)
+	copies := benchCopies
+	if game.Remote {
+		copies = remoteBenchCopies
+	}
+	lineup, err := players.NewLineup(game, copies)
 	if err != nil {
 		return nil, err
 	}
 	err = lineup.Add(players.Seat(agents.Player{}, &game.Description), players.AnyTeam)
-	for copy := range benchCopies {
+	for copy := range copies {
 		err = cmp.Or(err, lineup.Reset(copy, geom.Mix(seed, uint64(copy)), game.Defaults()))
 	}
 	if err == nil {

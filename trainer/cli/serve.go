@@ -24,6 +24,7 @@ type serveSceneCommand struct {
 	Team     string   `placeholder:"ROLE" help:"Who is served against an opponent: a behaviour's name or a team's number."`
 	Set      []string `sep:"none" placeholder:"KEY=VALUE" help:"A scene parameter. May be repeated."`
 	Level    []string `sep:"none" placeholder:"PATH" help:"A level of your own, or a folder of them. May be repeated."`
+	Shared   int      `placeholder:"FD" help:"An open file to hold the observations, with --alone."`
 	Threads  uint16   `placeholder:"N" help:"Threads to use (default: all cores)."`
 }
 
@@ -61,7 +62,7 @@ func (c *serveSceneCommand) resolve(a *app) (s server.Scene, err error) {
 	if err != nil {
 		return s, err
 	}
-	s = server.Scene{Definition: m.Scene, Copies: c.Copies, Threads: int(c.Threads), Alone: c.Alone}
+	s = server.Scene{Definition: m.Scene, Copies: c.Copies, Threads: int(c.Threads), Alone: c.Alone, Shared: c.Shared}
 	switch {
 	case c.Opponent != "" && !game.Contest():
 		return s, fmt.Errorf("%s has one team, so there is no seat for the opponent %s", game.Name, c.Opponent)

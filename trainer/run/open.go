@@ -217,8 +217,13 @@ func (r *run) createFolder(idFromFile bool) (err error) {
 	return fault.Inputf("%s exists; go on with it with --resume, move it aside with --force, or choose another --run-id", path)
 }
 
-// defaultID is a scene's name or, of a name like gym:ALE/Pong-v5, the last part.
-func defaultID(scene string) string { return scene[strings.LastIndexAny(scene, ":/")+1:] }
+// defaultID is a scene's name or, of a name like gym:ALE/Pong-v5 or pettingzoo:games.tag, the last part.
+func defaultID(scene string) string {
+	if !strings.Contains(scene, ":") {
+		return scene
+	}
+	return scene[strings.LastIndexAny(scene, ":/.")+1:]
+}
 
 func (r *run) finder() matchup.Finder {
 	return matchup.Finder{Scenes: r.Scenes, ResultsDir: r.ResultsDir, Given: r.Players}

@@ -9,12 +9,12 @@ import struct
 import subprocess
 import sys
 import weakref
+from collections.abc import Sequence
 from typing import Any, BinaryIO, cast
 
 GREETING = b"gymkhana server\n"
 VERSION = 1
 HEADER = struct.Struct("<II")
-PIPE_SIZE = 1 << 20
 
 
 class Error(RuntimeError):
@@ -24,7 +24,7 @@ class Error(RuntimeError):
 class Connection:
     """One train serve process. It ends with close, with this object, or with Python."""
 
-    def __init__(self, program: str | os.PathLike[str] | None, arguments: list[str]) -> None:
+    def __init__(self, program: str | os.PathLike[str] | None, arguments: list[str], files: Sequence[int] = ()) -> None:
         self.program = os.fspath(program or os.environ.get("GYMKHANA_TRAIN") or "train")
         try:
             # In a session of its own, it is spared the Ctrl-C that only interrupts Python.
@@ -33,6 +33,7 @@ class Connection:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 start_new_session=True,
+                pass_fds=files,
             )
         except OSError as error:
             raise Error(
@@ -42,11 +43,6 @@ class Connection:
         self.close = weakref.finalize(self, stop, self.process, os.getpid())
         self.requests = cast(BinaryIO, self.process.stdin)
         self.replies = cast(Any, self.process.stdout)
-        if sys.platform == "linux":
-            import fcntl
-
-            with contextlib.suppress(OSError, AttributeError):  # a large reply then needs only one write
-                fcntl.fcntl(self.replies, fcntl.F_SETPIPE_SZ, PIPE_SIZE)
         self.description = self.read_description()
         # False once a call has failed or was interrupted, after which the two sides are out of step.
         self.sound = True

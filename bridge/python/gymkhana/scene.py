@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import mmap
 import os
 import struct
+import tempfile
 from collections.abc import Mapping, Sequence
 from typing import Any, Union
 
@@ -29,8 +31,11 @@ class Table:
         size, choices = scene.description["observation_size"], scene.description["choices"]
         at = 8 + 8 * slots
         self.rewards: Array = np.ndarray(slots, np.float64, reply, 8)
-        self.observations: Array = np.ndarray((slots, size), np.float32, reply, at)
-        at += 4 * slots * size
+        if scene.shared is None:
+            self.observations: Array = np.ndarray((slots, size), np.float32, reply, at)
+            at += 4 * slots * size
+        else:
+            self.observations = scene.shared.copy()
         self.allowed: Array = np.ndarray((slots, choices), np.int8, reply, at)
         at += slots * choices
         self.states = reply[at : at + slots]
@@ -69,7 +74,8 @@ class Scene:
         self.program = program
         self.copies = copies
         self.render_mode = render_mode
-        self.connection = Connection(program, self.arguments)
+        self.shared: Array | None = None
+        self.connect()
         self.description = self.connection.description
         self.layouts = [Layout(behavior["Layout"]) for behavior in self.description["behaviors"]]
         self.values = [parameter["Default"] for parameter in self.description["parameters"] or []]
@@ -78,7 +84,20 @@ class Scene:
             "render_modes": ["rgb_array"],
             "render_fps": max(round(self.description["steps_per_second"]), 1),
         }
+
+    def connect(self) -> None:
         self.begun = False
+        if self.copies == 1 or os.name != "posix":
+            self.connection = Connection(self.program, self.arguments)
+            return
+        # The observations of many copies come through memory that both processes see.
+        with (
+            open(os.memfd_create("gymkhana"), "rb") if hasattr(os, "memfd_create") else tempfile.TemporaryFile() as file
+        ):
+            arguments = [self.arguments[0], f"--shared={file.fileno()}", *self.arguments[1:]]
+            self.connection = Connection(self.program, arguments, [file.fileno()])
+            memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            self.shared = np.frombuffer(memory, np.float32).reshape(self.copies, -1)
 
     def reset(self, seeds: Sequence[int | None], options: Mapping[str, Any] | None) -> Table:
         """Starts an episode in each copy: the one that follows from its seed or, for None, from its last."""
@@ -88,8 +107,7 @@ class Scene:
             self.set_parameter(name, value)
         if not self.connection.sound or not self.connection.close.alive:
             self.connection.close()
-            self.connection = Connection(self.program, self.arguments)
-            self.begun = False
+            self.connect()
         unseeded = [NEXT] * len(seeds) if self.begun else np.random.default_rng().integers(2**63, size=len(seeds))
         chosen = [other if seed is None else seed for seed, other in zip(seeds, unseeded)]
         if self.values:
