@@ -80,7 +80,7 @@ func replaying(t task, stepsPerUpdate float64) choice {
 	}
 	c.network = block{"normalize": true, "hidden_units": 128, "layer_norm": true, "activation": "relu"}
 	c.reward = block{"gamma": 0.99}
-	if t.inputs > 10 {
+	if t.inputs > 16 {
 		c.network["hidden_units"] = 256
 	}
 	if !t.costly {
@@ -101,6 +101,11 @@ func sac(t task) choice {
 	c := replaying(t, min(max(float64(cmp.Or(t.budget, 100_000))/20_000, 0.5), 1))
 	h := c.hyperparameters
 	h["tau"], h["init_entcoef"] = 0.01, 0.01
+	if t.budget == 0 || t.budget >= 100_000 {
+		// There is time to learn a longer horizon, without which a walker sprints until it falls.
+		c.reward["gamma"] = 0.995
+		h["exploration_steps"] = 15_000
+	}
 	c.network["deterministic"] = !t.contest && !t.discrete
 	return c
 }
