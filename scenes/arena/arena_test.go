@@ -34,7 +34,9 @@ func (a *arena) run(ticks int, actions ...float32) {
 		for i, s := range seats.Of(a.world) {
 			s.Act([]float32{append(actions, idle, idle)[i]})
 		}
-		a.world.Tick()
+		if err := a.world.Tick(); err != nil {
+			panic(err)
+		}
 	}
 }
 

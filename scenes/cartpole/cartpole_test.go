@@ -38,7 +38,9 @@ func TestMatchesGymnasiumTraces(t *testing.T) {
 		for i, action := range trace.Actions {
 			c.state = state{from[0], from[1], from[2], from[3]}
 			seats.Of(w)[0].Act([]float32{action})
-			w.Tick()
+			if err := w.Tick(); err != nil {
+				t.Fatal(err)
+			}
 			from = trace.States[i]
 			for j, got := range []float64{c.x, c.speed, c.angle, c.spin} {
 				if math.Abs(got-from[j]) > 1e-12 {

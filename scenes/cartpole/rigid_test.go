@@ -24,7 +24,9 @@ func TestTheBodiesFollowTheEquations(t *testing.T) {
 			want := state{moved.x, r.speed, moved.angle, r.spin}.next(push*float64(axis), w.Dt())
 			want.x, want.angle = moved.x, moved.angle
 			seats.Of(w)[0].Act([]float32{axis})
-			w.Tick()
+			if err := w.Tick(); err != nil {
+				t.Fatal(err)
+			}
 			// A full push changes the speed by 0.2 and the spin by 0.3 in a tick.
 			if miss := max(math.Abs(r.x-want.x), math.Abs(r.speed-want.speed), math.Abs(r.angle-want.angle), math.Abs(r.spin-want.spin)); miss > 0.002 {
 				t.Fatalf("seed %d, tick %d: the bodies are at %+v, and the equations at %+v", seed, w.Ticks(), r.state, want)

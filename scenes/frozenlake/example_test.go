@@ -2,23 +2,31 @@ package frozenlake_test
 
 import (
 	"fmt"
+	"log"
 
-	"github.com/gymkhana/gymkhana/internal/seats"
+	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/scenes"
 	"github.com/gymkhana/gymkhana/scenes/frozenlake"
 )
 
+// On firm ice, six moves reach the goal.
 func Example() {
-	w, err := scenes.NewWorld(frozenlake.Small.With(map[string]float64{"slippery": 0}))
-	if err != nil {
-		panic(err)
-	}
 	const down, right = 1, 2
-	w.Reset(1)
-	for _, action := range []float32{down, down, right, down, right, right} {
-		seats.Of(w)[0].Act([]float32{action})
-		w.Advance()
+	path := []float32{down, down, right, down, right, right}
+	walker := agents.Player{Control: func(d agents.Decision) {
+		d.Action[0] = path[0]
+		path = path[1:]
+	}}
+	firm := frozenlake.Small.With(map[string]float64{"slippery": 0})
+	match, err := scenes.NewMatch(firm, 1, walker)
+	if err != nil {
+		log.Fatal(err)
 	}
-	fmt.Println(w.Ended(), w.TeamReturn(0))
-	// Output: true 1
+	for !match.World.Ended() {
+		if err := match.Tick(); err != nil {
+			log.Fatal(err)
+		}
+	}
+	fmt.Println(match.World.Ticks(), "moves, reward", match.World.TeamReturn(0))
+	// Output: 6 moves, reward 1
 }

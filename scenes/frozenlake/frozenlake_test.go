@@ -69,7 +69,9 @@ func TestMatchesGymnasiumTransitions(t *testing.T) {
 					w.Reset(geom.Mix(uint64(cell), uint64(action), uint64(trial)))
 					l.cell = cell
 					seats.Of(w)[0].Act([]float32{float32(action)})
-					w.Advance()
+					if err := w.Advance(); err != nil {
+						t.Fatal(err)
+					}
 					got := outcome{float64(l.cell), w.TeamReturn(0), w.Ended()}
 					if _, possible := misses[got]; !possible {
 						t.Fatalf("%s: action %d in cell %d gave %+v", v.Name, action, cell, got)

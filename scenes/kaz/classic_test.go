@@ -42,7 +42,9 @@ func step(w *scenes.World, actions ...float32) {
 			s.Act(actions[i : i+1])
 		}
 	}
-	w.Tick()
+	if err := w.Tick(); err != nil {
+		panic(err)
+	}
 }
 
 func observe(t testing.TB, s *seats.Seat) []float32 {
