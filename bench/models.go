@@ -37,7 +37,7 @@ var recipes = []recipe{
 	{"pong/best", "pong"},
 	{"pong-pixels/best", "pong-pixels --method rainbow"},
 	{"pong-versus/best", "pong-versus"},
-	{"pong-versus/ladder", "pong-versus --max-steps 600000"},
+	{"pong-versus/ladder", "pong-versus --max-steps 250000"},
 	{"frozenlake/best", "frozenlake --method q_learning"},
 	{"frozenlake-8x8/best", "frozenlake-8x8 --method q_learning"},
 }
