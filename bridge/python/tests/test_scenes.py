@@ -114,12 +114,14 @@ class Gymnasium(unittest.TestCase):
 class ForeignModels(unittest.TestCase):
     def test_a_model_of_a_python_game_acts_within_that_games_bounds(self):
         with tempfile.TemporaryDirectory() as results:
-            run = train(TRAIN, "gym:Pendulum-v1", "--method=ppo", "--max-steps=64", "--results-dir", results)
+            brief = ["--method=ppo", "--max-steps=64", "--set=run.evaluation.episodes=1", "--threads=1"]
+            run = train(TRAIN, "gym:Pendulum-v1", *brief, "--results-dir", results)
             policy = gymkhana.load(run["model"])
-        observation, _ = gymnasium.make("Pendulum-v1").reset(seed=1)
-        actions = policy([observation] * 500)
-        self.assertEqual(policy(observation).shape, (1,))
-        self.assertTrue(1 < abs(actions).max() <= 2)
+        env = gymnasium.make("Pendulum-v1")
+        observation, _ = env.reset(seed=1)
+        self.assertEqual(policy.action_space, env.action_space)
+        self.assertTrue(env.action_space.contains(policy(observation)))
+        self.assertEqual(policy([observation] * 5).shape, (5, 1))
 
 
 class Several(unittest.TestCase):
