@@ -30,7 +30,7 @@ import (
 
 // How long a command waits for the first answer of the server and of the store.
 const (
-	serverTimeout = 10 * time.Second
+	serverTimeout = 30 * time.Second
 	storeTimeout  = time.Minute
 )
 

@@ -67,7 +67,7 @@ func (c *statusCommand) Run(a *app) error {
 		return err
 	}
 	for _, id := range ids {
-		s, err := describe(a.ctx, server, id)
+		s, err := whileBusy(a.ctx, func() (studyStatus, error) { return describe(a.ctx, server, id) })
 		if err != nil {
 			return err
 		}
@@ -89,7 +89,9 @@ func (c *statusCommand) Run(a *app) error {
 func workersOf(ctx context.Context, server client.Client, queue string) (identities []string, err error) {
 	// A worker with no slot free asks only for workflow tasks.
 	for _, kind := range []enums.TaskQueueType{enums.TASK_QUEUE_TYPE_WORKFLOW, enums.TASK_QUEUE_TYPE_ACTIVITY} {
-		described, err := server.DescribeTaskQueue(ctx, queue, kind)
+		described, err := whileBusy(ctx, func() (*workflowservice.DescribeTaskQueueResponse, error) {
+			return server.DescribeTaskQueue(ctx, queue, kind)
+		})
 		if err != nil {
 			return nil, err
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/temporal"
 
@@ -79,19 +80,38 @@ func (c *submitCommand) Run(a *app) error {
 
 var errDetached = errors.New("stopped waiting")
 
+// busyTries is how often a call is made to a server that does not answer in time. The SDK gives each ten seconds.
+const busyTries = 6
+
+func whileBusy[T any](ctx context.Context, call func() (T, error)) (result T, err error) {
+	for range busyTries {
+		result, err = call()
+		late := errors.Is(err, context.DeadlineExceeded) || errors.As(err, new(*serviceerror.DeadlineExceeded))
+		if !late || ctx.Err() != nil {
+			break
+		}
+	}
+	return result, err
+}
+
 // start starts the study's workflow, or finds it running on the same queue.
 func (a *app) start(server client.Client, s submission) (client.WorkflowRun, error) {
 	options := client.StartWorkflowOptions{ID: s.ID, TaskQueue: a.Queue, WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING}
-	running, err := server.ExecuteWorkflow(a.ctx, options, studyWorkflow, s)
+	running, err := whileBusy(a.ctx, func() (client.WorkflowRun, error) {
+		return server.ExecuteWorkflow(a.ctx, options, studyWorkflow, s)
+	})
 	if err != nil {
 		return nil, fmt.Errorf("the Temporal server did not take the study: %w", err)
 	}
-	status, err := describe(a.ctx, server, s.ID)
-	if err == nil && status.Queue != a.Queue {
+	status, err := whileBusy(a.ctx, func() (studyStatus, error) { return describe(a.ctx, server, s.ID) })
+	if err != nil {
+		return nil, fmt.Errorf("the Temporal server took the study, but did not say on which queue it runs: %w", err)
+	}
+	if status.Queue != a.Queue {
 		return nil, fault.Inputf("%s is already running on the queue %s, not %s. Add --queue %[2]s, or stop it first: temporal workflow terminate -w %[1]s",
 			s.ID, status.Queue, a.Queue)
 	}
-	return running, err
+	return running, nil
 }
 
 // run starts the study, and waits for its end if asked to.
@@ -114,8 +134,8 @@ func (c *submitCommand) run(a *app, server client.Client, s submission) error {
 		if ended, ok := errors.AsType[*temporal.WorkflowExecutionError](err); ok {
 			return fmt.Errorf("%s was ended on the server (%w); submit it again to go on", s.ID, ended.Unwrap())
 		}
-		if err == nil {
-			return nil
+		if err == nil || running == nil && fault.IsInput(err) {
+			return err
 		}
 		if ctx.Err() != nil {
 			return errDetached
