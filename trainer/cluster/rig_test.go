@@ -154,6 +154,9 @@ func newRig(t *testing.T) *rig {
 		_, err := client.PutObject(t.Context(), "studies", "ready", strings.NewReader("yes"), 3, minio.PutObjectOptions{})
 		return err == nil
 	})
+	eventually(t, "the namespace", func() bool { // of which the server's parts hear some time after it starts
+		return exec.Command("temporal", "workflow", "start", "--address", r.server, "--type", "Ready", "--task-queue", "ready").Run() == nil
+	})
 	return r
 }
 
