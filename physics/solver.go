@@ -120,89 +120,59 @@ const (
 	longList = 128
 )
 
-// relaxVelocities makes one pass over the rows: each stops its approach, then its slip as far as friction can.
-// It returns the sum of the squares of the changes, and the sum of the impulses.
-func relaxVelocities(rows []row) (change, total float64) {
-	stride := strideOf(rows)
-	for first := range stride {
-		for i := first; i < len(rows); i += stride {
-			r := &rows[i]
-			a, b := r.a, r.b
-			speed := b.velocity.Sub(a.velocity).Unrotate(r.normal)
-			speed.X += float64(b.spin*r.normalArmB) - float64(a.spin*r.normalArmA)
-			normalImpulse := positive(r.normalImpulse + float64((r.bounce-speed.X)*r.normalMass))
-			normalChange, tangentChange := normalImpulse-r.normalImpulse, 0.0
-			r.normalImpulse = normalImpulse
-			if r.friction != 0 {
-				speed.Y += float64(b.spin*r.tangentArmB) - float64(a.spin*r.tangentArmA)
-				most := float64(r.friction * normalImpulse)
-				tangentImpulse := clamp(r.tangentImpulse-float64((speed.Y-r.surfaceSpeed)*r.tangentMass), -most, most)
-				tangentChange, r.tangentImpulse = tangentImpulse-r.tangentImpulse, tangentImpulse
-			}
-			change += float64(normalChange*normalChange) + float64(tangentChange*tangentChange)
-			total += normalImpulse
-
-			push := geom.V(normalChange, tangentChange).Rotate(r.normal)
-			if a.invMass != 0 { // a write to the ground would make each row wait for the one before
-				a.applyImpulse(push.Neg(), -(float64(r.normalArmA*normalChange) + float64(r.tangentArmA*tangentChange)))
-			}
-			b.applyImpulse(push, float64(r.normalArmB*normalChange)+float64(r.tangentArmB*tangentChange))
-		}
-	}
-	return change, total
-}
-
-// relaxOverlaps is relaxVelocities for the bias velocities, which undo overlap and last one step.
-func relaxOverlaps(rows []row) (change, total float64) {
-	stride := strideOf(rows)
-	for first := range stride {
-		for i := first; i < len(rows); i += stride {
-			r := &rows[i]
-			a, b := r.a, r.b
-			speed := b.bias.Sub(a.bias).Dot(r.normal) + (float64(b.biasSpin*r.normalArmB) - float64(a.biasSpin*r.normalArmA))
-			impulse := positive(r.biasImpulse + float64((r.bias-speed)*r.normalMass))
-			added := impulse - r.biasImpulse
-			r.biasImpulse = impulse
-			change += float64(added * added)
-			total += impulse
-
-			push := r.normal.Scale(added)
-			if a.invMass != 0 {
-				a.bias = a.bias.Sub(push.Scale(a.invMass))
-				a.biasSpin -= float64(a.invMoment * r.normalArmA * added)
-			}
-			b.bias = b.bias.Add(push.Scale(b.invMass))
-			b.biasSpin += float64(b.invMoment * r.normalArmB * added)
-		}
-	}
-	return change, total
-}
-
-func strideOf(rows []row) int {
-	if len(rows) < longList {
-		return 1
-	}
-	return (len(rows) + lanes - 1) / lanes
-}
-
 // relax makes the solver's passes over some rows and joints. With no joints, it stops once a pass changes nothing.
 func relax(rows []row, joints []*Joint, passes int) {
 	if len(rows) == 1 && rows[0].friction == 0 && len(joints) == 0 { // one equation is solved exactly by one pass
 		passes = min(passes, 1)
 	}
-	overlaps := true
-	var biasChange, biasTotal float64
 	for range passes {
-		if overlaps {
-			biasChange, biasTotal = relaxOverlaps(rows)
-			overlaps = biasChange != 0
-		}
-		change, total := relaxVelocities(rows)
-		change, total = change+biasChange, total+biasTotal
+		settled := relaxRows(rows)
 		if len(joints) > 0 {
 			relaxJoints(joints)
-		} else if change <= converged*converged*total*total {
+		} else if settled {
 			return
 		}
 	}
+}
+
+// relaxRows makes one pass over the rows, and reports whether it left them as they were.
+// Skipping the parts that a row does not need costs a pile more than it saves a small scene.
+func relaxRows(rows []row) bool {
+	var change, total float64
+	stride := 1
+	if len(rows) >= longList {
+		stride = (len(rows) + lanes - 1) / lanes
+	}
+	for first := range stride {
+		for i := first; i < len(rows); i += stride {
+			r := &rows[i]
+			a, b, normal := r.a, r.b, r.normal
+
+			// Undo overlap, by a bias velocity that lasts one step.
+			biasSpeed := b.bias.Sub(a.bias).Dot(normal) + (float64(b.biasSpin*r.normalArmB) - float64(a.biasSpin*r.normalArmA))
+			biasImpulse := positive(r.biasImpulse + float64((r.bias-biasSpeed)*r.normalMass))
+			biasChange := biasImpulse - r.biasImpulse
+			push := normal.Scale(biasChange)
+			a.bias, b.bias = a.bias.Sub(push.Scale(a.invMass)), b.bias.Add(push.Scale(b.invMass))
+			a.biasSpin -= float64(a.invMoment * r.normalArmA * biasChange)
+			b.biasSpin += float64(b.invMoment * r.normalArmB * biasChange)
+
+			// Stop the approach, then the slip as far as friction can.
+			speed := b.velocity.Sub(a.velocity).Unrotate(normal)
+			speed.X += float64(b.spin*r.normalArmB) - float64(a.spin*r.normalArmA)
+			speed.Y += float64(b.spin*r.tangentArmB) - float64(a.spin*r.tangentArmA)
+			normalImpulse := positive(r.normalImpulse + float64((r.bounce-speed.X)*r.normalMass))
+			maxFriction := float64(r.friction * normalImpulse)
+			tangentImpulse := clamp(r.tangentImpulse-float64((speed.Y-r.surfaceSpeed)*r.tangentMass), -maxFriction, maxFriction)
+			normalChange, tangentChange := normalImpulse-r.normalImpulse, tangentImpulse-r.tangentImpulse
+			push = geom.V(normalChange, tangentChange).Rotate(normal)
+			a.applyImpulse(push.Neg(), -(float64(r.normalArmA*normalChange) + float64(r.tangentArmA*tangentChange)))
+			b.applyImpulse(push, float64(r.normalArmB*normalChange)+float64(r.tangentArmB*tangentChange))
+
+			r.normalImpulse, r.tangentImpulse, r.biasImpulse = normalImpulse, tangentImpulse, biasImpulse
+			change += float64(normalChange*normalChange) + float64(tangentChange*tangentChange) + float64(biasChange*biasChange)
+			total += normalImpulse + biasImpulse
+		}
+	}
+	return change <= converged*converged*total*total
 }
