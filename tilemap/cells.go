@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"strconv"
+	"math"
 	"strings"
 	"unicode"
 
@@ -91,16 +91,25 @@ func decodeCells(text, encoding, compression string, count int) ([]uint32, error
 func decodeCSV(text string, count int) ([]uint32, error) {
 	var ids []uint32
 	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
-		id, err := strconv.ParseUint(field, 10, 32)
-		if err != nil {
+		id, ok := parseID(field)
+		if !ok {
 			return nil, fmt.Errorf("cell %d is %.40q, which is no tile's number", len(ids)+1, field)
 		}
-		ids = append(ids, uint32(id))
+		ids = append(ids, id)
 		if len(ids) > count {
 			break
 		}
 	}
 	return ids, nil
+}
+
+// parseID reads a global ID, which a script may have written as 3.0.
+func parseID(text string) (uint32, bool) {
+	number, ok := parseNumber(text)
+	if !ok || number < 0 || number > math.MaxUint32 || number != math.Trunc(number) {
+		return 0, false
+	}
+	return uint32(number), true
 }
 
 func decodeBase64(text, compression string, count int) ([]uint32, error) {

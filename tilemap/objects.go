@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gymkhana/gymkhana/geom"
@@ -46,13 +45,13 @@ func (r *reader) readObject(e *element, l *Layer, sets []numberedSet) *Object {
 	o := r.newObject(e)
 	o.layer = l
 
-	id, err := strconv.ParseUint(cmp.Or(e.text("gid"), "0"), 10, 32)
-	if err != nil {
+	id, ok := parseID(cmp.Or(e.text("gid"), "0"))
+	if !ok {
 		r.fail(e, "gid is %.40q, which is no tile's number", e.text("gid"))
 	}
 	var anchor, offset geom.Vec
 	if id&^flips != 0 {
-		o.Tile = r.tile(e, sets, uint32(id&^flips))
+		o.Tile = r.tile(e, sets, id&^flips)
 	}
 	if o.Tile != nil {
 		o.Class = cmp.Or(o.Class, o.Tile.Class)
@@ -65,7 +64,7 @@ func (r *reader) readObject(e *element, l *Layer, sets []numberedSet) *Object {
 
 	r.place(e, o, offset.Sub(times(anchor, o.Size)), func(p geom.Vec) geom.Vec { return l.in.toWorld(p.Add(l.offset)) })
 	o.Size = l.in.toUnits(o.Size)
-	o.placed = place(o.Center, o.Size, o.Angle, uint32(id)&(flipX|flipY))
+	o.placed = place(o.Center, o.Size, o.Angle, id&(flipX|flipY))
 	return o
 }
 

@@ -123,7 +123,7 @@ func TestEveryEncoding(t *testing.T) {
 	}
 	for _, data := range []string{
 		`<data><tile gid="1"/><tile/><tile gid="2147483650"/><tile gid="6"/></data>`,
-		"<data encoding=\"csv\">1,0,\n2147483650,6</data>",
+		"<data encoding=\"csv\">1.0, 0,\n2147483650,6</data>",
 		`<data encoding="base64">AQAAAAAAAAACAACABgAAAA==</data>`,
 		pack("zlib", func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) }),
 		pack("gzip", func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) }),
