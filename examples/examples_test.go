@@ -63,12 +63,14 @@ func TestEachPresetTrains(t *testing.T) {
 func TestTheManualQuotesRealCode(t *testing.T) {
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	var code string
-	for _, file := range []string{"example_test.go", "../scenes/levelvalue_test.go", "racer/racer.go", "football/football.go", "fourinarow/fourinarow.go", "../trainer/cli/internal/starter/scene_test.go"} {
+	for _, file := range []string{"example_test.go", "../scenes/levelvalue_test.go", "racer/racer.go", "platformer/platformer.go", "platformer/levels.go", "platformer/draw.go", "football/football.go", "fourinarow/fourinarow.go", "../trainer/cli/internal/starter/scene_test.go"} {
 		code += squeeze(string(must(os.ReadFile(file))))
 	}
-	for _, block := range regexp.MustCompile("(?s)```go(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile("../docs/reference/scenes.md"))), -1) {
-		if !strings.Contains(code, squeeze(block[1])) {
-			t.Errorf("docs/reference/scenes.md has code that no example has:%s", block[1])
+	for _, page := range []string{"../docs/reference/scenes.md", "../docs/guides/platformer.md"} {
+		for _, block := range regexp.MustCompile("(?s)```go(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile(page))), -1) {
+			if !strings.Contains(code, squeeze(block[1])) {
+				t.Errorf("%s has code that no example has:%s", page, block[1])
+			}
 		}
 	}
 }
