@@ -32,5 +32,5 @@ func TestFromAReplayToARun(t *testing.T) {
 	train(t, 2, "cartpole --resume --set reward_signals.gail.use_actions=true", "cannot change during a run")
 	train(t, 2, "cartpole --set behavioral_cloning.demo_path=absent.demo", "absent.demo")
 	train(t, 2, "cartpole --set behavioral_cloning.steps=5", "needs a demo_path")
-	train(t, 2, "cartpole --method cem --set behavioral_cloning.demo_path=me.replay", "needs trainer_type")
+	train(t, 2, "cartpole --method cem --set behavioral_cloning.demo_path=me.replay", "needs one of the trainer types")
 }
