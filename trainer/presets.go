@@ -15,7 +15,7 @@ import (
 const (
 	// DefaultPreset stands for a scene's presets/ppo.yaml or, if it has none, for AutoPreset.
 	DefaultPreset = ""
-	// AutoPreset, which every scene has, leaves the learner and its settings to the trainer.
+	// AutoPreset leaves the learner and its settings to the trainer. Every scene has it.
 	AutoPreset = "auto"
 )
 

@@ -22,8 +22,9 @@ const (
 	magic  = "gymkhana levels "
 	header = magic + "1"
 
-	// MaxPacked is the longest that a bundle's text may be, and MaxUnpacked the most that its files may hold.
-	MaxPacked   = 12 << 20
+	// MaxPacked is the longest that a bundle's text may be.
+	MaxPacked = 12 << 20
+	// MaxUnpacked is the most that its files may hold.
 	MaxUnpacked = 128 << 20
 )
 

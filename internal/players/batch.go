@@ -47,7 +47,7 @@ func (b *Batch) decide() error {
 }
 
 func (b *Batch) clear() {
-	b.Rows.Clear()
+	b.Clear()
 	b.States = b.States[:0]
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/gymkhana/gymkhana/scenes"
 )
 
-// BuiltInLevel, in place of a level's path, chooses the scene's own.
+// BuiltInLevel stands in place of a level's path, and chooses the scene's own.
 const BuiltInLevel = "built-in"
 
 var defaultLevelTypes = []string{".yaml", ".yml", ".json", ".txt", ".tmx", ".tmj"}
