@@ -114,7 +114,7 @@ func TestAModelCannotNameAFile(t *testing.T) {
 
 func TestEveryLearnerLearns(t *testing.T) {
 	inNewFolder(t)
-	for _, method := range []string{"ppo", "a2c", "reinforce", "cem", "dqn", "sac", "q_learning", "sarsa", "double_q", "monte_carlo --set reward_signals.extrinsic.gamma=0.1"} {
+	for _, method := range []string{"ppo", "a2c", "reinforce", "cem", "dqn", "pqn", "sac", "q_learning", "sarsa", "double_q", "monte_carlo --set reward_signals.extrinsic.gamma=0.1"} {
 		model := train(t, guess+" --method "+method+" --max-steps 6000").LastModel
 		want(t, method, train(t, "eval "+guess+" "+model+" --deterministic --episodes 20").MeanReward, "10")
 	}

@@ -90,9 +90,10 @@ type Definition struct {
 	// random. A learner then always plays the first team, and otherwise all in turn.
 	SwapsSides bool
 
-	// Files holds presets/NAME.yaml, of which ppo.yaml is the default, and
-	// models/NAME.safetensors. It may be nil.
+	// Files holds presets/NAME.yaml and models/NAME.safetensors. It may be nil.
 	Files fs.FS
+	// DefaultPreset is the one that a run takes unless it names another. If empty, it is ppo, or auto where there is none.
+	DefaultPreset string
 	// LoadLevel, if the scene has levels, makes the scene for a level's text.
 	// The name is for messages. The text is UTF-8 with plain line ends, however
 	// the file was saved. [ReadLevel] reads levels in YAML or JSON.

@@ -78,6 +78,7 @@ func TestRestoringAfterEveryUpdateChangesNothing(t *testing.T) {
 		"auto, with dqn":   autoOptions(t, tasks.Toll, "dqn", "max_steps=600", "run.evaluation.episodes=2"),
 		"masked time-outs": methodOptions(t, tasks.Toll, "dqn", "max_steps=1200"),
 		"a handicap":       options(t, tasks.Lopsided, small, "run.opponent=random@0.5", "run.team=0", "max_steps=2000"),
+		"soap, averaged":   options(t, tasks.Echo, small, "max_steps=4000", "hyperparameters.optimizer=soap", "hyperparameters.shared_critic=true", "average_weights=0.3"),
 		"axes":             options(t, tasks.Echo, small, "max_steps=2000"),
 		"a script":         options(t, arena.Button, small, "run.opponent=chaser", "max_steps=8000", "run.evaluation.episodes=2"),
 	} {

@@ -36,6 +36,7 @@ var methodSettings = map[string][2]string{
 	"a2c":         {"a2c", "batch_size: 128, learning_rate: 0.02"},
 	"dqn":         {"dqn", smallDQN},
 	"rainbow":     {"dqn", smallDQN + ", n_step: 3, double: true, dueling: true, noisy: true, prioritized: true"},
+	"pqn":         {"pqn", "batch_size: 32, buffer_size: 128, learning_rate: 0.01, exploration_steps: 1000, exploration_final_eps: 0.2, optimizer: soap"},
 	"sac":         {"sac", smallReplay + ", tau: 0.3, init_entcoef: 0.01"},
 }
 
@@ -86,6 +87,8 @@ func TestEveryMethodResumesExactlyOnAnyThreads(t *testing.T) {
 		"rainbow on pictures":  methodOptions(t, dotTask(), "rainbow", wide, "max_steps=300", "hyperparameters.batch_size=32"),
 		"sac on pictures":      methodOptions(t, dotTask(agents.Axis{}), "sac", "max_steps=300", "hyperparameters.batch_size=32"),
 		"sac on mixed actions": methodOptions(t, tasks.Echo, "sac", wide, "max_steps=700"),
+		"sac with a delay":     methodOptions(t, tasks.Echo, "sac", "max_steps=700", "hyperparameters.policy_delay=3", "average_weights=0.2"),
+		"pqn on pictures":      methodOptions(t, dotTask(), "pqn", wide, "max_steps=600"),
 		"dqn in self-play":     methodOptions(t, tasks.Penalty, "dqn", wide, "max_steps=700", "self_play.save_steps=200"),
 	}
 	for method := range methodSettings {
@@ -121,7 +124,7 @@ func TestEveryMethodLearnsEachKindOfAction(t *testing.T) {
 	for method := range methodSettings {
 		suited := []*scenes.Definition{cueTask(3)}
 		switch method {
-		case "dqn", "rainbow":
+		case "dqn", "rainbow", "pqn":
 			suited = append(suited, cueTask(3, 4), dotTask())
 		case "cem", "reinforce", "a2c", "sac":
 			suited = append(suited, tasks.Echo)
@@ -161,7 +164,7 @@ func TestValueMethodsBootstrapAtTimeLimitsOnly(t *testing.T) {
 		_, value, _ := run.Model().Brains[0].NewActor(1).Assess([]float32{1})
 		return float64(value)
 	}
-	for _, method := range []string{"q_learning", "double_q", "sarsa", "monte_carlo", "a2c", "dqn", "rainbow"} {
+	for _, method := range []string{"q_learning", "double_q", "sarsa", "monte_carlo", "a2c", "dqn", "rainbow", "pqn"} {
 		if endless, ended := value(method, false), value(method, true); math.Abs(endless-4) > 0.1 || ended > 2.5 {
 			t.Errorf("%s: the values are %v with a time limit and %v with an ending; want 4 and about 2", method, endless, ended)
 		}
@@ -207,7 +210,7 @@ func TestMethodsRefuseScenesThatTheyCannotLearn(t *testing.T) {
 
 func TestMethodsStopWhenTheyDiverge(t *testing.T) {
 	huge := tasks.Feed(func(*scenes.World) ([2]float64, float64) { return [2]float64{1e30, -1e30}, 1e30 })
-	for _, method := range []string{"rainbow", "sac", "a2c"} {
+	for _, method := range []string{"rainbow", "sac", "a2c", "pqn"} {
 		run := start(t, methodOptions(t, huge, method, "max_steps=20000"))
 		var err error
 		for err == nil && !run.Done() {

@@ -21,7 +21,7 @@ func (t *Trainer) model(epsilon bool) *agents.Model {
 		Config: t.configText, Seed: t.options.Seed, Steps: t.Steps(),
 	}}
 	for _, b := range t.trainees {
-		brain := b.brain.Clone()
+		brain := b.modelBrain()
 		if epsilon && brain.Head.HasActionValues() {
 			brain.Epsilon = min(max(brain.Exploration.Epsilon, leastEpsilon), mostEpsilon)
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// DefaultPreset stands for a scene's presets/ppo.yaml or, if it has none, for AutoPreset.
+	// DefaultPreset stands for a scene's own DefaultPreset.
 	DefaultPreset = ""
 	// AutoPreset leaves the learner and its settings to the trainer. Every scene has it.
 	AutoPreset = "auto"
@@ -22,6 +22,7 @@ const (
 // Preset returns one of a scene's configs: a shipped one, AutoPreset, or for
 // the name of a method that it ships none for, what Auto gives.
 func Preset(scene *scenes.Definition, name string) (config.File, error) {
+	name = cmp.Or(name, scene.DefaultPreset)
 	shipped := cmp.Or(name, "ppo")
 	if slices.Contains(scene.Presets(), shipped) {
 		data, err := scene.Preset(shipped)

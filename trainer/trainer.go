@@ -202,6 +202,7 @@ func (t *Trainer) update(index int, b *trainee) error {
 		if err := b.learner.Update(b.rollouts, progress, b.Stats); err != nil {
 			return err
 		}
+		b.average(b.held)
 	}
 	t.collector.Discard(index)
 	b.held = 0

@@ -98,6 +98,9 @@ func (e *entities) features() int { return e.Heads*e.Width + e.observerCols() }
 // absent reports whether row is all zeros, of either sign, without a branch for each.
 func absent(row []float32) bool {
 	var bits uint32
+	for ; len(row) >= 4; row = row[4:] {
+		bits |= math.Float32bits(row[0]) | math.Float32bits(row[1]) | math.Float32bits(row[2]) | math.Float32bits(row[3])
+	}
 	for _, v := range row {
 		bits |= math.Float32bits(v)
 	}
@@ -106,30 +109,21 @@ func absent(row []float32) bool {
 
 // writeFeatures writes the features of each present row of x into dst, and counts them.
 func (e *entities) writeFeatures(dst kernel.Matrix, x []float32) (count int) {
+	cols, kind := e.cols, 0
 	observer := x[:e.observerCols()]
-	kind := 0
 	for r := range e.rows {
-		if kind+1 < len(e.Types) && r == e.Types[kind+1] {
-			kind++
-		}
-		row := x[r*e.cols:][:e.cols]
+		row := x[r*cols:][:cols]
 		if absent(row) {
 			continue
+		}
+		for kind+1 < len(e.Types) && r >= e.Types[kind+1] {
+			kind++
 		}
 		f := dst.Row(count)
 		count++
 		f = f[copy(f, row):]
-		for _, pair := range e.Rotate {
-			hx, hy := observer[e.Heading[0]], observer[e.Heading[1]]
-			x, y := row[pair.X]*cmp.Or(pair.Aspect, 1), row[pair.Y]
-			along, across := x*hx+y*hy, y*hx-x*hy
-			f[0], f[1] = along, across
-			f = f[2:]
-			if pair.Bearing {
-				scale := 1 / float32(math.Sqrt(float64(along*along+across*across+bearingEpsilon)))
-				f[0], f[1] = along*scale, across*scale
-				f = f[2:]
-			}
+		if len(e.Rotate) > 0 {
+			f = e.writeRotated(f, row, observer[e.Heading[0]], observer[e.Heading[1]])
 		}
 		f = f[copy(f, observer):]
 		if len(f) > 0 {
@@ -138,4 +132,24 @@ func (e *entities) writeFeatures(dst kernel.Matrix, x []float32) (count int) {
 		}
 	}
 	return count
+}
+
+// writeRotated starts f with a row's pairs in the frame of a heading, and returns the rest of f.
+func (e *entities) writeRotated(f, row []float32, hx, hy float32) []float32 {
+	for i := range e.Rotate {
+		pair := &e.Rotate[i]
+		x, y := row[pair.X], row[pair.Y]
+		if pair.Aspect != 0 {
+			x *= pair.Aspect
+		}
+		along, across := x*hx+y*hy, y*hx-x*hy
+		f[0], f[1] = along, across
+		f = f[2:]
+		if pair.Bearing {
+			scale := 1 / float32(math.Sqrt(float64(along*along+across*across+bearingEpsilon)))
+			f[0], f[1] = along*scale, across*scale
+			f = f[2:]
+		}
+	}
+	return f
 }

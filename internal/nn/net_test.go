@@ -130,11 +130,13 @@ func TestAdamStepsEveryParameterAndItsCopies(t *testing.T) {
 
 func TestTrainingAllocatesNothing(t *testing.T) {
 	eachSpec(t, 2, 2, func(t *testing.T, f *fixture) {
-		opt, grads := NewAdam(f.w), [][]float32{make([]float32, f.Size()), make([]float32, f.Size())}
+		adam, soap := NewAdam(f.w), NewSOAP(f.w)
+		grads := [][]float32{make([]float32, f.Size()), make([]float32, f.Size())}
 		if n := testing.AllocsPerRun(3, func() {
 			f.pass.ForwardSequence(f.w, f.x, f.steps, f.batch, f.state)
 			f.pass.Backward(f.w, f.dOut, grads[0], false)
-			opt.stepAll(1e-3, grads)
+			adam.stepAll(1e-3, grads)
+			soap.stepAll(1e-3, grads)
 		}); n > 0 {
 			t.Errorf("%v allocations a step", n)
 		}

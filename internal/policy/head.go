@@ -121,6 +121,23 @@ func (h Head) ActionValues(s *Space, outputs []float32) []float32 {
 	return q
 }
 
+// ValueGradient turns the slope of a loss against an action's value into its gradient for one row of outputs, which starts as zeros.
+func (h Head) ValueGradient(s *Space, gradient, action []float32, slope float32) {
+	share := slope / float32(len(action))
+	for b, n := range s.Branches {
+		gradient[int(action[b])] = share
+		if h == DuelingHead {
+			for i := range n {
+				gradient[i] -= share / float32(n)
+			}
+		}
+		gradient = gradient[n:]
+	}
+	if h == DuelingHead {
+		gradient[0] = slope
+	}
+}
+
 // BestAction returns the first of the allowed actions that has the highest value.
 func BestAction[T float32 | float64](values []T, forbidden []bool) int {
 	best := -1

@@ -171,6 +171,14 @@ func (s *Sampler) Value(row int) (value float32, ok bool) {
 	return s.values[row*s.width+s.valueAt] * cmp.Or(s.Networks.ValueUnit, 1), true
 }
 
+// Estimates returns the values that the actor itself gave for a row of the last batch, if any: its last outputs, or its best action's.
+func (s *Sampler) Estimates(row int) []float32 {
+	if s.WithValues && s.Networks.Critic != nil {
+		return nil
+	}
+	return buffer.Row(s.values, row, s.width)[s.valueAt:]
+}
+
 // runner is the workspace of one network.
 type runner struct {
 	net    *nn.Net

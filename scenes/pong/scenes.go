@@ -13,15 +13,21 @@ var (
 	Pong = define("pong", "Beat the computer to 21, seeing the ball's place and speed", pongGuide, func(g *game) {
 		g.paddles[1].seat(0, g.paddles[1].state())
 	})
-	Pixels = define("pong-pixels", "Beat the computer to 21, seeing only the screen", pixelsGuide, func(g *game) {
-		g.paddles[1].seat(0, sensors.Stack(4, &sensors.Camera{Name: "screen", Gray: true, Draw: g.drawScreen}))
-	})
+	Pixels = definePixels()
 	Versus = define("pong-versus", "Pong for two players", versusGuide, func(g *game) {
 		for team, p := range g.paddles {
 			p.seat(team, p.state())
 		}
 	})
 )
+
+func definePixels() *scenes.Definition {
+	d := define("pong-pixels", "Beat the computer to 21, seeing only the screen", pixelsGuide, func(g *game) {
+		g.paddles[1].seat(0, sensors.Stack(4, &sensors.Camera{Name: "screen", Gray: true, Draw: g.drawScreen}))
+	})
+	d.DefaultPreset = "pqn"
+	return d
+}
 
 func define(name, about string, guide scenes.Guide, seat func(*game)) *scenes.Definition {
 	return &scenes.Definition{

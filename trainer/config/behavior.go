@@ -42,6 +42,7 @@ func (b *Behavior) table() []settings.Setting {
 		settings.FixedPresence(settings.Optional("self_play", &b.SelfPlay, defaultSelfPlay, (*SelfPlay).table)),
 		settings.Count("max_steps", &b.MaxSteps, 1, maxSteps),
 		settings.Count("time_horizon", &b.TimeHorizon, 1, maxBuffer),
+		settings.OmitIf(settings.Number("average_weights", &b.AverageWeights, 0, 1), "0"),
 		settings.Count("summary_freq", &b.SummaryFreq, 1, maxSteps),
 		settings.Count("checkpoint_interval", &b.CheckpointInterval, 1, maxSteps),
 		settings.Count("keep_checkpoints", &b.KeepCheckpoints, 0, 1_000_000),

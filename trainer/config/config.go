@@ -84,6 +84,8 @@ type Behavior struct {
 	RewardSignals                             RewardSignals
 	SelfPlay                                  *SelfPlay // nil without self-play
 	Cloning                                   *Cloning  // nil without behavioural cloning
+	// AverageWeights, unless zero, gives models the mean of the weights over about this share of the run so far.
+	AverageWeights float64
 }
 
 // Network is a network_settings block.

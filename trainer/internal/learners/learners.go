@@ -10,6 +10,7 @@ import (
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/poca"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/ppo"
+	"github.com/gymkhana/gymkhana/trainer/internal/learners/pqn"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/sac"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/tabular"
 )
@@ -20,6 +21,7 @@ var All = []learn.Method{
 	poca.Method,
 	sac.Method,
 	dqn.Method,
+	pqn.Method,
 	gradient.A2C,
 	gradient.Reinforce,
 	gradient.CrossEntropy,

@@ -67,6 +67,8 @@ type Progress struct {
 	Idle int64
 	// Origin describes the model that it started from, if any.
 	Origin string
+	// Average is the running mean of the actor's weights, with average_weights.
+	Average []float32
 }
 
 // Evaluations is the record of a run's evaluations.

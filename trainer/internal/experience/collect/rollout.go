@@ -1,6 +1,7 @@
 package collect
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gymkhana/gymkhana/agents"
@@ -35,7 +36,10 @@ type Rollout struct {
 	LogProbs     []float32 // of each part of the action
 	Memories     []float32 // from before the decision
 
-	sample []float32 // for Measure
+	// estimates are the actor's, with NaNs for rows that it has not seen since its last update. They are not saved.
+	estimates    []float32
+	estimateSize int
+	sample       []float32 // for Measure
 }
 
 // Shape gives the length of each run of numbers in a row.
@@ -122,6 +126,24 @@ func (r *Rollout) LogProb(row int32) []float32 { return buffer.Row(r.LogProbs, r
 
 // Memory returns one row of Memories.
 func (r *Rollout) Memory(row int32) []float32 { return buffer.Row(r.Memories, row, r.Shape.Memory) }
+
+// Estimate returns the values that the actor gave for a row with the weights that it has now, or nil.
+func (r *Rollout) Estimate(row int32) []float32 {
+	at := int(row) * r.estimateSize
+	if at >= len(r.estimates) || math.IsNaN(float64(r.estimates[at])) {
+		return nil
+	}
+	return buffer.Row(r.estimates, row, r.estimateSize)
+}
+
+// setEstimate is for a later row than any that has one.
+func (r *Rollout) setEstimate(row int, values []float32) {
+	r.estimateSize = len(values)
+	for len(r.estimates) < row*len(values) {
+		r.estimates = append(r.estimates, float32(math.NaN()))
+	}
+	r.estimates = append(r.estimates, values...)
+}
 
 // setRows gives the rollout n rows. New ones hold whatever was there.
 func (r *Rollout) setRows(n int) {

@@ -154,6 +154,9 @@ func (t *Track) addActions() {
 	t.Actions = append(t.Actions, t.network.Draws...)
 	t.LogProbs = append(t.LogProbs, t.network.LogProbs...)
 	t.setRows(len(t.Rows))
+	for i := range b.Len() {
+		t.setEstimate(first+i, t.network.Estimates(i))
+	}
 	// With more agents than there was room for, the batch has moved to memory of its own.
 	outgrown := b.Len() > t.seats
 	if outgrown {
@@ -214,6 +217,7 @@ func (t *Track) discard() {
 	}
 	t.setRows(len(t.moving))
 	t.Steps = 0
+	t.estimates = t.estimates[:0]
 	for i := range t.Images {
 		t.Images[i].trim()
 	}

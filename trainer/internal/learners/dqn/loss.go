@@ -1,9 +1,7 @@
 package dqn
 
 import (
-	"github.com/gymkhana/gymkhana/internal/brains"
 	"github.com/gymkhana/gymkhana/internal/buffer"
-	"github.com/gymkhana/gymkhana/internal/policy"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
 
@@ -23,7 +21,7 @@ func (l *Learner) loss(c *learn.Chunk) {
 		w.action = l.Memory.AppendAction(w.action[:0], s.From)
 		value := brain.Space.ValueOf(brain.Head.ActionValues(brain.Space, outputs[row*width:]), w.action)
 		l.values[first+row] = value
-		spread(brain, w.gradient[row*width:][:width], w.action, c.Weight*s.Weight*(value-l.targets[first+row]))
+		brain.Head.ValueGradient(brain.Space, w.gradient[row*width:][:width], w.action, c.Weight*s.Weight*(value-l.targets[first+row]))
 	}
 	l.trained.Backward(c, w.gradient)
 }
@@ -52,22 +50,5 @@ func (l *Learner) setTargets(c *learn.Chunk) {
 		w.forbidden = l.Memory.AppendMask(w.forbidden[:0], s.To)
 		next := brain.Space.BestValue(chooser, values, w.forbidden)
 		l.targets[first+row] = strength*s.Reward + s.Bonus + s.Discount*next
-	}
-}
-
-// spread turns the slope of the loss against Q(s, a) into its gradient for one row of outputs.
-func spread(brain brains.Brain, gradient, action []float32, slope float32) {
-	share := slope / float32(len(action))
-	for b, branch := range brain.Layout.Branches {
-		gradient[int(action[b])] = share
-		if brain.Head == policy.DuelingHead {
-			for i := range branch {
-				gradient[i] -= share / float32(len(branch))
-			}
-		}
-		gradient = gradient[len(branch):]
-	}
-	if brain.Head == policy.DuelingHead {
-		gradient[0] = slope
 	}
 }

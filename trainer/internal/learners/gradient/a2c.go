@@ -20,6 +20,7 @@ type actorCritic struct {
 	settings      a2cSettings
 	brain         brains.Brain
 	actor, critic *learn.Network // the same one with shared_critic; the value is the last output
+	judge         *learn.Critic  // reads the critic
 	workers       []scratch
 
 	// The update in progress.
@@ -41,7 +42,9 @@ func (h *a2cSettings) New(setup learn.Setup) (learn.Learner, error) {
 	base := learn.NewBase(setup, learn.FineSharding(h.batchSize, setup.Network))
 	l := &actorCritic{Base: base, setup: setup, settings: *h, brain: base.Brain(), workers: make([]scratch, base.Pool.Workers())}
 	l.estimate = l.estimateReturns
-	return l, l.addNetworks()
+	err := l.addNetworks()
+	l.judge = base.NewCritic(l.critic, 1)
+	return l, err
 }
 
 func (l *actorCritic) addNetworks() (err error) {
@@ -108,22 +111,10 @@ func (l *actorCritic) Update(rollouts []*collect.Rollout, progress float64, stat
 
 // estimateReturns asks the critic about each row of a rollout, and works out each step's G.
 func (l *actorCritic) estimateReturns(index, worker int) {
-	r, b, w := l.rollouts[index], &l.batches[index], &l.workers[worker]
-	width := l.critic.Net.OutputSize()
-	b.values = b.values[:0]
+	r, b := l.rollouts[index], &l.batches[index]
+	b.values = l.judge.Values(b.values, r, worker)
 	b.returns = buffer.Zeros(b.returns, len(r.Rows))
 	b.sample = buffer.Zeros(b.sample, len(r.Rows))
-	for start := 0; start < len(r.Rows); start += l.ChunkRows {
-		rows := min(l.ChunkRows, len(r.Rows)-start)
-		w.x = w.x[:0]
-		for row := range rows {
-			w.x = r.AppendObservation(w.x, int32(start+row))
-		}
-		outputs := l.critic.Pass(worker).Forward(l.critic.Weights, l.brain.Input(w.x, &w.x), rows)
-		for row := range rows {
-			b.values = append(b.values, outputs[(row+1)*width-1])
-		}
-	}
 	gamma, strength := float32(l.setup.Gamma), float32(l.setup.Strength)
 	for row := range r.Rows {
 		b.returns[row] = nStepReturn(r.Rows, b.values, row, l.setup.TimeHorizon, gamma, strength)

@@ -64,6 +64,7 @@ func (c *Chunk) Fill(samples []Sample) {
 // it led to, normalised by n unless that is nil.
 func (c *Chunk) AppendObservations(dst []float32, n *policy.Normalizer, next bool) []float32 {
 	const prefetchAhead, leastPrefetched = 8, 17
+	const cachedFloats = 8192 // are normalised before they leave the cache
 	start, size := len(dst), c.Rollouts[0].Shape.Observation
 	for i, s := range c.Steps {
 		ahead := i + prefetchAhead
@@ -79,9 +80,10 @@ func (c *Chunk) AppendObservations(dst []float32, n *policy.Normalizer, next boo
 		default:
 			dst = r.AppendObservation(dst, s.Row)
 		}
-	}
-	if n != nil {
-		n.Apply(dst[start:], dst[start:])
+		if n != nil && (len(dst)-start >= cachedFloats || i == len(c.Steps)-1) {
+			n.Apply(dst[start:], dst[start:])
+			start = len(dst)
+		}
 	}
 	return dst
 }

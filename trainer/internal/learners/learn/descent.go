@@ -117,7 +117,7 @@ func (d *Descent) Apply() {
 	size := 0
 	d.parts = d.parts[:0]
 	for _, n := range d.networks.all {
-		if n.adam == nil {
+		if n.adam == nil || n.Resting {
 			continue
 		}
 		n.adam.Begin(n.Rate)

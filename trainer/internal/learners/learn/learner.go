@@ -123,5 +123,7 @@ type State struct {
 // NetworkState is a network's weights and its optimiser's moments.
 type NetworkState struct {
 	Params, M, V []float32
-	Steps        int64
+	// Bases are SOAP's.
+	Bases []float32
+	Steps int64
 }

@@ -14,6 +14,8 @@ type Network struct {
 	*nn.Weights
 	// Rate is the learning rate of the next step.
 	Rate float64
+	// Resting leaves the network out of the next step.
+	Resting bool
 
 	adam      *nn.Adam // nil if the network does not learn
 	passes    []*nn.Pass
@@ -52,6 +54,9 @@ func (n *Network) Follow(leader *Network, share float32) {
 
 // Networks makes a learner's networks, and saves and restores them.
 type Networks struct {
+	// Optimizer is that of the networks which are added from now on.
+	Optimizer Optimizer
+
 	all             []*Network
 	workers, shards int
 	rand            *geom.Rand
@@ -103,7 +108,11 @@ func (s *Networks) add(w *nn.Weights, rows int, backward bool) *Network {
 }
 
 func (s *Networks) addOptimizer(n *Network) {
-	n.adam = nn.NewAdam(n.Weights)
+	newOptimizer := nn.NewAdam
+	if s.Optimizer == SOAP {
+		newOptimizer = nn.NewSOAP
+	}
+	n.adam = newOptimizer(n.Weights)
 	for range s.shards {
 		n.gradients = append(n.gradients, make([]float32, len(n.Params)))
 	}
@@ -121,7 +130,8 @@ func (s *Networks) state() []NetworkState {
 	for _, n := range s.all {
 		saved := NetworkState{Params: n.Params}
 		if n.adam != nil {
-			saved.M, saved.V, saved.Steps = n.adam.M, n.adam.V, n.adam.Steps
+			saved.M, saved.V = n.adam.M, n.adam.V
+			saved.Bases, saved.Steps = n.adam.Bases, n.adam.Steps
 		}
 		states = append(states, saved)
 	}
@@ -144,6 +154,7 @@ func (s *Networks) restore(states []NetworkState) error {
 		if n.adam != nil {
 			copy(n.adam.M, saved.M)
 			copy(n.adam.V, saved.V)
+			copy(n.adam.Bases, saved.Bases)
 			n.adam.Steps = saved.Steps
 		}
 	}

@@ -39,6 +39,20 @@ func (s *Schedule) Setting(key string) settings.Setting {
 	return settings.Choice(key, s, string(Linear), string(Constant))
 }
 
+// Optimizer says how gradients become steps.
+type Optimizer string
+
+// The optimizers.
+const (
+	Adam Optimizer = "adam"
+	SOAP Optimizer = "soap"
+)
+
+// Setting ties the optimizer to its key.
+func (o *Optimizer) Setting() settings.Setting {
+	return settings.Fixed(settings.OmitIf(settings.Choice("optimizer", o, string(Adam), string(SOAP)), string(Adam)))
+}
+
 // LearningRate is the hyperparameter of that name, and its schedule.
 type LearningRate struct {
 	Start    float64
@@ -101,6 +115,9 @@ func ReplaySize(v *int) settings.Setting { return settings.Fixed(BufferSize(v)) 
 
 // NumEpoch is the number of passes over the same steps.
 func NumEpoch(v *int) settings.Setting { return settings.Count("num_epoch", v, 1, 1000) }
+
+// Lambda weighs later rewards against a network's estimates.
+func Lambda(v *float64) settings.Setting { return settings.Number("lambd", v, 0, 1) }
 
 // SharedCritic makes the value an output of the actor.
 func SharedCritic(v *bool) settings.Setting { return settings.Fixed(settings.Flag("shared_critic", v)) }

@@ -9,6 +9,9 @@ import (
 const (
 	chunkRows      = 128
 	imageChunkRows = 32
+	// So many pictures are worth a thread, and about fill its cache.
+	pictureRows = 16
+	mostShards  = 16
 	// A ResNet keeps 2 MB of an 84 × 84 image for its backward pass.
 	resNetChunkRows = 16
 )
@@ -23,7 +26,7 @@ type Sharding struct {
 
 // NewSharding returns that of minibatches of batchSize steps, in samples of at most sequenceLength.
 func NewSharding(batchSize, sequenceLength int) Sharding {
-	s := Sharding{Shards: max(min(batchSize/64, 4), min(batchSize/512, 16), 1), ChunkSamples: chunkRows}
+	s := Sharding{Shards: max(min(batchSize/64, 4), min(batchSize/512, mostShards), 1), ChunkSamples: chunkRows}
 	if sequenceLength > 1 {
 		// An LSTM multiplies one row of each sequence at a time, so it needs several.
 		perShard := batchSize/sequenceLength/s.Shards + 1
@@ -39,6 +42,23 @@ func FineSharding(batchSize int, network Architecture) Sharding {
 	if slices.ContainsFunc(network.Body.Inputs, func(in nn.Input) bool { return in.Kind == nn.Image }) {
 		s.Shards = max(s.Shards, min(batchSize/16, 4))
 		s.ChunkRows, s.ChunkSamples = imageChunkRows, imageChunkRows
+	}
+	return s
+}
+
+// RolloutSharding is that of a learner that passes over a buffer in large minibatches.
+func RolloutSharding(batchSize int, network Architecture, optimizer Optimizer) Sharding {
+	s := NewSharding(batchSize, network.SequenceLength)
+	if optimizer == SOAP && network.SequenceLength == 1 {
+		// Beside its step, adding up more gradients costs little.
+		s.Shards = max(s.Shards, min(batchSize/chunkRows, mostShards))
+	}
+	pictures := slices.ContainsFunc(network.Body.Inputs, func(in nn.Input) bool {
+		return in.Kind == nn.Image && min(in.Shape[1], in.Shape[2]) >= nn.Simple.LeastSide()
+	})
+	if pictures && network.SequenceLength == 1 {
+		s.Shards = max(s.Shards, min(batchSize/pictureRows, mostShards))
+		s.ChunkRows, s.ChunkSamples = pictureRows, pictureRows
 	}
 	return s
 }

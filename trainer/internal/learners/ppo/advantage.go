@@ -87,49 +87,11 @@ func (l *Learner) estimate(index, worker int) {
 	if l.baseline != nil {
 		l.predictBaselines(r, e, c, int32(index))
 	} else {
-		l.predictValues(r, e, worker)
+		e.values = l.judge.Values(e.values, r, worker)
 	}
 	l.cutSamples(r, e, int32(index))
 	l.gatherRewards(r, e, c, int32(index))
 	l.estimateAdvantages(r, e)
-}
-
-// predictValues asks the critic about every row, final observations included.
-func (l *Learner) predictValues(r *collect.Rollout, e *estimate, worker int) {
-	w, pass := &l.workers[worker], l.critic.Pass(worker)
-	memory := l.critic.Net.MemorySize()
-	width := l.critic.Net.OutputSize()
-	e.values = e.values[:0]
-	for start := 0; start < len(r.Rows); start += l.ChunkRows {
-		rows := min(l.ChunkRows, len(r.Rows)-start)
-		w.x = w.x[:0]
-		for row := range rows {
-			w.x = r.AppendObservation(w.x, int32(start+row))
-		}
-		x := l.brain.Input(w.x, &w.x)
-		var outputs []float32
-		if memory == 0 {
-			outputs = pass.Forward(l.critic.Weights, x, rows)
-		} else {
-			w.state = w.state[:0]
-			for row := range rows {
-				w.state = append(w.state, l.memoryOf(l.critic, r, int32(start+row))...)
-			}
-			outputs = pass.ForwardSequence(l.critic.Weights, x, 1, rows, w.state)
-		}
-		for row := range rows {
-			e.values = append(e.values, outputs[row*width+l.valuesAt:][:len(l.signals)]...)
-		}
-	}
-}
-
-// memoryOf returns a network's part of what the agent remembered before a row's decision.
-func (l *Learner) memoryOf(n *learn.Network, r *collect.Rollout, row int32) []float32 {
-	memory, size := r.Memory(row), n.Net.MemorySize()
-	if n == l.actor {
-		return memory[:size]
-	}
-	return memory[size:]
 }
 
 // cutSamples follows each agent's steps, cutting them into sequences for an LSTM.

@@ -38,7 +38,7 @@ func (l *Learner) forward(n *learn.Network, c *learn.Chunk) (outputs, gradient [
 	} else {
 		w.state = w.state[:0]
 		for _, s := range c.Steps[:c.Sequences] {
-			w.state = append(w.state, l.memoryOf(n, c.Rollouts[s.Rollout], s.Row)...)
+			w.state = append(w.state, learn.MemoryOf(l.brain, n, c.Rollouts[s.Rollout], s.Row)...)
 		}
 		outputs = n.Pass(c.Worker).ForwardSequence(n.Weights, w.x, len(c.Steps)/c.Sequences, c.Sequences, w.state)
 	}

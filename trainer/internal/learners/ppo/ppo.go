@@ -31,6 +31,7 @@ type Learner struct {
 	settings      Hyperparameters
 	brain         brains.Brain
 	actor, critic *learn.Network // the same one with shared_critic, and with a BaselineCritic
+	judge         *learn.Critic  // reads the critic
 	baseline      BaselineCritic // nil for plain PPO
 	head          nn.Tensor      // the actor's last weights
 	valuesAt      int            // where the values start in a row of the critic's outputs
@@ -57,12 +58,13 @@ type signal struct {
 
 // New returns a learner with random weights. Its critic is that of newCritic, unless that is nil.
 func New(setup learn.Setup, h Hyperparameters, newCritic func(base *learn.Base, signals int) (BaselineCritic, error)) (*Learner, error) {
-	base := learn.NewBase(setup, learn.NewSharding(h.BatchSize, setup.Network.SequenceLength))
+	base := learn.NewBase(setup, learn.RolloutSharding(h.BatchSize, setup.Network, h.Optimizer))
 	l := &Learner{
 		Base: base, setup: setup, settings: h, brain: base.Brain(),
 		workers: make([]scratch, base.Pool.Workers()), sums: make([]lossSums, base.Shards),
 	}
 	l.estimateTask = l.estimate
+	l.Networks.Optimizer = h.Optimizer
 	own := learn.Signal{Name: "Extrinsic", Gamma: float32(setup.Gamma), Strength: float32(setup.Strength)}
 	for _, s := range append([]learn.Signal{own}, setup.Signals...) {
 		l.signals = append(l.signals, signal{s, "Policy/" + s.Name + " Reward", "Policy/" + s.Name + " Value Estimate"})
@@ -84,6 +86,7 @@ func New(setup learn.Setup, h Hyperparameters, newCritic func(base *learn.Base, 
 	if err != nil {
 		return nil, err
 	}
+	l.judge = base.NewCritic(l.critic, len(l.signals))
 	defaults := learn.CloningDefaults{LearningRate: h.LearningRate.Start, BatchSize: h.BatchSize, NumEpoch: h.NumEpoch}
 	return l, l.Stage.AddCloning(setup, base, defaults)
 }

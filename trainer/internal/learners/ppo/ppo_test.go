@@ -73,7 +73,7 @@ func definedLoss(l *Learner, r *collect.Rollout) (loss float64) {
 	for _, sample := range e.samples {
 		var actorState, criticState []float32
 		if r.Shape.Memory > 0 {
-			actorState, criticState = slices.Clone(l.memoryOf(l.actor, r, sample.Row)), slices.Clone(l.memoryOf(l.critic, r, sample.Row))
+			actorState, criticState = slices.Clone(learn.MemoryOf(l.brain, l.actor, r, sample.Row)), slices.Clone(learn.MemoryOf(l.brain, l.critic, r, sample.Row))
 		}
 		for row, left := sample.Row, sample.Length; left > 0; row, left = r.Rows[row].Next, left-1 {
 			x, mask := r.AppendObservation(nil, row), r.Mask(row)

@@ -27,7 +27,8 @@ type Hyperparameters struct {
 	// FullAxes makes a draw of 1 set an axis to 1. ML-Agents takes one of 3, and so explores a third of the range.
 	FullAxes bool
 	// MaxKL, unless zero, lowers the learning rate while updates move the policy further than this.
-	MaxKL float64
+	MaxKL     float64
+	Optimizer learn.Optimizer
 }
 
 // Defaults are ML-Agents'.
@@ -40,6 +41,7 @@ var Defaults = Hyperparameters{
 	Epsilon:         0.2,
 	EpsilonSchedule: learn.Linear,
 	Lambda:          0.95,
+	Optimizer:       learn.Adam,
 }
 
 // Table ties the hyperparameters to their keys.
@@ -52,7 +54,7 @@ func (h *Hyperparameters) Table() []settings.Setting {
 		rate,
 		beta,
 		settings.Number("epsilon", &h.Epsilon, 0, 100),
-		settings.Number("lambd", &h.Lambda, 0, 1),
+		learn.Lambda(&h.Lambda),
 		learn.NumEpoch(&h.NumEpoch),
 		learn.SharedCritic(&h.SharedCritic),
 		rateSchedule,
@@ -61,6 +63,7 @@ func (h *Hyperparameters) Table() []settings.Setting {
 		learn.NormalizeRewards(&h.NormalizeRewards),
 		settings.Fixed(settings.OmitIf(settings.Flag("full_axes", &h.FullAxes), "false")),
 		settings.OmitIf(settings.Number("max_kl", &h.MaxKL, 0, 100), "0"),
+		h.Optimizer.Setting(),
 	}
 }
 

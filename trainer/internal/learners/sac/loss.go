@@ -2,6 +2,7 @@ package sac
 
 import (
 	"math"
+	"math/rand/v2"
 
 	"github.com/gymkhana/gymkhana/geom"
 	"github.com/gymkhana/gymkhana/internal/buffer"
@@ -29,10 +30,13 @@ type scratch struct {
 	forbidden []bool
 
 	// What runPolicy and askCritics find.
-	policy      policy.Distribution
-	noise, axes []float32 // each axis is tanh(mean + deviation · noise)
-	entropies   []float32 // of each branch, then -log π of the axes
-	q           [2][]float32
+	rand              geom.Rand
+	policy            policy.Distribution
+	noise, deviations []float32
+	draws, axes       []float32 // each axis is the tanh of a draw, mean + deviation · noise
+	tails             []float32 // exp(-2 |draw|)
+	entropies         []float32 // of each branch, then -log π of the axes
+	q                 [2][]float32
 
 	actions, wanted   []float32
 	joined, zeros     []float32
@@ -66,34 +70,63 @@ func (w *scratch) forward(c *learn.Chunk, n *learn.Network) []float32 {
 // runPolicy finds each row's distribution and entropies, and draws its axes.
 func (l *Learner) runPolicy(c *learn.Chunk, w *scratch) {
 	w.policy.Set(l.space, w.forward(c, l.actor), l.space.PolicySize(), w.forbidden)
-	w.noise = w.noise[:0]
-	w.axes = w.axes[:0]
+	l.drawAxes(w)
 	w.entropies = w.entropies[:0]
-	for i, step := range w.steps {
+	for i := range w.steps {
 		probs, logs := w.policy.Choices(i)
 		for _, n := range l.space.Branches {
 			w.entropies = append(w.entropies, policy.Entropy(probs[:n], logs))
 			probs, logs = probs[n:], logs[n:]
 		}
-		r := geom.Rand(geom.Mix(l.seed, w.keys[i], uint64(step)))
-		w.entropies = append(w.entropies, -w.drawAxes(i, &r))
+		w.entropies = append(w.entropies, -w.logDensity(i, l.space.Axes))
 	}
 }
 
-// drawAxes draws a row's axes and returns their log density, which tanh raises by -log(1 - tanh²).
-func (w *scratch) drawAxes(i int, r *geom.Rand) (logDensity float32) {
-	means, outputs := w.policy.Axes(i)
-	for a, mean := range means {
-		noise := float32(r.Normal())
-		logDeviation := policy.SquashedHead.LogDeviation(outputs[a])
-		draw := mean + exp(logDeviation)*noise
-		size := math.Abs(float64(draw))
-		logSlope := 2 * (math.Ln2 - size - math.Log1p(math.Exp(-2*size)))
-		logDensity += policy.NormalLogProb(noise, logDeviation) - float32(logSlope)
-		w.noise = append(w.noise, noise)
-		w.axes = append(w.axes, policy.SquashedHead.Axis(draw))
+// drawAxes draws every row's axes. Each function is taken of all rows at once, in vectors.
+func (l *Learner) drawAxes(w *scratch) {
+	w.noise = w.noise[:0]
+	w.deviations = w.deviations[:0]
+	w.draws = w.draws[:0]
+	normal := rand.New(&w.rand) // its ziggurat needs no logarithm
+	for i, step := range w.steps {
+		w.rand = geom.Rand(geom.Mix(l.seed, w.keys[i], uint64(step)))
+		means, outputs := w.policy.Axes(i)
+		w.draws = append(w.draws, means...)
+		for _, output := range outputs {
+			w.noise = append(w.noise, float32(normal.NormFloat64()))
+			w.deviations = append(w.deviations, policy.SquashedHead.LogDeviation(output))
+		}
 	}
-	return logDensity
+	kernel.Exp(w.deviations, w.deviations)
+	kernel.MulAdd(row(w.draws), row(w.deviations), row(w.noise))
+	w.axes = append(w.axes[:0], w.draws...)
+	squash(w.axes)
+	w.tails = w.tails[:0]
+	for _, draw := range w.draws {
+		w.tails = append(w.tails, -2*max(draw, -draw))
+	}
+	kernel.Exp(w.tails, w.tails)
+}
+
+func row(values []float32) kernel.Matrix { return kernel.Dense(values, 1, len(values)) }
+
+func squash(draws []float32) { kernel.Activate(kernel.Tanh, row(draws), kernel.Matrix{}) }
+
+// logDensity returns that of a row's axes, which tanh raises by  -log(1 - tanh² x) = 2 (|x| - log 2 + log(1 + exp(-2|x|))).
+func (w *scratch) logDensity(i, axes int) (sum float32) {
+	_, outputs := w.policy.Axes(i)
+	product := 1.0 // saves a logarithm for each axis
+	for a, output := range outputs {
+		at := i*axes + a
+		sum += policy.NormalLogProb(w.noise[at], policy.SquashedHead.LogDeviation(output))
+		sum += 2 * (max(w.draws[at], -w.draws[at]) - math.Ln2)
+		product *= 1 + float64(w.tails[at])
+		if a == axes-1 || product > math.MaxFloat32 {
+			sum += 2 * float32(math.Log(product))
+			product = 1
+		}
+	}
+	return sum
 }
 
 // askCritics finds what each critic, given its input, says of the drawn axes and every discrete action.
@@ -156,10 +189,9 @@ func (l *Learner) readActions(w *scratch) {
 		} else {
 			w.actions = l.Memory.AppendAction(w.actions, l.steps[step].From)
 		}
-		for _, draw := range w.actions[len(w.actions)-l.space.Axes:] {
-			w.axes = append(w.axes, policy.SquashedHead.Axis(draw))
-		}
+		w.axes = append(w.axes, w.actions[len(w.actions)-l.space.Axes:]...)
 	}
+	squash(w.axes)
 }
 
 // criticGradient returns that of  weight · (Q(s, a) - y)² / 2  against the outputs of critic k.
@@ -250,7 +282,7 @@ func (l *Learner) axisGradient(c *learn.Chunk, w *scratch, weight float32) {
 		for a, axis := range buffer.Row(w.axes, i, axes) {
 			byDraw := 2*alpha*axis - (slopes[0].Row(i)[a]+slopes[1].Row(i)[a])*(1-axis*axis)
 			logDeviation := policy.SquashedHead.LogDeviation(outputs[a])
-			byDeviation := byDraw*exp(logDeviation)*w.noise[i*axes+a] - alpha
+			byDeviation := byDraw*w.deviations[i*axes+a]*w.noise[i*axes+a] - alpha
 			if (outputs[a]-logDeviation)*byDeviation < 0 { // out of range, and heading further out
 				byDeviation = 0
 			}

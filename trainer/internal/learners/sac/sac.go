@@ -60,8 +60,8 @@ type figures struct {
 func (h *Hyperparameters) New(setup learn.Setup) (learn.Learner, error) {
 	sharding := learn.FineSharding(h.BatchSize, setup.Network)
 	if setup.Network.Body.Memory > 0 {
-		if h.NStep > 1 {
-			return nil, errors.New("n_step must be 1 for sac with memory")
+		if h.NStep > 1 || h.PolicyDelay > 1 {
+			return nil, errors.New("n_step and policy_delay must be 1 for sac with memory")
 		}
 		sharding = learn.NewSharding(h.BatchSize, setup.Network.SequenceLength)
 	}
@@ -134,7 +134,7 @@ func (l *Learner) addTemperature(rows int) (err error) {
 func (l *Learner) logAlphas() []float32 { return l.temperature.Params[len(l.alphas):] }
 
 // Updates counts the minibatch steps.
-func (l *Learner) Updates() int64 { return l.actor.Updates() + l.Stage.Updates() }
+func (l *Learner) Updates() int64 { return l.critics[0].Updates() + l.Stage.Updates() }
 
 // Update remembers the rollouts, and takes as many minibatch steps as they pay for.
 func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats learn.Stats) error {
@@ -153,7 +153,7 @@ func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats le
 		if !l.setup.OnlyClones() {
 			l.step(stats)
 		}
-		if err := l.TrainStage(l.actor.Updates(), stats); err != nil {
+		if err := l.TrainStage(l.critics[0].Updates(), stats); err != nil {
 			return err
 		}
 	}
@@ -165,11 +165,17 @@ func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats le
 func (l *Learner) step(stats learn.Stats) {
 	minibatch := l.draw()
 	l.AddRewards(l.steps, stats)
+	resting := l.critics[0].Updates()%l.settings.PolicyDelay != 0
+	l.actor.Resting, l.temperature.Resting = resting, resting
 	l.Descent.Step(nil, minibatch)
+	if resting {
+		return
+	}
+	share := float32(min(l.settings.Tau*float64(l.settings.PolicyDelay), 1))
 	for k := range l.critics {
-		l.targets[k].Follow(l.critics[k], float32(l.settings.Tau))
+		l.targets[k].Follow(l.critics[k], share)
 		if l.remembers() {
-			l.targetTrunks[k].Follow(l.trunks[k], float32(l.settings.Tau))
+			l.targetTrunks[k].Follow(l.trunks[k], share)
 		}
 	}
 	l.report(stats)

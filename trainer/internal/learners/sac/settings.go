@@ -22,6 +22,8 @@ type Hyperparameters struct {
 	NStep       int
 	// ExplorationSteps, unless zero, is for how long some actions are random, and not the policy's.
 	ExplorationSteps int64
+	// PolicyDelay is how many steps the critics take for each of the actor's.
+	PolicyDelay int64
 }
 
 // The defaults are ML-Agents'.
@@ -35,6 +37,7 @@ var defaults = Hyperparameters{
 	Tau:         0.005,
 	InitEntcoef: 1,
 	NStep:       1,
+	PolicyDelay: 1,
 }
 
 // Table ties the hyperparameters to their keys.
@@ -44,6 +47,7 @@ func (h *Hyperparameters) Table() []settings.Setting {
 		settings.Number("init_entcoef", &h.InitEntcoef, 1e-9, 1000),
 		settings.OmitIf(settings.Count("n_step", &h.NStep, 1, 1000), "1"),
 		settings.OmitIf(settings.Count("exploration_steps", &h.ExplorationSteps, 0, learn.MaxSteps), "0"),
+		settings.OmitIf(settings.Count("policy_delay", &h.PolicyDelay, 1, 1000), "1"),
 	)
 }
 

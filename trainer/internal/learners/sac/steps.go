@@ -21,6 +21,9 @@ func (l *Learner) criticLoss(c *learn.Chunk) {
 }
 
 func (l *Learner) actorLoss(c *learn.Chunk) {
+	if l.actor.Resting {
+		return
+	}
 	w := l.readSteps(c, false)
 	l.runPolicy(c, w)
 	l.askCritics(c, w, l.critics, w.observations())
