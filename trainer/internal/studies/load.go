@@ -118,6 +118,7 @@ func (s *Study) checkRecipe(index int, finder matchup.Finder) error {
 		return err
 	}
 	if r.Config.Name == "" {
+		r.fromPreset = true
 		r.Config, err = trainer.Preset(scene, cmp.Or(r.preset, trainer.DefaultPreset))
 		if err != nil {
 			return err

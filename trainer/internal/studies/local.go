@@ -72,6 +72,10 @@ func (s *Study) Dir(results string) (string, error) {
 // Run does what is left of the study, with its store in its folder. If ctx ends
 // first, it saves the trials under way and returns the error of ctx.
 func (s *Study) Run(ctx context.Context, finder matchup.Finder, options Options) (*Summary, error) {
+	earlier := s.rejoin(cmp.Or(options.ResultsDir, rundir.DefaultResults))
+	if earlier != "" && options.OnNotice != nil {
+		options.OnNotice(fmt.Sprintf("a preset has changed since %s began, and it goes on with its own copy; to use the new one, remove that folder", earlier))
+	}
 	dir, err := s.Dir(options.ResultsDir)
 	if err != nil {
 		return nil, err

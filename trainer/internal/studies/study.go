@@ -87,6 +87,8 @@ type recipe struct {
 	// Until the study is loaded, these stand for Config and Level.
 	preset string
 	levels []string
+	// fromPreset says that Config is no file of the user's.
+	fromPreset bool
 }
 
 type scoring struct {
