@@ -39,6 +39,7 @@ var gymTasks = []gymTask{
 type autoGymCommand struct {
 	Tasks []string `arg:"" optional:"" help:"Gymnasium's ids (default: all ten)."`
 	Seeds uint     `default:"3"`
+	Stop  *float64 `placeholder:"SCORE" help:"Save time by ending a run once an evaluation reaches this."`
 }
 
 func (c *autoGymCommand) Run(l *lab) error {
@@ -46,11 +47,15 @@ func (c *autoGymCommand) Run(l *lab) error {
 	if err != nil {
 		return err
 	}
+	var stop []string
+	if c.Stop != nil {
+		stop = []string{fmt.Sprint("--target=", *c.Stop)}
+	}
 	header("Task", "Steps", "Target", "Median", "By seed", "CPU seconds a run")
 	for _, task := range chosen {
-		var scores, cpu []float64
+		var scores, steps, cpu []float64
 		for i := range max(c.Seeds, 1) {
-			t, err := l.trainAuto("gym:"+task.name, int64(task.steps), i)
+			t, err := l.trainAuto("gym:"+task.name, int64(task.steps), i, stop...)
 			if err != nil {
 				return err
 			}
@@ -59,18 +64,19 @@ func (c *autoGymCommand) Run(l *lab) error {
 				return err
 			}
 			scores = append(scores, result.MeanReward)
+			steps = append(steps, float64(t.Steps))
 			cpu = append(cpu, t.cpu.Seconds())
 		}
-		row(task.name, thousands(float64(task.steps)), task.target, numbers(median(scores)), numbers(scores...), numbers(median(cpu)))
+		row(task.name, thousands(median(steps)), task.target, numbers(median(scores)), numbers(scores...), numbers(median(cpu)))
 	}
 	return nil
 }
 
 // trainAuto makes a run of auto on the i-th unseen seed.
-func (l *lab) trainAuto(scene string, steps int64, i uint) (trained, error) {
+func (l *lab) trainAuto(scene string, steps int64, i uint, more ...string) (trained, error) {
 	seed := fmt.Sprint(firstUnseenSeed + i)
 	id := strings.TrimPrefix(scene, "gym:") + "-auto-" + seed
-	return l.train(id, scene, "--preset", "auto", "--max-steps", fmt.Sprint(steps), "--seed", seed)
+	return l.train(id, append([]string{scene, "--preset", "auto", "--max-steps", fmt.Sprint(steps), "--seed", seed}, more...)...)
 }
 
 func numbers(values ...float64) string {
@@ -161,7 +167,7 @@ func (c *autoSoloCommand) Run(l *lab) error {
 	var scores []float64
 	learnt := 0
 	for i := range max(c.Seeds, 1) {
-		t, err := l.trainAuto("flag-solo", 200_000, i)
+		t, err := l.trainAuto("flag-solo", 200_000, i, "--target", "0.96") // to go on would only take time
 		if err != nil {
 			return err
 		}

@@ -26,6 +26,7 @@ type commands struct {
 	Threads int    `help:"Threads for each run (default: all cores)."`
 
 	Peers     peersCommand     `cmd:"" default:"withargs" help:"Time our trainer and the peers in turn."`
+	Release   releaseCommand   `cmd:"" help:"Time the presets to a good policy, and those of an earlier build in turn."`
 	Sizes     sizesCommand     `cmd:"" help:"Time updates of many sizes, ours and the peers' in turn."`
 	Bridge    bridgeCommand    `cmd:"" help:"Time the bridge to Python, in both directions, and the peers in turn."`
 	Precision precisionCommand `cmd:"" help:"Compare the learning curves of two kernel families."`
@@ -35,6 +36,7 @@ type commands struct {
 	Methods   methodsCommand   `cmd:"" help:"Repeat the algorithm study's comparison of methods."`
 	Models    modelsCommand    `cmd:"" help:"Remake the shipped models."`
 	Cluster   clusterCommand   `cmd:"" help:"Time studies on Temporal against train sweep. Needs temporal in the PATH."`
+	Cores     coresCommand     `cmd:"" help:"Predict how a run scales to more cores than this machine has."`
 	Soak      soakCommand      `cmd:"" help:"Watch the speed and memory of a long self-play run."`
 }
 
@@ -42,6 +44,7 @@ type commands struct {
 type lab struct {
 	dir     string
 	threads int
+	other   string   // a train program to run in its place
 	env     []string // added to that of each command
 }
 
@@ -68,7 +71,7 @@ func main() {
 	command.FatalIfErrorf(command.Run(l))
 }
 
-func (l *lab) binary() string { return filepath.Join(l.dir, "train.exe") }
+func (l *lab) binary() string { return cmp.Or(l.other, filepath.Join(l.dir, "train.exe")) }
 
 func (l *lab) build(source string) error {
 	_, err := output(exec.Command("go", "build", "-o", l.binary(), source))

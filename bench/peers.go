@@ -47,9 +47,12 @@ func (c *peersCommand) races(l *lab) []race {
 	for _, method := range []string{"ppo", "cem", "reinforce", "a2c", "dqn", "rainbow"} {
 		methods = append(methods, entrant{name: method, run: c.timeToTarget(l, "cartpole --target 475 --method "+method)})
 	}
-	jax := func(int) (float64, error) {
-		return rateOf(c.python("jax_ppo.py", "--obs", strconv.Itoa(c.last.ObservationSize)))
+	jaxWith := func(flags ...string) timing {
+		return func(int) (float64, error) {
+			return rateOf(c.python("jax_ppo.py", append([]string{"--obs", strconv.Itoa(c.last.ObservationSize)}, flags...)...))
+		}
 	}
+	jax := jaxWith()
 	jaxSolve := func(round int) (float64, error) {
 		rate, err := jax(round)
 		return 2.5e6 / rate, err
@@ -85,6 +88,8 @@ func (c *peersCommand) races(l *lab) []race {
 		{name: "cartpole-ppo", peer: "JAX", unit: "steps/s", ours: onKernels(c.rate, cartpole), theirs: jax},
 		{name: "cartpole-relu", peer: "RLtools", unit: "steps/s", ours: onKernels(c.rate, cartpole+" --set network_settings.activation=relu"), theirs: rltools},
 		{name: "flag-selfplay", peer: "JAX", unit: "steps/s", ours: onKernels(c.rate, selfPlay), theirs: jax},
+		{name: "cartpole-bfloat16", peer: "JAX in bfloat16", unit: "steps/s", ours: only(c.rate(l, cartpole)), theirs: jaxWith("--bfloat16")},
+		{name: "flag-bfloat16", peer: "JAX in bfloat16", unit: "steps/s", ours: only(c.rate(l, selfPlay)), theirs: jaxWith("--bfloat16")},
 		{name: "pixel-dqn", peer: "PyTorch", unit: "steps/s", ours: onKernels(c.rate, "pong-pixels bench/peers/reference-dqn.yaml"), theirs: torchDQN},
 		{name: "cartpole-solve", peer: "Stable-Baselines3", unit: "s", ours: methods, theirs: sb3Solve},
 		{name: "flag-solve", peer: "JAX, 2.5M steps", unit: "s", ours: onKernels(c.timeToTarget, "flag --target 0.8"), theirs: jaxSolve},

@@ -1,6 +1,6 @@
 """Times the reference PPO setting compiled whole by JAX, as PureJaxRL does. Prints one JSON object.
 
-    jax_ppo.py [--obs N] [--seconds S]
+    jax_ppo.py [--obs N] [--seconds S] [--bfloat16]
 
 The environment is free (random observations), so this is an upper bound for any JAX trainer on
 a CPU. Compile time is left out. XLA uses every core that the process may run on.
@@ -20,6 +20,7 @@ Array = jax.Array
 Layers = list[tuple[Array, Array]]
 Params = dict[str, Layers]
 adam = optax.adam(3e-4)
+product_type = jnp.float32
 
 
 def mlp(key: Array, inputs: int, outputs: int) -> Layers:
@@ -32,7 +33,7 @@ def mlp(key: Array, inputs: int, outputs: int) -> Layers:
 
 def forward(layers: Layers, x: Array) -> Array:
     for w, b in layers[:-1]:
-        x = jax.nn.silu(x @ w + b)
+        x = jax.nn.silu(jnp.dot(x.astype(product_type), w.astype(product_type), preferred_element_type=jnp.float32) + b)
     return x @ layers[-1][0] + layers[-1][1]
 
 
@@ -76,7 +77,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--obs", type=int, default=64, help="observation size")
     parser.add_argument("--seconds", type=float, default=5)
+    parser.add_argument("--bfloat16", action="store_true", help="round the sides of the hidden products")
     args = parser.parse_args()
+    if args.bfloat16:
+        product_type = jnp.bfloat16
     keys = jax.random.split(jax.random.key(1), 5)
     params = {"actor": mlp(keys[0], args.obs, 5), "critic": mlp(keys[1], args.obs, 1)}
     data = jax.random.uniform(keys[2], (BUFFER, args.obs)), jax.random.normal(keys[3], (BUFFER,))

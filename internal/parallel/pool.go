@@ -16,6 +16,9 @@ import (
 // spinTime is how long a thread spins for news before it sleeps.
 const spinTime = 200 * time.Microsecond
 
+// Trace, unless nil, is told how long each task of each Run took. It is for bench, which runs one pool at a time.
+var Trace func(task func(index, worker int), times []time.Duration)
+
 // Pool is a set of threads. One goroutine calls its methods, and takes part as worker 0.
 type Pool struct {
 	// AfterRun, if set, is called at the end of each Run, when no task is under way.
@@ -59,6 +62,9 @@ func (p *Pool) Workers() int { return len(p.workers) }
 // finished. Calls with the same worker never overlap.
 func (p *Pool) Run(count int, task func(index, worker int)) {
 	p.task = task
+	if Trace != nil {
+		defer p.trace(count, task)()
+	}
 	p.pending.Store(int64(count))
 	for i := range p.workers {
 		w := &p.workers[i]
@@ -75,6 +81,17 @@ func (p *Pool) Run(count int, task func(index, worker int)) {
 	if p.AfterRun != nil {
 		p.AfterRun()
 	}
+}
+
+// trace has the Run time its tasks, and returns the function that reports them.
+func (p *Pool) trace(count int, task func(index, worker int)) (report func()) {
+	times := make([]time.Duration, count)
+	p.task = func(index, worker int) {
+		start := time.Now()
+		task(index, worker)
+		times[index] = time.Since(start)
+	}
+	return func() { Trace(task, times) }
 }
 
 // Close stops the threads.

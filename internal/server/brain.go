@@ -23,7 +23,7 @@ type Brain struct {
 //	0 act     rows of float32, each an observation and then 1 or 0 for each action allowed or not. Gives the actions.
 //	1 forget  a uint32 for each row whose episode starts anew.
 func (b *Brain) Serve(in io.Reader, out io.Writer) error {
-	return serve(in, out, map[string]any{"scene": b.Scene, "layout": b.Brain.Layout}, b.act, b.forget)
+	return serve(eagerly(in, 1), out, map[string]any{"scene": b.Scene, "layout": b.Brain.Layout}, b.act, b.forget)
 }
 
 func (b *Brain) act(body, reply []byte) ([]byte, error) {

@@ -67,6 +67,7 @@ func (s Scene) Serve(in io.Reader, out io.Writer) error {
 	if err := session.open(); err != nil {
 		return Refuse(out, err)
 	}
+	in = eagerly(in, min(session.pool.Workers(), len(session.groups)))
 	return serve(in, out, session.describe(), session.reset, session.step, session.setParams, session.picture)
 }
 

@@ -21,6 +21,7 @@ type level struct {
 	players   int
 	starts    [2]geom.Vec
 	void      bool
+	revealed  bool // whether players are told where the flag is
 	walls     []wall
 	hasButton bool
 	effect    effect
@@ -55,6 +56,7 @@ func parseLevel(name string, text []byte) (*level, error) {
 		players:   file.Get("players").Int(2, 1, 2),
 		starts:    readStarts(file.Get("starts")),
 		void:      file.Get("border").Choice("wall", "void") == "void",
+		revealed:  file.Get("flag").Choice("hidden", "revealed") == "revealed",
 		hasButton: file.Get("button").Given(),
 		effect:    effect(slices.Index(effectNames, file.Get("button").Choice(effectNames[0], effectNames[1:]...))),
 	}

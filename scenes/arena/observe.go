@@ -41,6 +41,9 @@ func (p *player) sensors() []sensors.Sensor {
 	if a.world.Param("observe_distance") == 1 {
 		all = append(all, sensors.Vector("flag distance", 1, p.observeDistance))
 	}
+	if a.level.revealed {
+		all = append(all, sensors.Vector("flag place", 2, p.observePlace))
+	}
 	return all
 }
 
@@ -59,6 +62,13 @@ func (p *player) observeState(dst []float32) {
 func (p *player) observeDistance(dst []float32) {
 	const diagonal = 2 * math.Sqrt2 * halfFloor
 	dst[0] = float32(p.body.Position().Dist(p.arena.flag.Position()) / diagonal)
+}
+
+// observePlace gives what the chaser knows: where the flag is, seen from the player.
+func (p *player) observePlace(dst []float32) {
+	offset := p.arena.flag.Position().Sub(p.body.Position()).Unrotate(p.body.Heading())
+	dst[0] = float32(offset.X / halfFloor)
+	dst[1] = float32(offset.Y / halfFloor)
 }
 
 // observeButton is the same for every effect, so that a model trained with one can play the others.

@@ -3,24 +3,26 @@ default_settings:
   trainer_type: ppo
   hyperparameters:
     batch_size: 1024
-    buffer_size: 32768
-    learning_rate: 2.0e-3
-    beta: 1.5e-2
-    lambd: 0.9
-    num_epoch: 2
+    buffer_size: 8192
+    learning_rate: 4.0e-3
+    beta: 5.0e-3
+    lambd: 0.8
+    num_epoch: 1
     shared_critic: true
+    optimizer: soap
   network_settings:
     hidden_units: 64
+    activation: relu
   reward_signals:
-    extrinsic: {gamma: 0.98}
+    extrinsic: {gamma: 0.985}
+  average_weights: 0.15
   time_horizon: 64
-  summary_freq: 250000
+  summary_freq: 100000
   checkpoint_interval: 5000000
-  max_steps: 24000000
-# Evaluation uses none of these. Without them, agents race to the top for each zombie and die there.
+  max_steps: 16000000
+# Evaluation uses neither of these. Without them, agents race to the top for each zombie and die there.
 environment_parameters:
-  group_share: 0.75
   death_penalty: 3
   escape_penalty: 5
 run:
-  evaluation: {interval: 4000000, episodes: 300}
+  evaluation: {interval: 2000000, episodes: 200}

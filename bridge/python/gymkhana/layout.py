@@ -92,7 +92,7 @@ def reader_of(sensor: dict[str, Any], start: int) -> Callable[[Array], Any]:
     columns = (..., slice(start, start + math.prod(shape)))
 
     def numbers(rows: Array) -> Array:
-        return rows[columns].reshape(rows.shape[:-1] + shape)
+        return rows[columns].reshape(shape if rows.ndim == 1 else (-1, *shape))
 
     def picture(rows: Array) -> Array:
         return np.moveaxis(numbers(rows) * 255 + 0.5, -3, -1).astype(np.uint8, order="C")

@@ -116,11 +116,13 @@ class ParallelEnv(Agents, ParallelBase):  # type: ignore[misc]
         self.states = self.take(self.scene.step(self.actions), self.agents)
         self.agents = []
         observations, rewards, terminations, truncations, infos = {}, {}, {}, {}, {}
+        seen, earned = self.table.observations, self.table.rewards.tolist()
         for agent, state in self.states.items():
             if state <= DECIDES:
                 self.agents.append(agent)
-            observations[agent] = self.observe(agent)
-            rewards[agent] = self.reward(agent)
+            slot, layout = self.places[agent]
+            observations[agent] = layout.observation(seen[slot])
+            rewards[agent] = earned[slot]
             terminations[agent] = state == TERMINATED
             truncations[agent] = state == TRUNCATED
             infos[agent] = self.info(agent, state)

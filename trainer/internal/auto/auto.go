@@ -35,13 +35,14 @@ type task struct {
 	inputs           int // numbers in an observation, apart from pictures
 	pictures, lists  bool
 	discrete, analog bool
+	axes             int
 }
 
 func taskOf(game *env.Description, wish config.Wish) task {
 	layout := game.Behaviors[game.BehaviorIndex(wish.Behavior)].Layout
 	t := task{
 		costly: game.Remote, contest: game.Contest(), alone: len(game.Seats) == 1, selfPlay: game.Contest() && !wish.Opponent,
-		budget: wish.MaxSteps, discrete: len(layout.Branches) > 0, analog: len(layout.Axes) > 0,
+		budget: wish.MaxSteps, discrete: len(layout.Branches) > 0, analog: len(layout.Axes) > 0, axes: len(layout.Axes),
 	}
 	for _, s := range layout.Sensors {
 		t.lists = t.lists || s.Kind == sensors.EntityList
@@ -93,6 +94,9 @@ func Choose(game *env.Description, wish config.Wish) ([]byte, error) {
 		"summary_freq":     max(cmp.Or(t.budget, 10*chosen.patience)/100, 1),
 		"run":              t.run(chosen),
 	}
+	if chosen.average > 0 {
+		settings["average_weights"] = chosen.average
+	}
 	if t.selfPlay {
 		interval := max(cmp.Or(t.budget, chosen.limit/2)/100, 1000)
 		settings["self_play"] = block{"save_steps": interval, "swap_steps": interval / 5, "window": 30, "play_against_latest_model_ratio": 0.4}
@@ -104,6 +108,7 @@ func Choose(game *env.Description, wish config.Wish) ([]byte, error) {
 type choice struct {
 	hyperparameters, network, reward block
 	copies                           int
+	average                          float64
 	// With no budget, the run ends after patience steps without a gain, or at limit.
 	patience, limit int64
 }

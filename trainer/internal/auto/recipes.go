@@ -4,7 +4,7 @@ import "cmp"
 
 // recipes holds the settings of each trainer type that has its own. Any other gets plain.
 var recipes = map[string]func(task) choice{
-	"ppo": ppo, "poca": ppo, "sac": sac, "dqn": dqn,
+	"ppo": ppo, "poca": ppo, "sac": sac, "dqn": dqn, "pqn": pqn,
 	"a2c": gradient, "reinforce": gradient, "cem": gradient,
 }
 
@@ -26,20 +26,20 @@ func (t task) width() int {
 }
 
 func ppo(t task) choice {
-	c := choice{copies: 64, patience: 500_000, limit: 30_000_000}
+	c := choice{copies: 64, average: 0.05, patience: 500_000, limit: 30_000_000}
 	// About 150 updates are the least that learn much, and buffers beyond this only slow a long run down.
 	buffer := 8192
 	if t.budget > 0 {
 		buffer = powerOfTwo(t.budget/150, 512, 8192)
 	}
 	h := block{
-		"buffer_size": buffer, "batch_size": max(buffer/16, 128), "num_epoch": 3,
-		"learning_rate": 2e-3, "beta": 0.01, "lambd": 0.9, "max_kl": 0.02, "normalize_rewards": true,
+		"buffer_size": buffer, "batch_size": max(buffer/8, 256), "num_epoch": 2, "optimizer": "soap",
+		"learning_rate": 4e-3, "beta": 0.01, "lambd": 0.9, "max_kl": 0.02, "normalize_rewards": true,
 	}
 	c.network = block{"normalize": true, "hidden_units": t.width()}
 	c.reward = block{"gamma": 0.99}
 	if buffer <= 2048 || t.costly {
-		h["num_epoch"] = 6
+		h["num_epoch"] = 5
 	}
 	if t.analog {
 		h["full_axes"] = true
@@ -58,12 +58,29 @@ func ppo(t task) choice {
 		c.copies, c.patience, c.limit = 32, 300_000, 10_000_000
 	}
 	if t.pictures {
-		h["buffer_size"], h["batch_size"], h["num_epoch"] = min(buffer, 2048), 128, 2
-		h["learning_rate"], h["shared_critic"] = 5e-4, true
+		h["buffer_size"], h["batch_size"], h["num_epoch"] = min(buffer, 2048), 256, 2
+		h["learning_rate"], h["shared_critic"] = 1e-3, true
 		c.network["activation"] = "relu"
 		c.copies, c.limit = 16, 10_000_000
 	}
 	c.hyperparameters = h
+	return c
+}
+
+func pqn(t task) choice {
+	c := choice{copies: 32, patience: 1_000_000, limit: 10_000_000}
+	length := cmp.Or(t.budget, 2*c.patience)
+	c.hyperparameters = block{
+		"buffer_size": powerOfTwo(length/400, 256, 2048), "batch_size": 256, "num_epoch": 2, "optimizer": "soap",
+		"learning_rate": 3e-3, "normalize_rewards": true,
+		"exploration_initial_eps": 0.3, "exploration_final_eps": 0.005, "exploration_steps": max(length*4/5, 1),
+	}
+	c.network = block{"normalize": true, "hidden_units": t.width(), "layer_norm": true, "activation": "relu"}
+	c.reward = block{"gamma": 0.98}
+	if t.pictures {
+		c.hyperparameters["num_epoch"], c.hyperparameters["learning_rate"] = 1, 1.2e-3
+		c.network["hidden_units"], c.network["num_layers"] = 128, 1
+	}
 	return c
 }
 
@@ -101,10 +118,14 @@ func sac(t task) choice {
 	c := replaying(t, min(max(float64(cmp.Or(t.budget, 100_000))/20_000, 0.5), 1))
 	h := c.hyperparameters
 	h["tau"], h["init_entcoef"] = 0.01, 0.01
+	// Many axes are the joints of a body, which a push that is held throws on its back.
+	h["exploration_hold"] = max(64/max(t.axes*t.axes, 1), 1)
+	c.average = 0.03
 	if t.budget == 0 || t.budget >= 100_000 {
 		// There is time to learn a longer horizon, without which a walker sprints until it falls.
 		c.reward["gamma"] = 0.995
-		h["exploration_steps"] = 15_000
+		h["exploration_steps"], h["policy_delay"], h["init_entcoef"] = 15_000, 2, 0.05
+		h["n_step"] = 2 // a longer sum of rewards is of an older policy, and holds a runner to its first gait
 	}
 	c.network["deterministic"] = !t.contest && !t.discrete
 	return c
