@@ -98,7 +98,7 @@ func replaying(t task, stepsPerUpdate float64) choice {
 	c.network = block{"normalize": true, "hidden_units": 128, "layer_norm": true, "activation": "relu"}
 	c.reward = block{"gamma": 0.99}
 	if t.inputs > 16 {
-		c.network["hidden_units"] = 256
+		c.network["hidden_units"] = 192
 	}
 	if !t.costly {
 		h["steps_per_update"] = 8
@@ -125,7 +125,6 @@ func sac(t task) choice {
 		// There is time to learn a longer horizon, without which a walker sprints until it falls.
 		c.reward["gamma"] = 0.995
 		h["exploration_steps"], h["policy_delay"], h["init_entcoef"] = 15_000, 2, 0.05
-		h["n_step"] = 2 // a longer sum of rewards is of an older policy, and holds a runner to its first gait
 	}
 	c.network["deterministic"] = !t.contest && !t.discrete
 	return c
