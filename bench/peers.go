@@ -36,10 +36,10 @@ func (c *peersCommand) Run(l *lab) error {
 func (c *peersCommand) races(l *lab) []race {
 	const cartpole = "cartpole bench/peers/reference-ppo.yaml"
 	const selfPlay = "flag bench/peers/reference-selfplay.yaml"
-	onKernels := func(measure func(*lab, string) timing, args string) []entrant {
-		all := only(measure(l, args))
+	onKernels := func(args string) []entrant {
+		all := only(c.rate(l, args))
 		for _, family := range c.Kernels {
-			all = append(all, entrant{name: family, run: measure(l.onKernel(family), args)})
+			all = append(all, entrant{name: family, run: c.rate(l.onKernel(family), args)})
 		}
 		return all
 	}
@@ -53,10 +53,6 @@ func (c *peersCommand) races(l *lab) []race {
 		}
 	}
 	jax := jaxWith()
-	jaxSolve := func(round int) (float64, error) {
-		rate, err := jax(round)
-		return 2.5e6 / rate, err
-	}
 	rltools := func(int) (float64, error) {
 		if c.RLtools == "" {
 			return 0, errors.New("there is no --rltools")
@@ -85,14 +81,13 @@ func (c *peersCommand) races(l *lab) []race {
 	}
 	threads := func(l *lab, n string) timing { return c.rate(l, selfPlay+" --max-steps 1e6 --threads "+n) }
 	return []race{
-		{name: "cartpole-ppo", peer: "JAX", unit: "steps/s", ours: onKernels(c.rate, cartpole), theirs: jax},
-		{name: "cartpole-relu", peer: "RLtools", unit: "steps/s", ours: onKernels(c.rate, cartpole+" --set network_settings.activation=relu"), theirs: rltools},
-		{name: "flag-selfplay", peer: "JAX", unit: "steps/s", ours: onKernels(c.rate, selfPlay), theirs: jax},
+		{name: "cartpole-ppo", peer: "JAX", unit: "steps/s", ours: onKernels(cartpole), theirs: jax},
+		{name: "cartpole-relu", peer: "RLtools", unit: "steps/s", ours: onKernels(cartpole+" --set network_settings.activation=relu"), theirs: rltools},
+		{name: "flag-selfplay", peer: "JAX", unit: "steps/s", ours: onKernels(selfPlay), theirs: jax},
 		{name: "cartpole-bfloat16", peer: "JAX in bfloat16", unit: "steps/s", ours: only(c.rate(l, cartpole)), theirs: jaxWith("--bfloat16")},
 		{name: "flag-bfloat16", peer: "JAX in bfloat16", unit: "steps/s", ours: only(c.rate(l, selfPlay)), theirs: jaxWith("--bfloat16")},
-		{name: "pixel-dqn", peer: "PyTorch", unit: "steps/s", ours: onKernels(c.rate, "pong-pixels bench/peers/reference-dqn.yaml"), theirs: torchDQN},
+		{name: "pixel-dqn", peer: "PyTorch", unit: "steps/s", ours: onKernels("pong-pixels bench/peers/reference-dqn.yaml"), theirs: torchDQN},
 		{name: "cartpole-solve", peer: "Stable-Baselines3", unit: "s", ours: methods, theirs: sb3Solve},
-		{name: "flag-solve", peer: "JAX, 2.5M steps", unit: "s", ours: onKernels(c.timeToTarget, "flag --target 0.8"), theirs: jaxSolve},
 		{
 			name: "arena", peer: "Chipmunk2D", unit: "decisions/s",
 			ours:   only(func(int) (float64, error) { return rateOf(l.command("bench", "flag", "--threads", "1")) }),
