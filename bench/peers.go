@@ -82,7 +82,7 @@ func (c *peersCommand) races(l *lab) []race {
 	threads := func(l *lab, n string) timing { return c.rate(l, selfPlay+" --max-steps 1e6 --threads "+n) }
 	return []race{
 		{name: "cartpole-ppo", peer: "JAX", unit: "steps/s", ours: onKernels(cartpole), theirs: jax},
-		{name: "cartpole-relu", peer: "RLtools", unit: "steps/s", ours: onKernels(cartpole+" --set network_settings.activation=relu"), theirs: rltools},
+		{name: "cartpole-relu", peer: "RLtools", unit: "steps/s", ours: onKernels(cartpole + " --set network_settings.activation=relu"), theirs: rltools},
 		{name: "flag-selfplay", peer: "JAX", unit: "steps/s", ours: onKernels(selfPlay), theirs: jax},
 		{name: "cartpole-bfloat16", peer: "JAX in bfloat16", unit: "steps/s", ours: only(c.rate(l, cartpole)), theirs: jaxWith("--bfloat16")},
 		{name: "flag-bfloat16", peer: "JAX in bfloat16", unit: "steps/s", ours: only(c.rate(l, selfPlay)), theirs: jaxWith("--bfloat16")},

@@ -13,7 +13,7 @@ import (
 	"github.com/gymkhana/gymkhana/sensors"
 )
 
-//go:embed models
+//go:embed presets models
 var files embed.FS
 
 // Definition is the scene "walker".

@@ -16,7 +16,7 @@ import (
 // spinTime is how long a thread spins for news before it sleeps.
 const spinTime = 200 * time.Microsecond
 
-// Trace, unless nil, is told how long each task of each Run took. It is for bench, which runs one pool at a time.
+// Trace is told how long each task of each Run took, unless it is nil. It is for bench, which runs one pool at a time.
 var Trace func(task func(index, worker int), times []time.Duration)
 
 // Pool is a set of threads. One goroutine calls its methods, and takes part as worker 0.
