@@ -167,7 +167,7 @@ func (c *autoSoloCommand) Run(l *lab) error {
 	var scores []float64
 	learnt := 0
 	for i := range max(c.Seeds, 1) {
-		t, err := l.trainAuto("flag-solo", 200_000, i, "--target", "0.96") // to go on would only take time
+		t, err := l.trainAuto("flag-solo", 200_000, i, "--target=0.95", "--set=run.evaluation.interval=25000") // to go on would only take time
 		if err != nil {
 			return err
 		}

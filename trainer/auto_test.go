@@ -8,6 +8,7 @@ import (
 
 	"github.com/gymkhana/gymkhana/agents"
 	"github.com/gymkhana/gymkhana/scenes"
+	"github.com/gymkhana/gymkhana/scenes/arena"
 	"github.com/gymkhana/gymkhana/sensors"
 	"github.com/gymkhana/gymkhana/trainer"
 	"github.com/gymkhana/gymkhana/trainer/internal/auto"
@@ -184,4 +185,21 @@ func diagnose(t *testing.T, run *trainer.Trainer) string {
 		t.Fatal(err)
 	}
 	return strings.Join(findings, "\n")
+}
+
+func TestAutoFindsARareRewardBehindAStepPenalty(t *testing.T) {
+	// At a higher rate, or with full steps on uneventful buffers, these seeds follow the critic's noise and never learn.
+	for _, seed := range []uint64{108, 111} {
+		o := autoOptions(t, arena.Solo, "", "max_steps=200000", "run.evaluation.interval=20000", "run.evaluation.episodes=10")
+		o.Seed = seed
+		run := start(t, o)
+		for !run.Done() && !(run.Status().Score > 0.8) {
+			if err := run.Advance(); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if score := run.Status().Score; !(score > 0.8) {
+			t.Errorf("seed %d scores %v", seed, score)
+		}
+	}
 }

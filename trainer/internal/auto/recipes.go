@@ -32,6 +32,7 @@ func ppo(t task) choice {
 	if t.budget > 0 {
 		buffer = powerOfTwo(t.budget/150, 512, 8192)
 	}
+	c.copies = min(buffer/64, c.copies) // so that a buffer holds enough of each agent's steps to tell what led to a reward
 	h := block{
 		"buffer_size": buffer, "batch_size": max(buffer/8, 256), "num_epoch": 2, "optimizer": "soap",
 		"learning_rate": 4e-3, "beta": 0.01, "lambd": 0.9, "max_kl": 0.02, "normalize_rewards": true,
@@ -39,7 +40,7 @@ func ppo(t task) choice {
 	c.network = block{"normalize": true, "hidden_units": t.width()}
 	c.reward = block{"gamma": 0.99}
 	if buffer <= 2048 || t.costly {
-		h["num_epoch"] = 5
+		h["num_epoch"], h["learning_rate"] = 5, 2e-3
 	}
 	if t.analog {
 		h["full_axes"] = true

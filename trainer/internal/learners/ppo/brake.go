@@ -3,6 +3,8 @@ package ppo
 import (
 	"math"
 
+	"github.com/gymkhana/gymkhana/agents"
+	"github.com/gymkhana/gymkhana/trainer/internal/experience/collect"
 	"github.com/gymkhana/gymkhana/trainer/internal/learners/learn"
 )
 
@@ -25,6 +27,27 @@ func (l *Learner) brake(divergence float64) {
 	// Divergence grows as the square of the rate.
 	change := min(max(math.Sqrt(l.settings.MaxKL/max(divergence, 1e-12)), hardestBraking), release)
 	l.braking = 1 - min(max((1-l.braking)*change, leastShare), 1)
+}
+
+// uneventfulShare of the actor's learning rate is left for a buffer in which nothing happened. Its
+// advantages are mostly the critic's noise, which would narrow a search or unsettle a player that never fails.
+const uneventfulShare = 0.2
+
+// uneventful reports whether every step earned the same, and none ended its episode but by a time-out.
+func uneventful(rollouts []*collect.Rollout) bool {
+	least, most := float32(math.MaxFloat32), float32(-math.MaxFloat32)
+	for _, r := range rollouts {
+		for _, row := range r.Rows {
+			if row.Next == collect.None {
+				continue
+			}
+			least, most = min(least, row.Reward+row.GroupReward), max(most, row.Reward+row.GroupReward)
+			if least != most || row.Ending == agents.Terminated {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // State returns all that the learner needs to go on.

@@ -150,12 +150,18 @@ func (l *Learner) Update(rollouts []*collect.Rollout, progress float64, stats le
 		l.ScaleRewards(rollouts)
 		l.signals[0].Strength = float32(l.setup.Strength * l.Rewards.Factor())
 	}
+	wary := l.settings.NormalizeRewards && len(l.signals) == 1
+	quiet := wary && uneventful(rollouts)
+	if quiet {
+		l.actor.Rate *= uneventfulShare
+	}
 	steps := l.estimateAll(rollouts, stats)
 	// Sequences may be short, so a minibatch takes as many as hold batch_size steps on average.
 	size := min(max(l.settings.BatchSize*len(l.samples)/steps, 1), len(l.samples))
 	epochs := l.settings.NumEpoch
 	// Before the first reward, advantages are nothing but the critic's noise, and following them narrows the search.
-	unrewarded := l.settings.NormalizeRewards && l.Rewards.Squares == 0 && len(l.signals) == 1
+	// A cost that every step has is no reward.
+	unrewarded := wary && l.Rewards.Squares == 0 || quiet && l.actor.Updates() == 0
 	if l.setup.OnlyClones() || unrewarded {
 		epochs = 0
 	}
