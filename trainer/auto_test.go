@@ -53,7 +53,7 @@ func TestAutoIgnoresTheUnitsOfRewardAndInput(t *testing.T) {
 
 func TestAutoHasSettingsForEveryMethod(t *testing.T) {
 	for _, method := range auto.Methods() {
-		run := finish(t, start(t, autoOptions(t, tasks.Toll, method, "max_steps=1500")))
+		run := finish(t, start(t, autoOptions(t, cueTask(3), method, "max_steps=1500")))
 		if got := run.Config().Behaviors["Task"].TrainerType; got != strings.Replace(method, "rainbow", "dqn", 1) || run.Status().Updates == 0 {
 			t.Errorf("%s trained %s for %d updates", method, got, run.Status().Updates)
 		}
@@ -188,7 +188,7 @@ func diagnose(t *testing.T, run *trainer.Trainer) string {
 }
 
 func TestAutoFindsARareRewardBehindAStepPenalty(t *testing.T) {
-	// At a higher rate, or with full steps on uneventful buffers, these seeds follow the critic's noise and never learn.
+	// With full steps on uneventful buffers, these seeds may follow the critic's noise and never learn.
 	for _, seed := range []uint64{108, 111} {
 		o := autoOptions(t, arena.Solo, "", "max_steps=200000", "run.evaluation.interval=20000", "run.evaluation.episodes=10")
 		o.Seed = seed

@@ -42,6 +42,9 @@ func ppo(t task) choice {
 	if buffer <= 2048 || t.costly {
 		h["num_epoch"], h["learning_rate"] = 5, 2e-3
 	}
+	if t.budget > 0 && t.budget < 100*int64(buffer) { // so few updates must each go further
+		h["learning_rate"] = 5e-3
+	}
 	if t.analog {
 		h["full_axes"] = true
 	}
