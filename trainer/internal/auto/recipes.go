@@ -43,7 +43,7 @@ func ppo(t task) choice {
 		h["num_epoch"], h["learning_rate"] = 5, 2e-3
 	}
 	if t.budget > 0 && t.budget < 100*int64(buffer) { // so few updates must each go further
-		h["learning_rate"] = 5e-3
+		h["learning_rate"], h["batch_size"] = 4e-3, 128
 	}
 	if t.analog {
 		h["full_axes"] = true
@@ -74,8 +74,10 @@ func ppo(t task) choice {
 func pqn(t task) choice {
 	c := choice{copies: 32, patience: 1_000_000, limit: 10_000_000}
 	length := cmp.Or(t.budget, 2*c.patience)
+	buffer := powerOfTwo(length/400, 64, 2048)
+	c.copies = min(buffer/16, c.copies)
 	c.hyperparameters = block{
-		"buffer_size": powerOfTwo(length/400, 256, 2048), "batch_size": 256, "num_epoch": 2, "optimizer": "soap",
+		"buffer_size": buffer, "batch_size": min(buffer/2, 256), "num_epoch": 2, "optimizer": "soap",
 		"learning_rate": 3e-3, "normalize_rewards": true,
 		"exploration_initial_eps": 0.3, "exploration_final_eps": 0.005, "exploration_steps": max(length*4/5, 1),
 	}
