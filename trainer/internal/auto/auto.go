@@ -32,17 +32,17 @@ type task struct {
 	// budget is the number of steps, or 0 if the run is to go on while it improves.
 	budget int64
 
-	inputs           int // numbers in an observation, apart from pictures
-	pictures, lists  bool
-	discrete, analog bool
-	axes             int
+	inputs          int // numbers in an observation, apart from pictures
+	pictures, lists bool
+	discrete        bool
+	axes            int
 }
 
 func taskOf(game *env.Description, wish config.Wish) task {
 	layout := game.Behaviors[game.BehaviorIndex(wish.Behavior)].Layout
 	t := task{
 		costly: game.Remote, contest: game.Contest(), alone: len(game.Seats) == 1, selfPlay: game.Contest() && !wish.Opponent,
-		budget: wish.MaxSteps, discrete: len(layout.Branches) > 0, analog: len(layout.Axes) > 0, axes: len(layout.Axes),
+		budget: wish.MaxSteps, discrete: len(layout.Branches) > 0, axes: len(layout.Axes),
 	}
 	for _, s := range layout.Sensors {
 		t.lists = t.lists || s.Kind == sensors.EntityList
@@ -66,7 +66,7 @@ func (t task) method() string {
 	switch {
 	case !t.costly || !t.alone || t.pictures || t.budget > mostReplayedSteps:
 		return "ppo"
-	case t.analog:
+	case t.axes > 0:
 		return "sac"
 	}
 	return "dqn"

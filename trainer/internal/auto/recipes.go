@@ -26,13 +26,13 @@ func (t task) width() int {
 }
 
 func ppo(t task) choice {
-	c := choice{copies: 64, average: 0.05, patience: 500_000, limit: 30_000_000}
+	c := choice{average: 0.05, patience: 500_000, limit: 30_000_000}
 	// About 150 updates are the least that learn much, and buffers beyond this only slow a long run down.
 	buffer := 8192
 	if t.budget > 0 {
 		buffer = powerOfTwo(t.budget/150, 512, 8192)
 	}
-	c.copies = min(buffer/64, c.copies) // so that a buffer holds enough of each agent's steps to tell what led to a reward
+	c.copies = min(buffer/64, 64) // so that a buffer holds enough of each agent's steps to tell what led to a reward
 	h := block{
 		"buffer_size": buffer, "batch_size": max(buffer/8, 256), "num_epoch": 2, "optimizer": "soap",
 		"learning_rate": 4e-3, "beta": 0.01, "lambd": 0.9, "max_kl": 0.02, "normalize_rewards": true,
@@ -45,7 +45,7 @@ func ppo(t task) choice {
 	if t.budget > 0 && t.budget < 100*int64(buffer) { // so few updates must each go further
 		h["learning_rate"], h["batch_size"] = 4e-3, 128
 	}
-	if t.analog {
+	if t.axes > 0 {
 		h["full_axes"] = true
 	}
 	if !t.discrete {
@@ -72,10 +72,10 @@ func ppo(t task) choice {
 }
 
 func pqn(t task) choice {
-	c := choice{copies: 32, patience: 1_000_000, limit: 10_000_000}
+	c := choice{patience: 1_000_000, limit: 10_000_000}
 	length := cmp.Or(t.budget, 2*c.patience)
 	buffer := powerOfTwo(length/400, 64, 2048)
-	c.copies = min(buffer/16, c.copies)
+	c.copies = min(buffer/16, 32)
 	c.hyperparameters = block{
 		"buffer_size": buffer, "batch_size": min(buffer/2, 256), "num_epoch": 2, "optimizer": "soap",
 		"learning_rate": 3e-3, "normalize_rewards": true,

@@ -14,11 +14,12 @@ import (
 // So a new release with better presets does not throw away work in progress.
 func (s *Study) rejoin(results string) (dir string) {
 	entries, _ := os.ReadDir(results) // with none, there is nothing to go on with
+	own := s.ID()
 	var found *spec
 	for _, entry := range entries {
 		folder := filepath.Join(results, entry.Name())
 		id, _ := os.ReadFile(filepath.Join(folder, rundir.StudyIDFile))
-		if string(id) == s.ID() {
+		if string(id) == own {
 			return ""
 		}
 		stored := unfinishedIn(folder, string(id))
